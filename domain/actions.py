@@ -1,0 +1,80 @@
+"""The actions that every game has."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from domain.values import (
+    FEW,
+    Amount,
+    CharacterId,
+    Id,
+    Name,
+    Reason,
+    SubjectId,
+    Text,
+    Value,
+    Word,
+    Words,
+    vocabulary,
+)
+
+Deadline = Annotated[datetime, Meta(tz=True)]
+
+
+class Action(Value, frozen=True, kw_only=True, tag_field="type"):
+    """A fact of the campaign. It says what happened, never what that was worth."""
+
+    ref: Id | None = None
+    note: Text | None = None
+    public_note: Text | None = None
+    waive: Words = ()
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class CreateCampaign(Value, frozen=True, tag_field="type", tag="create_campaign"):
+    """The first entry of a journal, with the whole rule set that the campaign starts under."""
+
+    name: Name
+    rules: dict[str, Any]
+    auto_publish: bool = False
+
+
+class StartScene(Action, frozen=True, kw_only=True, tag="start_scene"):
+    """Ends the scene before and starts the next. Each game says what else a scene has."""
+
+    deadline: Deadline | None = None
+
+
+class Adjust(Action, frozen=True, tag="adjust"):
+    """The GM changes a balance by hand, within the account's bounds."""
+
+    character: CharacterId
+    account: Annotated[Word, vocabulary("account")]
+    amount: Amount
+    reason: Reason
+    subject: Id | None = None
+    track: Annotated[Word, vocabulary("track")] | None = None
+
+
+class Disclose(Action, frozen=True, tag="disclose"):
+    """A private message from the GM."""
+
+    to: Annotated[tuple[CharacterId, ...], Meta(min_length=1), FEW]
+    text: Reason
+    subject: SubjectId | None = None
+
+
+class Publish(Action, frozen=True, tag="publish"):
+    """Lets the players see their part of all that has been recorded so far."""
+
+
+class EndCampaign(Action, frozen=True, tag="end_campaign"):
+    """Ends the last scene and the campaign. `reveal` opens every secret to the players."""
+
+    reveal: bool = False
+    winners: Annotated[tuple[SubjectId, ...], FEW] = ()

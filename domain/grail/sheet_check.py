@@ -1,0 +1,127 @@
+"""Checks a sheet against its budgets and prerequisites, and names every fault."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from domain.grail import ranks
+from domain.grail.rules import GrailRules, SkillRule
+from domain.grail.sheets import MASTER_STATS, STATS, AddMaster, AddServant
+from domain.refusals import Refusal
+from domain.values import bare, nearest, pointer_to
+
+
+def fault(code: str, rule: str, pointer: str, /, **params: Any) -> Refusal:
+    """The GM may waive any rule of a sheet."""
+    return Refusal(code, params, pointer, rule, waivable=True)
+
+
+def master_faults(sheet: AddMaster, rules: GrailRules) -> Iterator[Refusal]:
+    limit = rules.masters.stat_limit
+    for stat in MASTER_STATS:
+        if (getattr(sheet.stats, stat) or 0) > limit:
+            yield fault(
+                "out_of_range",
+                "masters.stat_limit",
+                f"/stats/{stat}",
+                field=stat,
+                low=0,
+                high=limit,
+            )
+
+
+def servant_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:
+    yield from _identity_faults(sheet, rules)
+    yield from _stat_faults(sheet, rules)
+    yield from _skill_faults(sheet, rules)
+    if sheet.arms.main in ("armor", "magic_armor"):
+        yield fault("armor_as_main", "servants.arms", "/arms/main", arm=sheet.arms.main)
+    seen = set()
+    for n, phantasm in enumerate(sheet.phantasms):
+        if phantasm.id in seen:
+            yield Refusal("id_taken", {"id": phantasm.id}, f"/phantasms/{n}/id", "cast.unique")
+        seen.add(phantasm.id)
+
+
+def stat_prices(sheet: AddServant, rules: GrailRules) -> dict[str, int]:
+    return {stat: _price(getattr(sheet.stats, stat), rules) for stat in STATS}
+
+
+def skill_prices(sheet: AddServant, rules: GrailRules) -> dict[str, int]:
+    """The skills that count toward the limits, with their prices."""
+    free = free_skills(sheet)
+    return {
+        skill: _price(rank, rules)
+        for skill, rank in sheet.skills.items()
+        if skill not in free or _price(rank, rules) > _price(sheet.stats.mana, rules)
+    }
+
+
+def free_skills(sheet: AddServant) -> dict[str, str]:
+    return {"magecraft": sheet.stats.mana} if sheet.class_ == "caster" else {}
+
+
+def _price(rank: str, rules: GrailRules) -> int:
+    if rank == ranks.EX:
+        return rules.servants.ex_skill_price
+    return ranks.count(rank) + ranks.pluses(rank) * rules.servants.plus_price
+
+
+def _identity_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:
+    secret = {bare(name) for name in (sheet.true_name, *sheet.aliases)} - {""}
+    for field, public in (("id", sheet.id), ("name", sheet.name or "")):
+        if bare(public) in secret:
+            yield fault("public_true_name", "servants.hidden_name", f"/{field}", field=field)
+    classes = rules.servants.classes
+    if sheet.class_ not in classes:
+        yield fault(
+            "unknown_choice",
+            "servants.classes",
+            "/class",
+            field="class",
+            value=sheet.class_,
+            choices=classes,
+            nearest=nearest(sheet.class_, classes),
+        )
+
+
+def _stat_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:
+    for stat in STATS:
+        if getattr(sheet.stats, stat) == ranks.EX:
+            yield fault("ex_stat", "servants.stat_points", f"/stats/{stat}", stat=stat)
+    yield from over_budget(
+        stat_prices(sheet, rules), rules.servants.stat_points, "servants.stat_points", "/stats"
+    )
+
+
+def _skill_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:
+    prices, limit = skill_prices(sheet, rules), rules.servants.skill_count
+    if len(prices) > limit:
+        yield fault(
+            "too_many_skills", "servants.skill_count", "/skills", count=len(prices), limit=limit
+        )
+    yield from over_budget(prices, rules.servants.skill_points, "servants.skill_points", "/skills")
+    for skill in sheet.skills:
+        pointer = pointer_to("skills", skill)
+        if (rule := rules.skills.get(skill)) is None:
+            similar = nearest(skill, rules.skills)
+            yield fault(
+                "unknown_skill", "servants.known_skills", pointer, skill=skill, nearest=similar
+            )
+        else:
+            yield from _prerequisite_faults(sheet, skill, rule, pointer)
+
+
+def _prerequisite_faults(
+    sheet: AddServant, skill: str, rule: SkillRule, pointer: str
+) -> Iterator[Refusal]:
+    for field in ("origin", "lineage"):
+        needed = getattr(rule, field)
+        if needed and getattr(sheet, field) != needed and not (rule.or_deified and sheet.deified):
+            code = "skill_needs_divinity" if rule.or_deified else "skill_needs"
+            yield fault(code, f"skills.{skill}", pointer, skill=skill, field=field, value=needed)
+
+
+def over_budget(prices: dict[str, int], budget: int, rule: str, pointer: str) -> Iterator[Refusal]:
+    if (total := sum(prices.values())) > budget:
+        terms = " + ".join(map(str, prices.values()))
+        yield fault("over_budget", rule, pointer, sum=terms, total=total, budget=budget)

@@ -1,0 +1,172 @@
+"""The actions that set a war up: regions, NPCs, and the sheets of Masters and Servants."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from domain.actions import Action
+from domain.grail.ranks import Level, Rank
+from domain.values import (
+    FEW,
+    Count,
+    Id,
+    Maximum,
+    Name,
+    Points,
+    Text,
+    Value,
+    Word,
+    Words,
+    id_of,
+    vocabulary,
+)
+
+MasterId = Annotated[str, id_of("master")]
+ServantId = Annotated[str, id_of("servant")]
+RegionId = Annotated[str, id_of("region")]
+
+STATS = ("strength", "endurance", "agility", "mana", "luck")
+MASTER_STATS = ("combat", "magic", "luck", "conviction")
+
+Skill = Annotated[Word, vocabulary("skill")]
+Track = Annotated[
+    Literal["encounter", "rumor", "combat", "lore", "workshop", "general"], vocabulary("track")
+]
+Dossier = dict[Track, Annotated[tuple[Text, ...], Meta(max_length=20)]]
+Kind = Annotated[Literal["normal", "technique", "magic", "critical"], vocabulary("kind")]
+Arm = Annotated[Literal["melee", "ranged", "armor", "magic_armor"], vocabulary("arm")]
+Scale = Annotated[
+    Literal["anti_unit", "anti_army", "anti_fortress", "anti_country", "anti_world"],
+    vocabulary("scale"),
+]
+Form = Annotated[
+    Literal["attack", "defense", "passive_attack", "passive_defense", "field", "army", "special"],
+    vocabulary("form"),
+]
+
+
+class AddRegion(Action, frozen=True, tag="add_region"):
+    """A place on the map. `adjacent` names earlier regions, and holds both ways."""
+
+    id: Id
+    name: Name | None = None
+    adjacent: Annotated[tuple[RegionId, ...], FEW] = ()
+    tags: Words = ()
+    exposure: Annotated[Literal["normal", "secluded", "none"], vocabulary("exposure")] = "normal"
+    notes: Text | None = None
+
+
+class AddNpc(Action, frozen=True, tag="add_npc"):
+    """Someone who appears only as a subject or a companion."""
+
+    id: Id
+    name: Name | None = None
+
+
+class Sheet(Action, frozen=True, kw_only=True):
+    """What the sheets of Masters and Servants share."""
+
+    id: Id
+    name: Name | None = None
+    max_hp: Maximum | None = None
+    max_mana: Points | None = None
+    appearance: Text | None = None
+    secret: Text | None = None
+    mission: Text | None = None
+    dossier: Dossier = {}
+
+
+class MasterStats(Value, frozen=True):
+    combat: Count | None = None
+    magic: Count | None = None
+    luck: Count | None = None
+    conviction: Count | None = None
+
+
+class AddMaster(Sheet, frozen=True, tag="add_master"):
+    """A Master's sheet. What it leaves out comes from the rule set."""
+
+    stats: MasterStats = MasterStats()
+    backgrounds: Annotated[tuple[Annotated[Word, vocabulary("background")], ...], FEW] = ()
+    groups: Words = ()
+    strategies: Annotated[dict[Id, Level], FEW] = {}
+
+
+class Stats(Value, frozen=True):
+    strength: Rank
+    endurance: Rank
+    agility: Rank
+    mana: Rank
+    luck: Rank
+
+
+class Arms(Value, frozen=True):
+    main: Arm | None = None
+    secondary: Arm | None = None
+
+
+class Trait(Value, frozen=True):
+    """One thing that a field does."""
+
+    trait: Annotated[Literal["attack", "defense", "boost", "phantasm_defense"], vocabulary("trait")]
+    rank: Level
+    kind: Annotated[Word, vocabulary("kind")] | None = None
+
+
+class Unit(Value, frozen=True):
+    """One kind of an army's units, in unit points."""
+
+    hp_damage: Count = 0
+    mana_damage: Count = 0
+    hp: Count = 0
+
+
+class Phantasm(Value, frozen=True):
+    """A Noble Phantasm: its public title, its secret true name, and its build."""
+
+    id: Id
+    title: Name
+    true_name: Name
+    form: Form
+    rank: Rank
+    scale: Scale | None = None
+    effect: Text | None = None
+    hp_damage: Count = 0
+    mana_damage: Count = 0
+    hp_blocked: Count = 0
+    mana_blocked: Count = 0
+    kind: Kind | None = None
+    amount: Count = 0
+    traits: Annotated[tuple[Trait, ...], FEW] = ()
+    units: Annotated[tuple[Unit, ...], FEW] = ()
+
+    @property
+    def is_passive(self) -> bool:
+        return self.form in ("passive_attack", "passive_defense")
+
+
+class AddServant(Sheet, frozen=True, tag="add_servant"):
+    """A Servant's sheet. Naming a `master` forms their contract, at no cost."""
+
+    class_: Annotated[Word, vocabulary("class")] = field(name="class")
+    true_name: Name
+    stats: Stats
+    master: MasterId | None = None
+    aliases: Annotated[tuple[Name, ...], FEW] = ()
+    keywords: Annotated[tuple[Name, ...], FEW] = ()
+    skills: Annotated[dict[Skill, Rank], FEW] = {}
+    phantasms: Annotated[tuple[Phantasm, ...], FEW] = ()
+    arms: Arms = Arms()
+    lineage: Annotated[Word, vocabulary("lineage")] | None = None
+    origin: Annotated[Word, vocabulary("origin")] | None = None
+    deified: bool = False
+    alignment: Annotated[Word, vocabulary("alignment")] | None = None
+    gender: Word | None = None
+    gender_differs: bool | None = None
+    height: Word | Count | None = None
+    weight: Word | Count | None = None
+    workshop: RegionId | None = None
+    upkeep: Points | None = None
+
+    def phantasm(self, wanted: str) -> Phantasm | None:
+        return next((phantasm for phantasm in self.phantasms if phantasm.id == wanted), None)

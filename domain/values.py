@@ -1,0 +1,80 @@
+"""The plain values that actions and rule sets are made of, each with its limit."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+MAX_LIST = 100
+ID_PATTERN = r"^[^/?#\x00-\x1f\x7f-\x9f]+$"
+
+Json = dict[str, Any]
+
+
+class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """An immutable record that people write. It holds no cycles, so the collector may skip it."""
+
+
+def id_of(role: str) -> Meta:
+    """Marks a text as an id, and says what it must name."""
+    return Meta(
+        min_length=1,
+        max_length=100,
+        extra={"role": role},
+        extra_json_schema={"pattern": ID_PATTERN},
+    )
+
+
+def vocabulary(name: str) -> Meta:
+    """Marks a keyword, which people may write with any term of that vocabulary."""
+    return Meta(extra={"vocabulary": name})
+
+
+FEW = Meta(max_length=MAX_LIST)
+
+Id = Annotated[str, id_of("any")]
+CharacterId = Annotated[str, id_of("character")]
+SubjectId = Annotated[str, id_of("subject")]
+
+Word = Annotated[str, Meta(min_length=1, max_length=100)]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Text = Annotated[str, Meta(max_length=10_000, extra={"prose": True})]
+Reason = Annotated[str, Meta(min_length=1, max_length=10_000, extra={"prose": True})]
+Words = Annotated[tuple[Word, ...], FEW]
+
+Count = Annotated[int, Meta(ge=0, le=1_000)]
+Positive = Annotated[int, Meta(ge=1, le=1_000)]
+Points = Annotated[int, Meta(ge=0, le=1_000_000)]
+Maximum = Annotated[int, Meta(ge=1, le=1_000_000)]
+Amount = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+Seq = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+
+
+def as_id(text: str) -> str:
+    """The form in which ids are stored and compared."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def bare(text: str) -> str:
+    """A text without its letter case, spacing, punctuation, width or Unicode form."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return "".join(letter for letter in folded if unicodedata.category(letter)[0] not in "PZC")
+
+
+def nearest(text: str, choices: Iterable[str]) -> str | None:
+    """The choice most like the text. Hangul is compared letter by letter, not by syllable."""
+    spelled = {unicodedata.normalize("NFKD", choice).casefold(): choice for choice in choices}
+    wanted = unicodedata.normalize("NFKD", text[:200]).casefold()
+    matches = difflib.get_close_matches(wanted, spelled, n=1, cutoff=0)
+    return spelled[matches[0]] if matches else None
+
+
+def divide_up(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+def pointer_to(*path: str | int) -> str:
+    """An RFC 6901 pointer."""
+    return "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in path)

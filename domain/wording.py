@@ -1,0 +1,104 @@
+"""The words of each language, from `words/<language>/*.toml`.
+
+A template names its parameters in braces. `{item:item}` shows the value as a term of the
+vocabulary after the colon, and `{subject:who}` as a character's display name.
+"""
+
+import string
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from domain.refusals import Refusal
+from domain.values import Json, bare
+
+LANGUAGES = ("en", "ko", "ja")
+
+
+@cache
+def catalog(language: str) -> Json:
+    """Every text of a language by its dotted key. A term may be a list: the first is shown."""
+    texts: Json = {}
+    for path in (files("domain") / "words" / language).iterdir():
+        texts |= _flatten(tomllib.loads(path.read_text(encoding="utf-8")))
+    return texts
+
+
+def _flatten(table: Json, prefix: str = "") -> Json:
+    flat: Json = {}
+    for key, value in table.items():
+        flat |= (
+            _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
+
+
+@cache
+def spellings(vocabulary: str) -> dict[str, str]:
+    """From each way to write a keyword, in any language, to its id."""
+    prefix = f"term.{vocabulary}."
+    by_term, by_id = {}, {}
+    for language in LANGUAGES:
+        for key, terms in catalog(language).items():
+            if key.startswith(prefix):
+                keyword = key.removeprefix(prefix)
+                by_id[bare(keyword)] = by_id[keyword] = keyword
+                for term in [terms] if isinstance(terms, str) else terms:
+                    by_term[bare(term)] = keyword
+    return by_term | by_id
+
+
+def keyword(text: str, *vocabularies: str) -> str | None:
+    """The id that a text stands for in the first of the vocabularies to have it."""
+    for vocabulary in vocabularies:
+        known = spellings(vocabulary)
+        if found := known.get(text) or known.get(bare(text)):
+            return found
+    return None
+
+
+class Words(string.Formatter):
+    """Speaks one language, and calls characters and regions by their display names."""
+
+    def __init__(self, language: str = "en", names: Mapping[str, str] | None = None) -> None:
+        self.language = language
+        self.names = names or {}
+
+    def knowing(self, names: Mapping[str, str]) -> "Words":
+        return Words(self.language, names)
+
+    def has(self, key: str) -> bool:
+        return key in catalog("en")
+
+    def say(self, key: str, /, **params: Any) -> str:
+        return self.vformat(catalog(self.language).get(key) or catalog("en")[key], (), params)
+
+    def term(self, vocabulary: str, value: str) -> str:
+        key = f"term.{vocabulary}.{value}"
+        terms = catalog(self.language).get(key) or catalog("en").get(key, value)
+        return terms if isinstance(terms, str) else str(terms[0])
+
+    def who(self, character: str) -> str:
+        return self.names.get(character, character)
+
+    def refusal(self, refusal: Refusal) -> str:
+        message = self.say(f"refusal.{refusal.code}", **refusal.params)
+        if suggestion := refusal.params.get("nearest"):
+            message += " " + self.say("phrase.nearest", nearest=suggestion)
+        return message
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, list | tuple):
+            items = (self.format_field(item, format_spec) for item in value)
+            return self.say("phrase.comma").join(items) or self.say("phrase.none")
+        if value is None:
+            return self.say("phrase.none")
+        if isinstance(value, bool):
+            return self.say("phrase.yes" if value else "phrase.no")
+        if format_spec == "who":
+            return self.who(value)
+        if format_spec.isidentifier():
+            return self.term(format_spec, str(value))
+        return format(value, format_spec)
