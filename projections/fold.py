@@ -1,0 +1,93 @@
+"""The one fold: a state, a rule set and an action give the next state and an outcome.
+
+It reads no clock, draws no number and does no I/O.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from domain.actions import Action, Publish
+from domain.refusals import Refusal
+from domain.rules import RuleSet
+from projections.book import Book, Notice, Posting
+from projections.games import game_of
+from projections.state import State
+
+Keeps = Callable[[int, list[Refusal]], bool]
+"""Whether the action with that seq is played although it breaks those waivable rules."""
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """What came of one action. If it has refusals, it was either kept or skipped."""
+
+    seq: int
+    action: Action
+    scene: int
+    rules: RuleSet
+    partners: Mapping[str, str]
+    postings: tuple[Posting, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    skipped: bool = False
+
+
+class Fold:
+    """Changes its state in place, so it must be given a state of its own."""
+
+    def __init__(self, rules: RuleSet, state: State[Any] | None = None) -> None:
+        self.game = game_of(rules)
+        self.rules = rules
+        self.state: State[Any] = self.game.new_state() if state is None else state
+
+    def play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
+        state, book = self.state, Book(self.state, self.rules)
+        play = self.game.plays[type(action)]
+        if state.ended and not isinstance(action, Publish):
+            book.reject("campaign_ended", "campaign.ended", "")
+        self.game.admit(book, action)
+        subject: object = action
+        if play.read and _can_stand(book):
+            subject = play.read(book, action)
+        if _can_stand(book):
+            for check in play.checks:
+                check(book, subject)
+        refusals = book.refusals and self._in_force(book.refusals, action)
+        if refusals and not (keeps(seq, refusals) and _can_stand(book)):
+            return self.skip(seq, action, *refusals)
+        before = state.partners
+        for effect in play.effects:
+            effect(book, subject)
+        # Both the old and the new partners witness an action that changes a contract.
+        partners = before if state.partners is before else {**before, **state.partners}
+        postings, notices = tuple(book.postings), tuple(book.notices)
+        return Outcome(
+            seq, action, state.scene, self.rules, partners, postings, notices, tuple(refusals)
+        )
+
+    def adopt(self, seq: int, action: Action, rules: RuleSet, keeps: Keeps) -> Outcome:
+        """Goes on under other rules, which changes no balance."""
+        if rules.edition != self.rules.edition:
+            refusal = Refusal("edition_from_now", {}, "/scope", "campaign.edition")
+            keeps(seq, [refusal])
+            return self.skip(seq, action, refusal)
+        self.rules = rules
+        return Outcome(seq, action, self.state.scene, rules, self.state.partners)
+
+    def skip(self, seq: int, action: Action, *refusals: Refusal) -> Outcome:
+        scene, partners = self.state.scene, self.state.partners
+        return Outcome(seq, action, scene, self.rules, partners, refusals=refusals, skipped=True)
+
+    def _in_force(self, refusals: list[Refusal], action: Action) -> list[Refusal]:
+        """A check is off where it is waived, or where a stored rule set is older than it."""
+        return [
+            refusal
+            for refusal in refusals
+            if not refusal.waivable
+            or (refusal.rule in self.rules.basis and refusal.rule not in action.waive)
+        ]
+
+
+def _can_stand(book: Book[Any, Any]) -> bool:
+    return not book.refusals or all(refusal.waivable for refusal in book.refusals)

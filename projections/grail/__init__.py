@@ -1,0 +1,1 @@
+"""The ledgers of the Holy Grail War, one to a module. `plays.py` puts them in order."""

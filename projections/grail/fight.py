@@ -1,0 +1,158 @@
+"""A reported battle, read once into the terms that the ledgers ask about."""
+
+from msgspec import Struct
+
+from domain.grail.actions import Battle, Side
+from domain.grail.phantasms import Release
+from domain.grail.sheets import Phantasm
+from domain.values import nearest, pointer_to
+from projections.grail.state import Character, War, WarBook
+
+
+class Party(Struct):
+    """One side, counted."""
+
+    members: list["Fighter"]
+    fronts: int
+    front_servants: int
+    teams: int
+    won: bool
+
+    @property
+    def is_alliance(self) -> bool:
+        return self.teams > 1
+
+
+class Fighter(Struct):
+    character: Character
+    side: int
+    front: bool
+    releases: list[Release] = []
+    passives: list[Phantasm] = []
+    spells: list[str] = []  # the command spells cast for it
+    hp_taken: int = 0
+    mana_taken: int = 0
+    down: bool = False  # set when the blows have landed
+
+
+class Fight(Struct):
+    battle: Battle
+    fighters: dict[str, Fighter]
+    parties: list[Party]
+    exchanges: dict[tuple[str, str], int] = {}
+
+    def opposing(self, side: int) -> list[Party]:
+        return self.parties[:side] + self.parties[side + 1 :]
+
+    def opponents(self, fighter: Fighter) -> list[Fighter]:
+        return [other for other in self.fighters.values() if other.side != fighter.side]
+
+    def exchanges_between(self, one: str, other: str) -> int:
+        return self.exchanges.get((one, other), 0) + self.exchanges.get((other, one), 0)
+
+    def victor_over(self, victim: Fighter) -> Fighter | None:
+        """The opponent who dealt it the most HP damage. The first in the list wins a tie."""
+        dealt: dict[str, int] = {}
+        for blow in self.battle.blows:
+            if blow.to == victim.character.id and self.fighters[blow.from_].side != victim.side:
+                dealt[blow.from_] = dealt.get(blow.from_, 0) + blow.hp_damage
+        return self.fighters[max(dealt, key=dealt.__getitem__)] if dealt else None
+
+
+def read(book: WarBook, battle: Battle) -> Fight:
+    fight = Fight(battle, {}, [])
+    for number, side in enumerate(battle.sides):
+        _line_up(book, fight, number, side)
+    _check_named(book, fight)
+    if all(refusal.waivable for refusal in book.refusals):
+        _read_blows(book, fight)
+        _read_phantasms(book, fight)
+        _read_spells(book.state, fight)
+    return fight
+
+
+def _line_up(book: WarBook, fight: Fight, number: int, side: Side) -> None:
+    war, members, teams, front_servants = book.state, [], set(), 0
+    for row, names in (("front", side.front), ("back", side.back)):
+        for name in names:
+            if name in fight.fighters:
+                book.reject(
+                    "fights_twice", "battle.report", f"/sides/{number}/{row}", character=name
+                )
+            fighter = fight.fighters[name] = Fighter(war.characters[name], number, row == "front")
+            members.append(fighter)
+            teams.add(min(name, war.partners.get(name, name)))
+            front_servants += fighter.front and fighter.character.is_servant
+    won = fight.battle.winner in side.front or fight.battle.winner in side.back
+    fight.parties.append(Party(members, len(side.front), front_servants, len(teams), won))
+
+
+def _check_named(book: WarBook, fight: Fight) -> None:
+    """Everyone that the report speaks of must have fought. A Master may cast a spell from afar."""
+    battle = fight.battle
+    for field, names in (
+        ("winner", [battle.winner] if battle.winner else []),
+        ("support_spells", battle.support_spells),
+        ("blows", [name for blow in battle.blows for name in (blow.from_, blow.to)]),
+        ("fallen", battle.fallen),
+        ("phantasms", [use.actor for use in battle.phantasms]),
+        ("mana_spent", battle.mana_spent),
+        ("merit_spent", battle.merit_spent),
+        ("healed", battle.healed),
+        ("skill_uses", [use.actor for use in battle.skill_uses]),
+    ):
+        for name in names:
+            if name not in fight.fighters:
+                book.reject("not_fighting", "battle.report", f"/{field}", character=name)
+
+
+def _read_blows(book: WarBook, fight: Fight) -> None:
+    for n, blow in enumerate(fight.battle.blows):
+        if blow.from_ == blow.to:
+            book.refuse("own_blow", "battle.report", f"/blows/{n}/to", character=blow.to)
+        pair = (blow.from_, blow.to)
+        fight.exchanges[pair] = fight.exchanges.get(pair, 0) + blow.exchanges
+        fight.fighters[blow.to].hp_taken += blow.hp_damage
+        fight.fighters[blow.to].mana_taken += blow.mana_damage
+
+
+def _read_phantasms(book: WarBook, fight: Fight) -> None:
+    turns = fight.battle.turns
+    for n, use in enumerate(fight.battle.phantasms):
+        fighter = fight.fighters[use.actor]
+        phantasm = find_phantasm(book, fighter.character, use.phantasm, "phantasms", n, "phantasm")
+        if use.turns is not None and use.turns > turns:
+            pointer = f"/phantasms/{n}/turns"
+            book.refuse("outlasts_battle", "battle.report", pointer, turns=use.turns, limit=turns)
+        if phantasm and not phantasm.is_passive:
+            fighter.releases.append(Release.of(phantasm, use, turns, book.rules))
+        elif phantasm and phantasm not in fighter.passives:
+            fighter.passives.append(phantasm)
+
+
+def _read_spells(war: War, fight: Fight) -> None:
+    for spell in fight.battle.command_spells:
+        if servant := fight.fighters.get(war.partners.get(spell.actor, "")):
+            servant.spells.append(spell.kind)
+
+
+def find_phantasm(
+    book: WarBook, servant: Character, wanted: str, *path: str | int
+) -> Phantasm | None:
+    """A Servant's Phantasm, with the refusals that any use of it may meet."""
+    sheet = servant.servant_sheet
+    phantasm = sheet.phantasm(wanted)
+    if phantasm is None:
+        book.reject(
+            "unknown_phantasm",
+            "cast.known",
+            pointer_to(*path),
+            character=servant.id,
+            id=wanted,
+            nearest=nearest(wanted, [known.id for known in sheet.phantasms]),
+        )
+    elif not phantasm.is_passive and (
+        servant.skill("madness", book.rules) >= book.rules.phantasms.madness
+    ):
+        book.refuse("too_mad", "phantasms.madness", pointer_to(*path), character=servant.id)
+    return phantasm

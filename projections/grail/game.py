@@ -1,0 +1,66 @@
+"""The Holy Grail War, as the rest of the ledger sees it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from random import Random
+
+from domain.actions import Action
+from domain.grail.actions import DailyLife
+from domain.grail.examples import EXAMPLES
+from domain.grail.rules import GrailRules
+from domain.refusals import NotFoundError
+from domain.values import Json
+from domain.wording import keyword
+from projections.accounts import unknown_choice, unknown_id
+from projections.game import Game
+from projections.grail import adjustments, daily_life, intel, roster, standings
+from projections.grail.plays import PLAYS
+from projections.grail.state import War, WarBook
+from projections.state import Account, Fact
+
+
+class GrailWar(Game[War, GrailRules]):
+    name = "grail"
+    rules_type = GrailRules
+    plays = PLAYS
+    accounts = adjustments.ACCOUNTS
+    examples = EXAMPLES
+
+    def new_state(self) -> War:
+        return War()
+
+    def admit(self, book: WarBook, action: Action) -> None:
+        roster.admit(book, action)
+
+    def draw(self, action: Action, rules: GrailRules, dice: Callable[[], Random]) -> Action:
+        return daily_life.draw(action, rules, dice) if isinstance(action, DailyLife) else action
+
+    def scene(self, state: War) -> Json:
+        return {"number": state.scene, "day": state.day, "phase": state.now.phase}
+
+    def standing(self, state: War, character: str) -> Json:
+        return standings.standing(state, state.characters[character])
+
+    def sheet(self, state: War, rules: GrailRules, character: str) -> Json:
+        return standings.sheet(state, state.characters[character], rules)
+
+    def subject(self, state: War, rules: GrailRules, account: str, written: str) -> str:
+        if account == "items":
+            if (item := keyword(written, "item") or written) not in rules.items:
+                raise NotFoundError(unknown_choice("subject", item, list(rules.items)))
+            return item
+        if written not in state.ids("subject"):
+            raise NotFoundError(unknown_id(state, written, "subject", "/subject"))
+        return written
+
+    def tracks(self, rules: GrailRules) -> tuple[str, ...]:
+        return (*intel.main_tracks(rules), "workshop")
+
+    def resting_value(self, rules: GrailRules, account: Account) -> tuple[int, str] | None:
+        return (rules.trust.start, "trust.start") if account[0] == "trust" else None
+
+    def conditions(self, state: War, character: str) -> Mapping[str, object]:
+        standing = self.standing(state, character)
+        return {field: standing[field] for field in ("status", "partner", "sanctions")}
+
+    def knowledge(self, state: War, character: str) -> Iterable[Fact]:
+        return state.characters[character].known | {f for f in state.public if f[0] != character}

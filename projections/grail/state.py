@@ -1,0 +1,127 @@
+"""What a war remembers from one action to the next."""
+
+from msgspec import field
+
+from domain.grail import ranks
+from domain.grail.actions import Phase
+from domain.grail.rules import GrailRules
+from domain.grail.sheets import AddMaster, AddRegion, AddServant
+from projections.book import Book
+from projections.state import Fact, Holder, Part, State
+
+Tallied = str | tuple[str, ...]
+
+
+class Character(Holder, kw_only=True):
+    sheet: AddMaster | AddServant
+    is_servant: bool
+    fallen: bool = False
+    sanctions: int = 0
+    maxima: dict[str, int] = {}
+    # A Servant's stats and skills and a Master's strategies, as upgrades have left them.
+    stats: dict[str, str] = {}
+    skills: dict[str, str] = {}
+    strategies: dict[str, int] = {}
+    known: set[Fact] = set()
+    # Whatever is counted for the whole war and is no balance, such as a skill's uses.
+    counts: dict[Tallied, int] = {}
+    retreat_ends: int | None = None
+
+    @property
+    def role(self) -> str:
+        return "servant" if self.is_servant else "master"
+
+    @property
+    def servant_sheet(self) -> AddServant:
+        assert isinstance(self.sheet, AddServant)
+        return self.sheet
+
+    def skill(self, skill: str, rules: GrailRules) -> int:
+        """The count of a skill's rank, or 0 without it."""
+        rank = self.skills.get(skill)
+        return ranks.count(rank, rules.ranks.ex_skill) if rank else 0
+
+    def counted(self, what: Tallied) -> int:
+        return self.counts.get(what, 0)
+
+    def count(self, what: Tallied, more: int = 1) -> int:
+        self.counts[what] = total = self.counted(what) + more
+        return total
+
+    def owned(self, item: str) -> int:
+        return self.balances.get(("items", item, None), 0)
+
+    def items(self) -> dict[str, int]:
+        return {
+            account[1]: held
+            for account, held in self.balances.items()
+            if account[0] == "items" and held
+        }
+
+    def knows_name(self, subject: str) -> bool:
+        return (subject, "true_name", "") in self.known
+
+
+class Scene(Part, kw_only=True):
+    """What is forgotten when the scene ends."""
+
+    phase: Phase = "day"
+    at: dict[str, str] = {}
+    acted: set[str] = set()
+    away: set[str] = set()
+    rested: set[str] = set()
+    dissolved: set[str] = set()
+    assault: set[str] = set()
+    guesses: dict[tuple[str, str, str], int] = {}
+    used_items: dict[str, tuple[str, ...]] = {}
+
+
+class War(State[Character], kw_only=True):
+    day: int = 0
+    now: Scene = field(default_factory=Scene)
+    regions: dict[str, AddRegion] = {}
+    workshops: dict[str, tuple[str, ...]] = {}
+    feedings: int = 0
+    # For each region: how many battles were noticed there, and what each lost in the last.
+    battles: dict[str, tuple[int, dict[str, int]]] = {}
+    bound_until: dict[frozenset[str], int] = {}
+    public: set[Fact] = set()
+
+    @property
+    def clock(self) -> int:
+        """Half days since the war began."""
+        return self.day * 2 + (self.now.phase == "night")
+
+    def names(self) -> dict[str, str]:
+        return {key: region.name or key for key, region in self.regions.items()} | super().names()
+
+    def ids(self, role: str) -> list[str]:
+        if role == "region":
+            return list(self.regions)
+        if role in ("master", "servant"):
+            return [key for key, character in self.characters.items() if character.role == role]
+        return super().ids(role)
+
+    def partner(self, character: Character) -> Character | None:
+        partner = self.partners.get(character.id)
+        return self.characters[partner] if partner else None
+
+    def team(self, character: Character) -> tuple[Character, ...]:
+        partner = self.partners.get(character.id)
+        return (character, self.characters[partner]) if partner else (character,)
+
+    def on_team(self, character: Character, other: str) -> bool:
+        return other == character.id or other == self.partners.get(character.id)
+
+    def master_of(self, character: Character) -> Character | None:
+        """The team's Master, which may be the character itself."""
+        return self.partner(character) if character.is_servant else character
+
+    def servant_of(self, character: Character) -> Character | None:
+        return character if character.is_servant else self.partner(character)
+
+    def active_servants(self) -> list[Character]:
+        return [c for c in self.characters.values() if c.is_servant and not c.fallen]
+
+
+WarBook = Book[War, GrailRules]

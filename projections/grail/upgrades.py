@@ -1,0 +1,105 @@
+"""What experience buys."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from domain.grail import ranks
+from domain.grail.actions import SpendExperience
+from domain.grail.rules import UpgradeRule
+from domain.grail.sheets import MASTER_STATS, STATS
+from domain.tally import Tally, loss
+from domain.values import nearest
+from domain.wording import keyword
+from projections.grail import vitals
+from projections.grail.state import Character, WarBook
+
+CARDS = ("normal", "smash", "counter", "onslaught", "magic", "critical", "flurry", "snipe", "throw")
+
+
+class Purchase(Struct, frozen=True):
+    buyer: Character
+    upgrade: str
+    target: str
+    rule: str
+    terms: UpgradeRule
+
+    def cost(self) -> Tally:
+        rank = self.buyer.strategies.get(self.target, 0)
+        return loss(self.rule, self.terms.cost).plus(self.rule, self.terms.per_rank * rank)
+
+
+def read(book: WarBook, action: SpendExperience) -> Purchase | None:
+    buyer, upgrade = book.state.characters[action.actor], action.upgrade
+    offered = book.rules.upgrades.servant if buyer.is_servant else book.rules.upgrades.master
+    if upgrade not in offered:
+        role = "master" if buyer.is_servant else "servant"
+        book.reject("wrong_role", "cast.role", "/upgrade", character=buyer.id, role=role)
+        return None
+    rule = f"upgrades.{buyer.role}.{upgrade}"
+    target = action.target or ""
+    if choices := _targets(buyer, upgrade):
+        allowed, vocabulary = choices
+        if target not in allowed:
+            target = keyword(target, vocabulary) or target
+        if target not in allowed:
+            similar = nearest(target, allowed) if target else None
+            book.reject(
+                "choose_one",
+                rule,
+                "/target",
+                field="target",
+                choices=list(allowed),
+                nearest=similar,
+            )
+    elif upgrade == "new_strategy" and not target:
+        book.reject("missing_field", rule, "/target", field="target")
+    return Purchase(buyer, upgrade, target, rule, offered[upgrade])
+
+
+def _targets(buyer: Character, upgrade: str) -> tuple[Collection[str], str] | None:
+    """What an upgrade may be for, and the vocabulary in which people name that."""
+    targets: dict[str, tuple[Collection[str], str]] = {
+        "strategy_rank": (buyer.strategies, "strategy"),
+        "specialize": ((*MASTER_STATS, "hp", "mana"), "account"),
+        "card_damage": (CARDS, "card"),
+        "stat_rank": (STATS, "stat"),
+        "stat_plus": (STATS, "stat"),
+        "skill_rank": (buyer.skills, "skill"),
+    }
+    return targets.get(upgrade)
+
+
+def check(book: WarBook, purchase: Purchase) -> None:
+    buyer, upgrade, target = purchase.buyer, purchase.upgrade, purchase.target
+    book.afford(buyer, "experience", purchase.cost().size, purchase.rule, "/upgrade")
+    if (upgrade == "new_strategy" and target in buyer.strategies) or (
+        upgrade == "specialize" and buyer.counted(("specialized", target))
+    ):
+        book.refuse("has_already", purchase.rule, "/target", character=buyer.id, target=target)
+    rank = (buyer.skills if upgrade == "skill_rank" else buyer.stats).get(target, "")
+    if (upgrade in ("stat_rank", "skill_rank") and ranks.raised(rank) == rank) or (
+        upgrade == "stat_plus" and ranks.with_plus(rank) == rank
+    ):
+        book.refuse("top_rank", "upgrades.top_rank", "/target", target=target, rank=rank)
+
+
+def buy(book: WarBook, purchase: Purchase) -> None:
+    buyer, target, terms = purchase.buyer, purchase.target, purchase.terms
+    book.post(buyer, "experience", purchase.rule, purchase.cost())
+    match purchase.upgrade:
+        case "new_strategy" | "strategy_rank":
+            buyer.strategies[target] = buyer.strategies.get(target, 0) + 1
+        case "specialize":
+            buyer.count(("specialized", target))
+        case "card_damage":
+            buyer.count(("card_damage", target), terms.gain)
+        case "stat_rank":
+            buyer.stats[target] = ranks.raised(buyer.stats[target])
+        case "stat_plus":
+            buyer.stats[target] = ranks.with_plus(buyer.stats[target])
+        case "skill_rank":
+            buyer.skills[target] = ranks.raised(buyer.skills[target])
+        case account if account in buyer.maxima:
+            vitals.change_maximum(book, buyer, account, purchase.rule, terms.gain)
+            buyer.count(("recovery", account), terms.recovery)

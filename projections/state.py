@@ -1,0 +1,72 @@
+"""The present state of a campaign, as far as every game shares it. It stays small."""
+
+import copy
+from collections.abc import Mapping
+from typing import Generic, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from domain.values import Json
+
+Account = str | tuple[str, str, str | None]
+"""An account's name; or, for one that is kept per subject, its name, subject and track."""
+
+Fact = tuple[str, str, str]
+"""Something learnt: about whom, what kind of thing, and which one where there are several."""
+
+
+def parts(account: Account) -> tuple[str, str | None, str | None]:
+    return (account, None, None) if isinstance(account, str) else account
+
+
+def account_fields(account: Account) -> Json:
+    """An account as the fields that name it in a document."""
+    fields = zip(("account", "subject", "track"), parts(account), strict=True)
+    return {field: value for field, value in fields if value is not None}
+
+
+class Part(Struct, kw_only=True):
+    """A mutable piece of state. Whatever its sets and dicts hold must be immutable."""
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        for field, value in zip(self.__struct_fields__, astuple(self), strict=True):
+            if isinstance(value, (dict, set, Part)):
+                setattr(twin, field, value.copy())
+        return twin
+
+
+class Holder(Part, kw_only=True):
+    """A character with accounts."""
+
+    id: str
+    name: str
+    balances: dict[Account, int] = {}
+
+
+H = TypeVar("H", bound=Holder)
+
+
+class State(Part, Generic[H], kw_only=True):
+    characters: dict[str, H] = {}
+    npcs: dict[str, str] = {}
+    # Replaced, never changed in place: each outcome keeps the one of its own time.
+    partners: Mapping[str, str] = {}
+    scene: int = 0
+    ended: bool = False
+    revealed: bool = False
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.characters = {key: holder.copy() for key, holder in self.characters.items()}
+        twin.partners = self.partners
+        return twin
+
+    def names(self) -> dict[str, str]:
+        """The display names, which are public."""
+        return self.npcs | {key: holder.name for key, holder in self.characters.items()}
+
+    def ids(self, role: str) -> list[str]:
+        """Who could be named where an action asks for that role."""
+        return [*self.characters, *(self.npcs if role == "subject" else ())]
