@@ -1,0 +1,8 @@
+"""The journal: its stored form, its effective history, and what replaying it can tell."""
+
+from replays.explanations import ask, explain
+from replays.files.journals import open_journal
+from replays.journal import Journal
+from replays.replay import Replay
+
+__all__ = ["Journal", "Replay", "ask", "explain", "open_journal"]

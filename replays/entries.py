@@ -1,0 +1,177 @@
+"""The stored form of every stream: lines of `{"hash", "entry"}`, each entry naming the hash before.
+
+A database row and a line of an archive are the same bytes. They are hashed once, as stored.
+"""
+
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from functools import cache
+from hashlib import sha256
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from domain.refusals import LedgerError
+
+FORMAT_VERSION = 1
+
+A = TypeVar("A")
+
+
+class DamagedError(LedgerError):
+    """Stored entries are not the ones that were written."""
+
+
+class Request(Struct, frozen=True, gc=False):
+    """An idempotency key, with a digest of the request that used it."""
+
+    key: str
+    digest: str
+
+
+class Stamp(Struct, frozen=True):
+    """Who is recording, and on which request."""
+
+    by: str
+    request: Request | None = None
+
+
+class Entry(Struct, Generic[A], kw_only=True, omit_defaults=True, gc=False):
+    format_version: int | None = None
+    seq: int
+    recorded_at: str
+    by: str
+    previous_hash: str | None
+    # Without it, someone who knows two hashes could test guesses at the action between them.
+    salt: str
+    idempotency: Request | None = None
+    action: A
+    # On a correction: every action that is skipped once it holds.
+    skipped: tuple[int, ...] = ()
+
+
+class Record(Struct, Generic[A], frozen=True, gc=False):
+    """What is kept in memory of an entry."""
+
+    seq: int
+    hash: str
+    recorded_at: str
+    by: str
+    request: Request | None
+    action: A
+    skipped: tuple[int, ...] = ()
+
+
+class _Line(Struct, gc=False):
+    hash: str
+    entry: Raw
+
+
+_encode = msgspec.json.Encoder().encode
+_decode_line = msgspec.json.Decoder(_Line).decode
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def seal(
+    action: A, after: Record[Any] | None, stamp: Stamp, skipped: tuple[int, ...] = ()
+) -> tuple[Record[A], bytes]:
+    """The entry that follows `after`, as a record and as the line to store."""
+    entry = Entry(
+        format_version=None if after else FORMAT_VERSION,
+        seq=after.seq + 1 if after else 0,
+        recorded_at=now().isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        by=stamp.by,
+        previous_hash=after.hash if after else None,
+        salt=secrets.token_hex(16),
+        idempotency=stamp.request,
+        action=action,
+        skipped=skipped,
+    )
+    stored = _encode(entry)
+    digest = sha256(stored).hexdigest()
+    return _record(entry, digest), _encode(_Line(digest, Raw(stored)))
+
+
+def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iterator[Record[Any]]:
+    """The records that follow `after`, whose actions are of that type, with the chain checked."""
+    decode = _decoder(kind).decode
+    seq, previous = (after.seq + 1, after.hash) if after else (0, None)
+    for text in lines:
+        try:
+            line = _decode_line(text)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise DamagedError.of("entry_unreadable", seq=seq) from None
+        if sha256(line.entry).hexdigest() != line.hash:
+            raise DamagedError.of("entry_changed", seq=seq)
+        if seq == 0:
+            _check_version(line.entry)
+        try:
+            entry = decode(line.entry)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise DamagedError.of("entry_unknown", seq=seq, cause=str(error)) from None
+        if entry.seq != seq:
+            raise DamagedError.of("entry_missing", seq=seq, found=entry.seq)
+        if entry.previous_hash != previous:
+            raise DamagedError.of("chain_broken", seq=seq, before=max(seq - 1, 0))
+        seq, previous = seq + 1, line.hash
+        yield _record(entry, line.hash)
+
+
+class _Versioned(Struct):
+    format_version: int = FORMAT_VERSION
+    seq: int = 0
+
+
+def _check_version(entry: Raw) -> None:
+    try:
+        first = msgspec.json.decode(entry, type=_Versioned)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise DamagedError.of("entry_unreadable", seq=0) from None
+    if first.format_version > FORMAT_VERSION:
+        raise DamagedError.of("newer_format", found=first.format_version, known=FORMAT_VERSION)
+    if first.seq:
+        raise DamagedError.of("entry_missing", seq=0, found=first.seq)
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.json.Decoder[Entry[Any]]:
+    return msgspec.json.Decoder(Entry[kind])
+
+
+def _record(entry: Entry[A], digest: str) -> Record[A]:
+    by = sys.intern(entry.by)
+    return Record(
+        entry.seq, digest, entry.recorded_at, by, entry.idempotency, entry.action, entry.skipped
+    )
+
+
+class Stream(Generic[A]):
+    """The records of one stream, with an index of the idempotency keys that they used."""
+
+    def __init__(self) -> None:
+        self.records: list[Record[A]] = []
+        self._first_with_key: dict[str, int] = {}
+
+    @property
+    def last(self) -> Record[A] | None:
+        return self.records[-1] if self.records else None
+
+    def made_by(self, key: str) -> list[Record[A]]:
+        """The records of the request that first used a key."""
+        if (start := self._first_with_key.get(key)) is None:
+            return []
+        end = start
+        while end < len(self.records) and self.records[end].request == self.records[start].request:
+            end += 1
+        return self.records[start:end]
+
+    def keep(self, record: Record[A]) -> None:
+        self.records.append(record)
+        if record.request:
+            self._first_with_key.setdefault(record.request.key, record.seq)

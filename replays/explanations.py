@@ -1,0 +1,103 @@
+"""Why a balance is what it is: its postings, with their arithmetic in words."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct, to_builtins
+
+from domain.refusals import NotFoundError
+from domain.rules import RuleSet
+from domain.values import Json, as_id
+from domain.wording import Words, keyword
+from projections import documents
+from projections.accounts import account_faults, unknown_id
+from projections.book import Notice, Posting
+from projections.fold import Outcome
+from projections.state import Account, parts
+from replays.replay import Replay
+
+
+class Question(Struct, frozen=True):
+    """One of a character's accounts. Without its subject or track, it means all of them."""
+
+    character: str
+    account: str
+    subject: str | None = None
+    track: str | None = None
+
+    def covers(self, character: str, account: Account | None) -> bool:
+        if character != self.character or account is None:
+            return False
+        name, subject, track = parts(account)
+        return (
+            name == self.account and self.subject in (None, subject) and self.track in (None, track)
+        )
+
+    def document(self) -> Json:
+        return {field: value for field, value in to_builtins(self).items() if value is not None}
+
+
+def ask(
+    replay: Replay,
+    character: str,
+    account: str,
+    subject: str | None = None,
+    track: str | None = None,
+) -> Question:
+    """The question that those words mean. Raises if there is no such account."""
+    state, character = replay.state, as_id(character)
+    account = keyword(account, "account") or account
+    track = track and (keyword(track, "track") or track)
+    if character not in state.characters:
+        raise NotFoundError(unknown_id(state, character, "character", "/character"))
+    if faults := account_faults(replay.game, replay.rules, account, subject, track):
+        raise NotFoundError(*faults)
+    if subject is not None:
+        subject = replay.game.subject(state, replay.rules, account, as_id(subject))
+    return Question(character, account, subject, track)
+
+
+def entries(replay: Replay, question: Question) -> Iterator[tuple[Outcome, Posting | Notice]]:
+    """The account's postings, and the notices that say why an action gave it nothing."""
+    for outcome in replay.outcomes():
+        for entry in outcome.postings + outcome.notices:
+            if question.covers(entry.character, entry.account):
+                yield outcome, entry
+
+
+def explain(replay: Replay, question: Question, words: Words | None = None) -> Json:
+    """The GM's explanation. Its postings add up to its balance."""
+    words = replay.speaking(words or Words())
+    postings, why_not = [], []
+    for outcome, entry in entries(replay, question):
+        cause = {"seq": outcome.seq, "action": to_builtins(outcome.action)}
+        if isinstance(entry, Posting):
+            postings.append(cause | worded(entry, outcome.rules, words))
+        else:
+            why_not.append(cause | {"scene": outcome.scene} | documents.notice(entry, words))
+    return summary(replay, question, postings, why_not, words)
+
+
+def summary(
+    replay: Replay, question: Question, postings: list[Json], why_not: list[Json], words: Words
+) -> Json:
+    if not postings and question.subject:
+        account = (question.account, question.subject, question.track)
+        if resting := replay.game.resting_value(replay.rules, account):
+            opening = Posting.opening(question.character, account, *resting)
+            postings = [worded(opening, replay.rules, words)]
+    balance = sum(posting["amount"] for posting in postings)
+    return question.document() | {"balance": balance, "postings": postings, "why_not": why_not}
+
+
+def worded(posting: Posting, rules: RuleSet, words: Words) -> Json:
+    """A posting whose steps have their rule's sentence, and say what a bound took off."""
+    document = documents.posting(posting, rules)
+    document["sentence"] = rules.sentence(posting.rule, words)
+    before = 0
+    for step in document["steps"]:
+        step["sentence"] = rules.sentence(step["rule"], words)
+        if step["op"] in ("cap", "floor"):
+            step["taken_off"] = abs(before - step["value"])
+        step["text"] = words.say(f"step.{step['op']}", **step)
+        before = step["value"]
+    return document

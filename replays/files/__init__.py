@@ -1,0 +1,1 @@
+"""Files as people save them: campaign files, archives, sheets and overlays."""

@@ -1,0 +1,81 @@
+"""A campaign as it stood at one entry: the state, and every outcome that led to it."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from domain.rules import RuleSet
+from domain.values import Json
+from domain.wording import Words
+from projections import documents
+from projections.fold import Fold, Outcome
+from projections.game import AnyGame
+from projections.games import game_of
+from projections.state import State
+from replays.entries import Record
+
+
+class Replay(Struct, frozen=True):
+    """Never changes, so any thread may read it.
+
+    Successive replays share their two lists and only append to them. Each knows how much of them
+    is its own, which is what keeps a post as cheap at 100,000 events as at 100.
+    """
+
+    last: Record[Any]
+    rules: RuleSet
+    state: State[Any]
+    conflicts: tuple[Outcome, ...]
+    _history: list[Outcome]
+    _length: int
+    _by_seq: list[Outcome | None]
+
+    @classmethod
+    def opening(cls, creation: Record[Any], rules: RuleSet) -> "Replay":
+        return cls(creation, rules, game_of(rules).new_state(), (), [], 0, [None])
+
+    @property
+    def seq(self) -> int:
+        return self.last.seq
+
+    @property
+    def game(self) -> AnyGame:
+        return game_of(self.rules)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """In the order of the effective history."""
+        return islice(self._history, self._length)
+
+    def outcome(self, seq: int) -> Outcome | None:
+        return self._by_seq[seq] if seq <= self.seq else None
+
+    def resume(self) -> Fold:
+        return Fold(self.rules, self.state.copy())
+
+    def then(
+        self, last: Record[Any], fold: Fold, outcomes: list[Outcome], *, share: bool
+    ) -> "Replay":
+        """The replay after more outcomes. Only what is recorded for good may `share` the lists."""
+        history, by_seq = self._history, self._by_seq
+        if not (share and len(by_seq) == self.seq + 1):
+            history, by_seq = history[: self._length], by_seq[: self.seq + 1]
+        history += outcomes
+        by_seq += [None] * (last.seq - self.seq)
+        for outcome in outcomes:
+            by_seq[outcome.seq] = outcome
+        conflicts = self.conflicts + tuple(outcome for outcome in outcomes if outcome.refusals)
+        return Replay(last, fold.rules, fold.state, conflicts, history, len(history), by_seq)
+
+    def speaking(self, words: Words) -> Words:
+        return words.knowing(self.state.names())
+
+    def document(self, words: Words | None = None) -> Json:
+        """The GM's state document."""
+        return {
+            "seq": self.seq,
+            **documents.progress(self.state, self.rules),
+            "characters": documents.standings(self.state, self.rules),
+            "conflicts": documents.conflicts(self.conflicts, self.speaking(words or Words())),
+        }
