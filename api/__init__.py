@@ -1,0 +1,6 @@
+"""The application service, and its doors: HTTP and the command line."""
+
+from api.http.app import create_app
+from api.service.settings import Settings
+
+__all__ = ["Settings", "create_app"]

@@ -24,6 +24,12 @@ class GrailWar(Game[War, GrailRules]):
     plays = PLAYS
     accounts = adjustments.ACCOUNTS
     examples = EXAMPLES
+    columns = (
+        ("status", "partner", "hp", "mana"),
+        ("secrecy", "sanctions", "experience", "merit", "funds"),
+        ("command_spells", "items", "trust"),
+        ("intel", "known_names"),
+    )
 
     def new_state(self) -> War:
         return War()

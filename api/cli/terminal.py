@@ -1,0 +1,106 @@
+"""What the commands share: their language, their output, and how they fail."""
+
+import functools
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import click
+import msgspec
+from rich.console import Console
+from rich.progress import track
+from rich.text import Text
+
+from domain.refusals import LedgerError
+from domain.wording import LANGUAGES, Words
+from projections import documents
+
+T = TypeVar("T")
+
+LONG_WORK = 2_000  # actions, from which a progress bar is worth showing
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def safe(text: object) -> Text:
+    """Users' text as text: neither markup for Rich nor escape codes for the terminal."""
+    return Text(_CONTROL.sub("\ufffd", str(text)))
+
+
+class Terminal:
+    def __init__(self, language: str, as_json: bool) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            # A redirected stream on Windows would otherwise fail at the first Korean letter.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        self.words = Words(language)
+        self.as_json = as_json
+        # A file or a pipe has no width to keep to.
+        width = None if sys.stdout.isatty() else int(os.environ.get("COLUMNS", 240))
+        self.console = Console(highlight=False, width=width)
+
+    def say(self, key: str, /, **params: Any) -> None:
+        self.console.print(safe(self.words.say(key, **params)), soft_wrap=True)
+
+    def show(self, document: T, render: Callable[["Terminal", T], None]) -> None:
+        if self.as_json:
+            click.echo(msgspec.json.format(msgspec.json.encode(document)).decode())
+        else:
+            render(self, document)
+
+    def progress(self, items: Sequence[T]) -> Iterable[T]:
+        if len(items) < LONG_WORK or not sys.stderr.isatty():
+            return items
+        label = self.words.say("phrase.working")
+        return track(items, label, console=Console(stderr=True), transient=True)
+
+    def fail(self, error: LedgerError) -> None:
+        faults = [documents.refusal(refusal, self.words) for refusal in error.refusals]
+        for fault, place in zip(faults, error.places, strict=False):
+            fault["place"] = place
+        for fault in faults:
+            where = [fault[key] for key in ("place", "pointer") if key in fault]
+            line = ": ".join([*where, fault["message"]])
+            if "rule" in fault:
+                hint = "phrase.waivable" if fault["waivable"] else "phrase.rule"
+                line += " " + self.words.say(hint, rule=fault["rule"])
+            click.echo(safe(line).plain, err=True)
+        if self.as_json:
+            click.echo(msgspec.json.encode({"ok": False, "faults": faults}).decode())
+
+
+def _system_language() -> str:
+    names = ("GRAIL_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    language = next((os.environ[name][:2] for name in names if os.environ.get(name)), "en")
+    return language if language in LANGUAGES else "en"
+
+
+def command(*, json: bool = True) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a command of a function that takes a Terminal first. A LedgerError is status 1."""
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        @functools.wraps(function)
+        def run(lang: str, as_json: bool = False, **options: Any) -> None:
+            terminal = Terminal(lang, as_json)
+            try:
+                function(terminal, **options)
+            except LedgerError as error:
+                terminal.fail(error)
+                raise SystemExit(1) from None
+
+        made = click.command()(run)
+        if json:
+            made.params.append(
+                click.Option(["--json", "as_json"], is_flag=True, help="Print only JSON.")
+            )
+        languages = click.Choice(LANGUAGES, case_sensitive=False)
+        made.params.append(
+            click.Option(
+                ["--lang"], type=languages, default=_system_language, help="The output's language."
+            )
+        )
+        return made
+
+    return decorate

@@ -1,0 +1,106 @@
+"""One HTTP request, read strictly into what the service takes."""
+
+import re
+from contextlib import suppress
+from hashlib import sha256
+from typing import Any, TypeVar
+
+import msgspec
+from litestar import Request
+
+from api.http.language import words_for
+from api.service.callers import Caller
+from api.service.errors import TooLargeError
+from api.service.ledger import Ledger
+from api.service.visit import Visit
+from domain.reading import MAX_DEPTH, Typed, read
+from domain.refusals import MalformedError
+from replays import entries
+
+Q = TypeVar("Q", bound=msgspec.Struct)
+
+MIB = 2**20
+MAX_KEY = 255
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+class Call:
+    def __init__(self, request: Request[Any, Any, Any], max_body: int = MIB) -> None:
+        self.request = request
+        self.ledger: Ledger = request.app.state.ledger
+        self.words = words_for(request)
+        self.path: dict[str, Any] = request.path_params
+        self._max_body = max_body
+        self._body: bytes | None = None
+
+    def token(self) -> str | None:
+        scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else None
+
+    async def caller(self) -> Caller:
+        return await self.ledger.authenticate(self.token())
+
+    async def visit(self) -> Visit:
+        visit = await Visit.begin(self.ledger, await self.caller(), self.path["id"], self.words)
+        if self.request.method == "POST":
+            visit.request = await self.idempotency()
+            if (tags := self.request.headers.get("if-match", "*").strip()) != "*":
+                visit.expected_seqs = re.findall(r'[^\s,"]+', tags.replace("W/", ""))
+        return visit
+
+    async def gm_visit(self) -> Visit:
+        """Turns others away before their request is looked at."""
+        visit = await self.visit()
+        visit.require_gm()
+        return visit
+
+    async def body(self) -> bytes:
+        if self._body is None:
+            chunks, size = [], 0
+            async for chunk in self.request.stream():
+                # What is over the limit is dropped but read, or the client could miss the answer.
+                if (size := size + len(chunk)) <= self._max_body:
+                    chunks.append(chunk)
+                elif size > self._max_body + 128 * MIB:
+                    break
+            if size > self._max_body:
+                raise TooLargeError.of("too_large", limit=self._max_body)
+            self._body = b"".join(chunks)
+        return self._body
+
+    async def json(self) -> Any:
+        try:
+            return msgspec.json.decode((await self.body()).removeprefix(b"\xef\xbb\xbf"))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise MalformedError.of("bad_json", cause=str(error)) from None
+        except RecursionError:
+            raise MalformedError.of("too_deep", limit=MAX_DEPTH) from None
+
+    async def read(self, kind: type[Q]) -> Q:
+        return read(await self.json(), kind)
+
+    def query(self, kind: type[Q]) -> Q:
+        """A misspelled parameter is an error where it matters: `dryrun` must not post for real."""
+        if not self.request.scope["query_string"]:
+            return kind()
+        known = kind.__struct_encode_fields__
+        given = {
+            key: Typed(value)
+            for key, value in self.request.query_params.items()
+            if key in known or (self.request.method != "GET" and key != "lang")
+        }
+        if given.get("dry_run") == "":
+            raise MalformedError.of("empty", "/dry_run", field="dry_run")
+        return read(given, kind, lenient=True)
+
+    async def idempotency(self) -> entries.Request | None:
+        """The key, with a digest that ignores the body's spacing and the order of its fields."""
+        if (key := self.request.headers.get("idempotency-key")) is None:
+            return None
+        if not 0 < len(key) <= MAX_KEY:
+            raise MalformedError.of("bad_idempotency_key", limit=MAX_KEY)
+        body = await self.body()
+        # If it is not JSON, the route reads it or says what is wrong with it.
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            body = _canonical(msgspec.json.decode(body))
+        return entries.Request(key, sha256(self.request.scope["path"].encode() + body).hexdigest())

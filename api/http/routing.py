@@ -1,0 +1,70 @@
+"""Declares each route once, for Litestar and for the OpenAPI document alike."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import msgspec
+from litestar import Request
+from litestar.handlers import HTTPRouteHandler
+from litestar.response.base import ASGIResponse
+
+from api.http.call import MIB, Call
+
+CAMPAIGN = "/v1/campaigns/{id}"
+JSON = "application/json"
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+Handler = Callable[[Call], Awaitable[Any]]
+
+
+@dataclass(frozen=True)
+class Route:
+    """`answers` has the type of each success by its status, or for text its media types."""
+
+    method: Method
+    path: str
+    handler: Handler
+    answers: Mapping[int, Any]
+    body: Any = None
+    query: type[msgspec.Struct] | None = None
+    headers: tuple[str, ...] = ()
+    public: bool = False
+    max_body: int = MIB
+
+    def for_litestar(self) -> HTTPRouteHandler:
+        usual = next(iter(self.answers))
+
+        async def serve(request: Request[Any, Any, Any]) -> ASGIResponse:
+            answer = await self.handler(Call(request, self.max_body))
+            return answer if isinstance(answer, ASGIResponse) else reply(answer, usual)
+
+        path = re.sub(r"{(\w+)}", r"{\1:str}", self.path)
+        return HTTPRouteHandler(
+            path, http_method=self.method, status_code=200, request_max_body_size=None
+        )(serve)
+
+
+@dataclass
+class Routes:
+    """The routes of one topic."""
+
+    topic: str
+    routes: list[Route] = field(default_factory=list)
+
+    def __call__(
+        self, method: Method, path: str, answers: Mapping[int, Any], **details: Any
+    ) -> Callable[[Handler], Handler]:
+        def declare(handler: Handler) -> Handler:
+            self.routes.append(Route(method, path, handler, answers, **details))
+            return handler
+
+        return declare
+
+
+def reply(document: object, status: int = 200, etag: str | None = None) -> ASGIResponse:
+    headers = PRIVATE | {"ETag": f'"{etag}"'} if etag else PRIVATE
+    body = b"" if status in (204, 304) else msgspec.json.encode(document)
+    return ASGIResponse(body=body, status_code=status, media_type=JSON, headers=headers)

@@ -1,0 +1,180 @@
+"""The shapes of the answers, for the OpenAPI document. An answer may have more fields."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+from domain.rules import Basis
+from domain.tally import Op
+from domain.values import Json
+
+
+class Fault(TypedDict):
+    code: str
+    message: str
+    params: Json
+    pointer: NotRequired[str]
+    rule: NotRequired[str]
+    waivable: NotRequired[bool]
+
+
+class Problem(TypedDict):
+    """An RFC 9457 problem. `code` is stable; `errors` lists every fault, this one first."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+    params: Json
+    pointer: NotRequired[str]
+    rule: NotRequired[str]
+    index: NotRequired[int]
+    errors: list[Fault]
+
+
+class Health(TypedDict):
+    status: str
+
+
+class Me(TypedDict):
+    role: str
+    name: str
+    campaign: str | None
+
+
+class Founded(TypedDict):
+    id: str
+    gm_token: str
+
+
+class About(TypedDict):
+    id: str
+    name: str
+    game: str
+
+
+class Campaigns(TypedDict):
+    campaigns: list[About]
+
+
+class Step(TypedDict):
+    """One operation. `value` is the running change, and the last one is the posting's amount."""
+
+    rule: str
+    basis: Basis
+    op: Op
+    operand: int
+    value: int
+
+
+class Posting(TypedDict):
+    """One change to one account."""
+
+    seq: NotRequired[int]
+    scene: int
+    character: str
+    account: str
+    subject: NotRequired[str]
+    track: NotRequired[str]
+    amount: int
+    balance: int
+    rule: str
+    steps: list[Step]
+
+
+class Notice(TypedDict):
+    """Something that followed and is no balance, or why an account gained nothing."""
+
+    code: str
+    rule: str
+    character: str
+    message: str
+
+
+class Receipt(TypedDict):
+    seq: int
+    hash: str | None
+    postings: list[Posting]
+    notices: list[Notice]
+
+
+class Receipts(TypedDict):
+    results: list[Receipt]
+
+
+class Conflict(TypedDict):
+    seq: int
+    rule: str | None
+    message: str
+    resolution: Literal["skipped", "kept"]
+
+
+class State(TypedDict):
+    """A missing field is one that the viewer may not see."""
+
+    seq: NotRequired[int]
+    status: Literal["running", "ended"]
+    scene: Json | None
+    characters: dict[str, Json]
+    conflicts: NotRequired[list[Conflict]]
+
+
+class Event(TypedDict):
+    seq: NotRequired[int]
+    hash: NotRequired[str]
+    recorded_at: NotRequired[str]
+    by: NotRequired[str]
+    action: NotRequired[Json]
+    postings: NotRequired[list[Posting]]
+    notices: NotRequired[list[Notice]]
+
+
+class Events(TypedDict):
+    events: list[Event]
+    next: int | str
+    has_more: bool
+
+
+class Character(TypedDict):
+    """The sheet and the balances."""
+
+    id: str
+    name: str
+
+
+class Explanation(TypedDict):
+    """The postings add up to the balance."""
+
+    balance: int
+    postings: list[Posting]
+    why_not: list[Notice]
+
+
+class Rule(TypedDict):
+    id: str
+    basis: Basis
+    value: Any
+    sentence: str
+
+
+class Rules(TypedDict):
+    """Beside these fields stand the parameters, as an overlay names them."""
+
+    name: str
+    game: str
+    edition: str
+    rules: list[Rule]
+
+
+class Token(TypedDict):
+    id: str
+    name: str
+    role: str
+    issued_at: str
+
+
+class IssuedToken(Token):
+    token: str
+
+
+class Tokens(TypedDict):
+    tokens: list[Token]

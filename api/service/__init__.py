@@ -1,0 +1,1 @@
+"""The application service: the only write path, and every read that a door offers."""

@@ -1,0 +1,43 @@
+"""Bearer tokens, and who stands behind one."""
+
+import secrets
+from hashlib import sha256
+from typing import Literal
+
+from msgspec import Struct
+
+Role = Literal["operator", "gm"]
+
+
+class Caller(Struct, frozen=True):
+    role: Role
+    name: str
+    campaign: str | None = None
+    id: str | None = None
+
+    @property
+    def is_gm(self) -> bool:
+        """The operator could issue itself a GM's token anyway, so it needs none."""
+        return self.role in ("operator", "gm")
+
+
+OPERATOR = Caller("operator", "operator")
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def new_token(campaign: str = "operator") -> str:
+    """A token names its campaign, so that finding its owner takes one stream, not all."""
+    return f"grail_{campaign}_{secrets.token_hex(24)}"
+
+
+def campaign_of(token: str) -> str | None:
+    parts = token.split("_")
+    return parts[1] if len(parts) == 3 else None
+
+
+def token_hash(token: str) -> str:
+    """Tokens are long and random, so a plain hash is enough to keep them."""
+    return sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,45 @@
+"""One campaign in memory: its journal and its table."""
+
+from functools import partial
+from typing import Self
+
+from api.service.database import Database
+from api.service.shelf import Shelf
+from replays.entries import unseal
+from replays.journal import Journal
+from replays.table.directory import journal_stream, table_stream
+from replays.table.events import TableEvent
+from replays.table.table import Table
+
+
+class Campaign(Shelf):
+    def __init__(
+        self, database: Database, campaign_id: str, journal: Journal, table: Table
+    ) -> None:
+        super().__init__(database)
+        self.id = campaign_id
+        self.journal = journal
+        self.table = table
+
+    @classmethod
+    async def load(cls, database: Database, campaign_id: str) -> Self:
+        def read() -> tuple[Journal, Table]:
+            table = Table()
+            for record in unseal(database.store.read(table_stream(campaign_id)), TableEvent, None):
+                table.keep(record)
+            return Journal.load(database.store.read(journal_stream(campaign_id))), table
+
+        return cls(database, campaign_id, *await database.work(read))
+
+    async def _catch_up(self) -> None:
+        entries, events = await self.database.io(self._unread)
+        for record in unseal(events, TableEvent, self.table.last):
+            self.table.keep(record)
+        if entries:
+            self.journal.commit(await self.database.work(partial(self.journal.follow, entries)))
+
+    def _unread(self) -> tuple[list[bytes], list[bytes]]:
+        read = self.database.store.read
+        # The table first: what it refers to in the journal is then sure to be there.
+        events = list(read(table_stream(self.id), len(self.table.records)))
+        return list(read(journal_stream(self.id), len(self.journal.records))), events

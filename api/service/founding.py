@@ -1,0 +1,93 @@
+"""Creating and listing campaigns."""
+
+from collections.abc import Callable
+from functools import partial
+
+from api.service.callers import Caller, new_id, new_token, token_hash
+from api.service.campaign import Campaign
+from api.service.errors import ForbiddenError
+from api.service.ledger import Ledger
+from api.service.shelf import Change
+from api.service.visit import made_before
+from domain.values import Json
+from replays import campaigns
+from replays.entries import Request, Stamp, seal
+from replays.journal import Journal
+from replays.table.directory import STREAM, journal_stream, table_stream
+from replays.table.events import CampaignListed, TokenIssued
+from replays.table.table import Table
+
+FIRST_TOKEN = "gm"
+
+Founding = Callable[[], tuple[Journal, list[bytes]]]
+
+
+def require_operator(caller: Caller) -> None:
+    if caller.role != "operator":
+        raise ForbiddenError.of("not_operator")
+
+
+async def listing(ledger: Ledger, caller: Caller) -> list[Json]:
+    require_operator(caller)
+    await ledger.refresh()
+    return [
+        {"id": key, "name": r.action.name, "game": r.action.game, "created_at": r.recorded_at}
+        for key, r in ledger.directory.campaigns.items()
+    ]
+
+
+async def create(
+    ledger: Ledger,
+    caller: Caller,
+    data: object,
+    request: Request | None = None,
+    *,
+    lenient: bool = False,
+) -> Json:
+    """Starts a campaign from a campaign file's content: all of it, or none."""
+    require_operator(caller)
+    return await found(
+        ledger, partial(campaigns.begin, data, Stamp(caller.name), lenient=lenient), request
+    )
+
+
+async def found(
+    ledger: Ledger, build: Founding, request: Request | None = None, demo: str | None = None
+) -> Json:
+    """Stores the journal that `build` makes as a new campaign, with a GM's token."""
+    await ledger.refresh()
+    if earlier := made_before(request, ledger.directory):
+        return await reissue(ledger, earlier[0].action.id)
+    journal, lines = await ledger.database.work(build)
+    campaign = Campaign(ledger.database, new_id(), journal, Table())
+    token = new_token(campaign.id)
+    issued, line = seal(_gm_token(FIRST_TOKEN, token), None, Stamp("operator"))
+    campaign.table.keep(issued)
+
+    def plan(change: Change) -> str:
+        if earlier := made_before(request, ledger.directory):
+            return str(earlier[0].action.id)
+        listed = CampaignListed(campaign.id, journal.created.name, journal.game.name, demo)
+        change.note(STREAM, ledger.directory, listed)
+        change.found(journal_stream(campaign.id), lines)
+        change.found(table_stream(campaign.id), [line])
+        return campaign.id
+
+    if (founded := await ledger.write(Stamp("operator", request), plan)) != campaign.id:
+        return await reissue(ledger, founded)
+    ledger.remember(campaign)
+    return {"id": campaign.id, "gm_token": token}
+
+
+async def reissue(ledger: Ledger, campaign_id: str, name: str = FIRST_TOKEN) -> Json:
+    """Replaces a campaign's GM token: only its hash is kept, so it cannot be shown again."""
+    campaign, token = await ledger.campaign(campaign_id), new_token(campaign_id)
+    stream, issued = table_stream(campaign_id), _gm_token(name, token)
+    await campaign.write(
+        Stamp("operator"), lambda change: change.note(stream, campaign.table, issued)
+    )
+    return {"id": campaign_id, "gm_token": token}
+
+
+def _gm_token(name: str, token: str) -> TokenIssued:
+    return TokenIssued(name, name, "gm", token_hash(token))

@@ -1,0 +1,102 @@
+"""The service's root: the directory of campaigns, the ones in memory, and who may enter."""
+
+import asyncio
+import hmac
+from collections import OrderedDict
+from weakref import WeakValueDictionary
+
+from api.service.callers import OPERATOR, Caller, campaign_of, new_token, token_hash
+from api.service.campaign import Campaign
+from api.service.database import Database
+from api.service.errors import UnauthorizedError
+from api.service.settings import Settings
+from api.service.shelf import Shelf
+from domain.refusals import NotFoundError
+from replays.entries import Stamp, unseal
+from replays.store import Store
+from replays.table.directory import STREAM, Directory
+from replays.table.events import DirectoryEvent, OperatorTokenSet
+
+
+class Ledger(Shelf):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(Database(Store(settings.database)))
+        self.settings = settings
+        self.directory = Directory()
+        self.behind = True
+        # A campaign that is still in use is found again even after the cache has dropped it,
+        # so there is never a second copy with a lock of its own.
+        self._alive: WeakValueDictionary[str, Campaign] = WeakValueDictionary()
+        self._recent: OrderedDict[str, Campaign] = OrderedDict()
+        self._loading: dict[str, asyncio.Task[Campaign]] = {}
+
+    def close(self) -> None:
+        self.database.close()
+
+    async def _catch_up(self) -> None:
+        store, start = self.database.store, len(self.directory.records)
+        lines = await self.database.io(lambda: list(store.read(STREAM, start)))
+        for record in unseal(lines, DirectoryEvent, self.directory.last):
+            self.directory.keep(record)
+
+    async def campaign(self, campaign_id: str) -> Campaign:
+        """A campaign, with every write that has been acknowledged."""
+        campaign = self._alive.get(campaign_id) or await self._load(campaign_id)
+        self.remember(campaign)
+        if campaign.behind:
+            await campaign.refresh()
+        return campaign
+
+    def remember(self, campaign: Campaign) -> None:
+        self._alive[campaign.id] = self._recent[campaign.id] = campaign
+        self._recent.move_to_end(campaign.id)
+        if len(self._recent) > self.settings.cached_campaigns:
+            self._recent.popitem(last=False)
+
+    async def _load(self, campaign_id: str) -> Campaign:
+        if campaign_id not in self.directory.campaigns:
+            await self.refresh()
+        if campaign_id not in self.directory.campaigns:
+            raise NotFoundError.of("not_found", thing="campaign")
+        if alive := self._alive.get(campaign_id):
+            return alive
+        if campaign_id not in self._loading:
+            self._loading[campaign_id] = asyncio.create_task(self._load_once(campaign_id))
+        return await asyncio.shield(self._loading[campaign_id])
+
+    async def _load_once(self, campaign_id: str) -> Campaign:
+        try:
+            campaign = await Campaign.load(self.database, campaign_id)
+            return self._alive.setdefault(campaign_id, campaign)
+        finally:
+            del self._loading[campaign_id]
+
+    async def authenticate(self, token: str | None) -> Caller:
+        if not token:
+            raise UnauthorizedError.of("no_token")
+        digest, campaign_id = token_hash(token), campaign_of(token)
+        if chosen := self.settings.admin_token:
+            if hmac.compare_digest(digest, token_hash(chosen)):
+                return OPERATOR
+        elif campaign_id == "operator":
+            await self.refresh()  # the token may have been reset from the command line
+            if hmac.compare_digest(digest, self.directory.operator_hash or ""):
+                return OPERATOR
+        if campaign_id and (caller := await self._holder(campaign_id, digest)):
+            return caller
+        raise UnauthorizedError.of("bad_token")
+
+    async def _holder(self, campaign_id: str, digest: str) -> Caller | None:
+        try:
+            issued = (await self.campaign(campaign_id)).table.token_with(digest)
+        except NotFoundError:
+            return None
+        return Caller(issued.role, issued.name, campaign_id, issued.id) if issued else None
+
+    async def reset_operator_token(self) -> str:
+        token = new_token()
+        event = OperatorTokenSet(token_hash(token))
+        await self.write(
+            Stamp("operator"), lambda change: change.note(STREAM, self.directory, event)
+        )
+        return token

@@ -1,0 +1,14 @@
+"""What the operator chooses."""
+
+from msgspec import Struct
+from platformdirs import user_data_path
+
+
+def default_database() -> str:
+    return str(user_data_path("grail-ledger", appauthor=False) / "grail.db")
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    database: str
+    admin_token: str | None = None
+    cached_campaigns: int = 1_000
