@@ -64,12 +64,21 @@ def check_phantasm_mana(book: WarBook, fight: Fight) -> None:
     for fighter in fight.fighters.values():
         if not fighter.releases:
             continue
-        servant, limit = fighter.character, book.rules.phantasms.field_limit
         cost = sum(cost.size for cost in _phantasm_costs(book, fighter))
-        book.afford(servant, "mana", cost, "phantasms.mana", "/phantasms")
-        if sum(release.phantasm.form == "field" for release in fighter.releases) > limit:
-            rule = "phantasms.field_limit"
-            book.refuse("too_many_fields", rule, "/phantasms", character=servant.id, limit=limit)
+        book.afford(fighter.character, "mana", cost, "phantasms.mana", "/phantasms")
+        _check_fields(book, fight, fighter)
+
+
+def _check_fields(book: WarBook, fight: Fight, fighter: Fighter) -> None:
+    """So many a battle, and one at a time as far as the report states their turns."""
+    servant, rule = fighter.character.id, "phantasms.field_limit"
+    fields = {r.phantasm.id for r in fighter.releases if r.phantasm.form == "field"}
+    uses = [u for u in fight.battle.phantasms if u.actor == servant and u.phantasm in fields]
+    turns = sum(use.turns or 0 for use in uses)
+    if len(uses) > (limit := book.rules.phantasms.field_limit):
+        book.refuse("too_many_fields", rule, "/phantasms", character=servant, limit=limit)
+    elif len(uses) > 1 and turns > fight.battle.turns:
+        book.refuse("outlasts_battle", rule, "/phantasms", turns=turns, limit=fight.battle.turns)
 
 
 def _phantasm_costs(book: WarBook, fighter: Fighter) -> list[Tally]:
