@@ -109,11 +109,7 @@ def _check_clairvoyance(book: WarBook, action: Scout, actor: Character, rule: st
         steps = rank * book.rules.scouting["clairvoyance"].steps
         if action.region not in scenes.regions_within(war, here, steps):
             book.refuse("too_far", rule, "/region", region=action.region, start=here, steps=steps)
-        nearby = (key for key, region in war.now.at.items() if region == here)
-        if any(
-            not (war.on_team(actor, key) or key in war.now.away or war.characters[key].fallen)
-            for key in nearby
-        ):
+        if scenes.found_in(war, actor, {here}):
             book.refuse("not_alone", rule, "/method", character=actor.id)
 
 
@@ -128,6 +124,18 @@ def scout(book: WarBook, action: Scout) -> None:
         for caster in war.workshops.get(action.region, ()):
             if not war.characters[caster].fallen:
                 gain(book, actor, caster, "workshop", cap[1], cap, action.skill_uses)
+        _look_around(book, actor, action.region)
+
+
+def _look_around(book: WarBook, actor: Character, region: str) -> None:
+    """A Master reads the region's notes, and a Servant senses who is next to it."""
+    war = book.state
+    if not actor.is_servant:
+        if notes := war.regions[region].notes:
+            book.tell("region_notes", "scouting.direct", actor.id, region=region, notes=notes)
+    elif nearby := scenes.found_in(war, actor, war.adjacent[region]):
+        # Whereabouts are complete only once the scene is, so it is for the GM to pass this on.
+        book.tell("nearby", "scouting.direct", actor.id, "gm", nearby=nearby)
 
 
 def battle(book: WarBook, fight: Fight) -> None:

@@ -66,7 +66,11 @@ def check_servant(book: WarBook, sheet: AddServant) -> None:
 
 
 def add_region(book: WarBook, region: AddRegion) -> None:
-    book.state.regions[region.id] = region
+    war = book.state
+    war.regions[region.id] = region
+    war.adjacent[region.id] = frozenset(region.adjacent)
+    for neighbor in region.adjacent:
+        war.adjacent[neighbor] |= {region.id}
 
 
 def add_npc(book: WarBook, npc: AddNpc) -> None:

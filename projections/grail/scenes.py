@@ -1,5 +1,7 @@
 """Days and nights, the one main action, and who is where."""
 
+from collections.abc import Collection
+
 from domain.actions import EndCampaign
 from domain.grail.actions import (
     DailyLife,
@@ -84,12 +86,18 @@ def together(war: War, one: Character, other: Character) -> bool:
     return not apart and war.now.away.isdisjoint((one.id, other.id))
 
 
+def found_in(war: War, seeker: Character, regions: Collection[str]) -> list[str]:
+    """Who of other teams is known to be in those regions."""
+    return [
+        key
+        for key, region in war.now.at.items()
+        if region in regions
+        and not (war.on_team(seeker, key) or key in war.now.away or war.characters[key].fallen)
+    ]
+
+
 def regions_within(war: War, start: str, steps: int) -> set[str]:
-    reached = edge = {start}
-    for _ in range(steps):
-        ahead = {key for key, region in war.regions.items() if edge.intersection(region.adjacent)}
-        edge = ahead.union(*(war.regions[key].adjacent for key in edge)) - reached
-        if not edge:
-            break
-        reached = reached | edge
+    reached = {start}
+    for _ in range(min(steps, len(war.regions))):
+        reached = reached.union(*(war.adjacent[region] for region in reached))
     return reached

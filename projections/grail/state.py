@@ -80,6 +80,7 @@ class War(State[Character], kw_only=True):
     day: int = 0
     now: Scene = field(default_factory=Scene)
     regions: dict[str, AddRegion] = {}
+    adjacent: dict[str, frozenset[str]] = {}
     workshops: dict[str, tuple[str, ...]] = {}
     feedings: int = 0
     # For each region: how many battles were noticed there, and what each lost in the last.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, servant, stats
+from tests.support.driver import War, battle, servant, stats
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, blow, overlay, phantasm, release, spell
+from tests.support.driver import War, battle, blow, overlay, phantasm, release, spell
 
 TOGETHER = ["assault", "guard", "restore"]
 FELLED = [blow("crimson", "azure", 90)]

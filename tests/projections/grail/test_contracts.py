@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, blow, cast, master, servant
+from tests.support.driver import War, blow, cast, master, servant
 
 FORM = {"type": "form_contract", "master": "rin", "servant": "stray"}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, overlay
+from tests.support.driver import War, battle, overlay
 
 ACTIVITIES = ["study", "work", "chores", "outing", "romance", "mission"]
 

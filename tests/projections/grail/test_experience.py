@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, blow, overlay, spell
+from tests.support.driver import War, blow, overlay, spell
 
 BATTLE = FRONT = VICTORY = 1
 DEFEAT = 3

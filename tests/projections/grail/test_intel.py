@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, blow, golden_rule, master, overlay, phantasm, release, servant
+from tests.support.driver import War, blow, golden_rule, master, overlay, phantasm, release, servant
 
 FIVE_EXCHANGES = [blow("azure", "crimson", exchanges=5)]
 
@@ -290,3 +290,17 @@ def test_golden_rule_works_as_often_as_its_rank_whatever_funds_it_gave(war):
 )
 def test_golden_rule_is_one_choice_by_the_servant_who_has_it(war, actor, uses, code):
     assert war.refused(scout(actor, skill_uses=uses)).code == code
+
+
+def test_direct_scouting_opens_a_regions_notes_to_a_master():
+    war = War.at("night", bridge={"notes": "A ley line"})
+    told = war.do("scout", actor="seoyeon", region="bridge").told("region_notes")
+    assert [notice["notes"] for notice in told] == ["A ley line"]
+    assert not war.do("scout", actor="crimson", region="bridge").told("region_notes")
+
+
+def test_a_servants_direct_scouting_tells_who_is_in_the_adjacent_regions():
+    war = War.at("night")
+    for actor, region in (("minjun", "market"), ("elise", "temple"), ("seoyeon", "harbor")):
+        war.do("rest", actor=actor, region=region)
+    assert war.do("scout", actor="azure", region="bridge").told("nearby")[0]["nearby"] == ["minjun"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, servant, stats
+from tests.support.driver import War, servant, stats
 
 PRICES = {
     "crystal_ball": 5,

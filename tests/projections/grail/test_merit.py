@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, blow, golden_rule, overlay, spell
+from tests.support.driver import War, battle, blow, golden_rule, overlay, spell
 
 VICTORY = DEFEAT = 1
 

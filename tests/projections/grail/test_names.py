@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from tests.support.war import War, master, phantasm, release, servant
+from tests.support.driver import War, master, phantasm, release, servant
 
 TITLE, EFFECT, NAME = "phantasm_title", "phantasm_effect", "phantasm_name"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, master, overlay, phantasm, servant, stats
+from tests.support.driver import War, battle, master, overlay, phantasm, servant, stats
 
 FOUR_SKILLS = {"riding": "E", "instinct": "B", "bravery": "C", "charisma": "D"}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, blow, cast, master, servant, spell
+from tests.support.driver import War, battle, blow, cast, master, servant, spell
 
 MAIN_ACTIONS = [
     {"type": "scout", "actor": "azure", "region": "school"},

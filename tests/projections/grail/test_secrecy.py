@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, overlay, phantasm, release
+from tests.support.driver import War, overlay, phantasm, release
 
 TWO_TEAMS = ("azure / seoyeon", "crimson / minjun")
 

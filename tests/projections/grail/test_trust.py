@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, overlay
+from tests.support.driver import War, overlay
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, stats
+from tests.support.driver import War, stats
 
 PRICES = [
     ("seoyeon", "luck", None, 5),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.war import War, battle, blow, phantasm, release, spell
+from tests.support.driver import War, battle, blow, phantasm, release, spell
 
 SWORD, HORN, HOST = 3 * 3, 4 * 5, 2 * 5  # C anti-unit, B anti-army, a D army
 ARSENAL = [

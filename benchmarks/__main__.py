@@ -1,0 +1,36 @@
+"""`python -m benchmarks [NAME…] [--events N]`: runs the benchmarks, and prints their figures."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks import posting, replaying
+from benchmarks.workload import Workload
+
+BENCHMARKS = {
+    "replay": replaying.cold_replay,
+    "replay-growth": replaying.growth,
+    "post": posting.under_load,
+    "post-growth": posting.growth,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--events", type=int, default=100_000, help="the long war's length")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(BENCHMARKS):
+        parser.error(f"no such benchmark: {', '.join(unknown)}")
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
+    with tempfile.TemporaryDirectory() as folder:
+        workload = Workload(Path(folder), options.events)
+        print(workload.describe())
+        for name in options.names or BENCHMARKS:
+            print(f"\n{name}", flush=True)
+            BENCHMARKS[name](workload)
+
+
+main()

@@ -1,0 +1,143 @@
+"""A real `grail serve` in a process of its own, and a small client for it."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).parents[2]
+ADMIN = "the-operator-token-of-the-tests"
+
+
+def grail(*arguments, **environment):
+    """Runs the command to its end."""
+    return subprocess.run(
+        [sys.executable, "-m", "api", *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en"} | environment,
+        timeout=120,
+    )
+
+
+class Server:
+    def __init__(self, database, *options, admin=ADMIN, launcher=(), **environment):
+        self.database, self.options, self.admin = str(database), options, admin
+        self.launcher, self.environment, self.port = launcher, environment, 0
+
+    def start(self):
+        """After the first start it keeps its port, so that clients can retry through a restart."""
+        self._log = tempfile.NamedTemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+        command = ["serve", "--db", self.database, "--port", str(self.port), *self.options]
+        settings = {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en", "GRAIL_ADMIN_TOKEN": self.admin}
+        self.process = subprocess.Popen(
+            [*self.launcher, sys.executable, "-m", "api", *command],
+            stdout=self._log,
+            stderr=subprocess.STDOUT,
+            env=os.environ | settings | self.environment,
+            start_new_session=True,
+        )
+        deadline = time.monotonic() + 60
+        while not (found := re.search(r"is at (http://127.0.0.1:(\d+))", self.output)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.output
+            time.sleep(0.02)
+        self.url, self.port = found[1], int(found[2])
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        self.http.get("/health").raise_for_status()
+        return self
+
+    @property
+    def output(self):
+        return Path(self._log.name).read_text(encoding="utf-8")
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+        self.http.close()
+
+    def restart(self):
+        self.stop()
+        return self.start()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.stop()
+
+    @property
+    def operator(self):
+        return Client(self, self.admin, "/v1")
+
+    def create(self, campaign):
+        """The GM's client for a new campaign."""
+        founded = self.operator.post("/campaigns", campaign, expect=201)
+        return Client(self, founded["gm_token"], f"/v1/campaigns/{founded['id']}")
+
+
+class Client:
+    """Sends one token's requests. Each states the status that it expects, and returns the JSON."""
+
+    def __init__(self, server, token, base):
+        self.server, self.token, self.base = server, token, base
+        self.id = base.rpartition("/")[2]
+
+    def using(self, token):
+        return Client(self.server, token, self.base)
+
+    def send(self, method, path, body=None, headers=None, content=None, **params):
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
+        params = {key.rstrip("_"): value for key, value in params.items()}
+        return self.server.http.request(
+            method,
+            self.base + path,
+            json=body,
+            content=content,
+            headers=headers,
+            params=params or None,
+        )
+
+    def ask(self, method, path, body, expect, **options):
+        response = self.send(method, path, body, **options)
+        assert response.status_code == expect, response.text
+        is_json = "json" in response.headers.get("content-type", "") and response.content
+        return (
+            response.json()
+            if is_json and "ndjson" not in response.headers["content-type"]
+            else response.text
+        )
+
+    def get(self, path, expect=200, **options):
+        return self.ask("GET", path, None, expect, **options)
+
+    def post(self, path, body=None, expect=201, **options):
+        return self.ask("POST", path, body, expect, **options)
+
+    def put(self, path, body, expect=200, **options):
+        return self.ask("PUT", path, body, expect, **options)
+
+    def patch(self, path, body, expect=200, **options):
+        return self.ask("PATCH", path, body, expect, **options)
+
+    def delete(self, path, expect=204, **options):
+        return self.ask("DELETE", path, None, expect, **options)
+
+    def act(self, type_, expect=201, **fields):
+        return self.post("/actions", {"type": type_, **fields}, expect)
+
+    def state(self, **params):
+        return self.get("/state", **params)
+
+    def events(self, **params):
+        """The whole feed, page by page."""
+        events = []
+        while True:
+            page = self.get("/events", **params)
+            events += page["events"]
+            params["after"] = page["next"]
+            if not page["has_more"]:
+                return events
