@@ -83,7 +83,9 @@ def notice(notice: Notice, words: Words) -> Json:
     return {"code": notice.code, "rule": notice.rule, **params, "message": message}
 
 
-def effects(outcome: Outcome, words: Words) -> Json:
+def effects(outcome: Outcome | None, words: Words) -> Json:
+    if outcome is None:
+        return {"postings": [], "notices": []}
     return {
         "postings": [{"seq": outcome.seq, **posting(p, outcome.rules)} for p in outcome.postings],
         "notices": [notice(n, words) for n in outcome.notices],

@@ -66,11 +66,10 @@ class Fold:
             seq, action, state.scene, self.rules, partners, postings, notices, tuple(refusals)
         )
 
-    def adopt(self, seq: int, action: Action, rules: RuleSet, keeps: Keeps) -> Outcome:
+    def adopt(self, seq: int, action: Action, rules: RuleSet) -> Outcome:
         """Goes on under other rules, which changes no balance."""
         if rules.edition != self.rules.edition:
             refusal = Refusal("edition_from_now", {}, "/scope", "campaign.edition")
-            keeps(seq, [refusal])
             return self.skip(seq, action, refusal)
         self.rules = rules
         return Outcome(seq, action, self.state.scene, rules, self.state.partners)

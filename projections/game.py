@@ -33,6 +33,8 @@ class Game(ABC, Generic[S, R]):
     plays: ClassVar[Mapping[type[Action], Play]]
     accounts: ClassVar[Mapping[str, tuple[str, ...]]]
     """Each account's name, and which of `subject` and `track` it is kept by."""
+    learnt: ClassVar[tuple[str, ...]] = ()
+    """The accounts that stand for knowledge, which a correction cannot really take back."""
     columns: ClassVar[tuple[tuple[str, ...], ...]]
     """The fields of a standing that are worth a table, grouped to fit a narrow screen."""
     examples: ClassVar[tuple[Json, ...]]

@@ -10,9 +10,9 @@ from domain.refusals import located
 from domain.values import Name, Value
 from projections.games import resolve_rules
 from replays.decoding import read_action
+from replays.drafts import Draft
 from replays.entries import Stamp
-from replays.history import Progress
-from replays.journal import Draft, Journal
+from replays.journal import Journal, Progress
 
 MAX_ACTIONS = 200_000
 
@@ -38,6 +38,6 @@ def begin(
     draft = Draft(journal, stamp, lambda seq: Random(f"{campaign.name}/{seq}"))
     for index, action in enumerate(progress(campaign.actions)):
         with located(f"/actions/{index}", index):
-            draft.add(read_action(action, journal.game, lenient=lenient))
-    journal.commit(draft)
+            draft.add(read_action(action, journal.game, lenient=lenient), lenient=lenient)
+    draft.commit()
     return journal, [first, *draft.lines]

@@ -6,7 +6,9 @@ from functools import cache, reduce
 from typing import Any
 
 from domain.actions import Action
+from domain.corrections import AdoptRules, Amend, Insert, Void
 from domain.reading import read
+from domain.refusals import located
 from projections.game import AnyGame
 
 
@@ -17,9 +19,27 @@ def one_of(kinds: Iterable[Any]) -> Any:
 @cache
 def action_type(game: AnyGame) -> Any:
     """All that may be recorded in a campaign of that game."""
+    played = game_action_type(game)
+    amend: Any = Amend
+    insert: Any = Insert
+    return one_of([*game.plays, Void, amend[played], insert[played], AdoptRules])
+
+
+@cache
+def game_action_type(game: AnyGame) -> Any:
     return one_of(game.plays)
 
 
 def read_action(data: object, game: AnyGame, *, lenient: bool = False) -> Action:
     action: Action = read(data, action_type(game), lenient=lenient)
     return action
+
+
+def read_actions(
+    items: Iterable[object], game: AnyGame, field: str = "actions", *, lenient: bool = False
+) -> list[Action]:
+    actions = []
+    for index, item in enumerate(items):
+        with located(f"/{field}/{index}", index):
+            actions.append(read_action(item, game, lenient=lenient))
+    return actions

@@ -123,6 +123,11 @@ def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iter
         yield _record(entry, line.hash)
 
 
+def tidy(line: bytes) -> bytes:
+    """A sound line without any spaces around its entry, as `seal` writes it."""
+    return _encode(_decode_line(line))
+
+
 class _Versioned(Struct):
     format_version: int = FORMAT_VERSION
     seq: int = 0

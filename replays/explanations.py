@@ -1,6 +1,8 @@
 """Why a balance is what it is: its postings, with their arithmetic in words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec import Struct, to_builtins
 
@@ -12,11 +14,14 @@ from projections import documents
 from projections.accounts import account_faults, unknown_id
 from projections.book import Notice, Posting
 from projections.fold import Outcome
-from projections.state import Account, parts
+from projections.state import Account, account_fields, parts
+from replays.entries import Record
+from replays.journal import Journal
 from replays.replay import Replay
+from replays.revisions import Revision, revisions
 
 
-class Question(Struct, frozen=True):
+class Question(Struct, frozen=True, omit_defaults=True):
     """One of a character's accounts. Without its subject or track, it means all of them."""
 
     character: str
@@ -33,7 +38,7 @@ class Question(Struct, frozen=True):
         )
 
     def document(self) -> Json:
-        return {field: value for field, value in to_builtins(self).items() if value is not None}
+        return dict(to_builtins(self))
 
 
 def ask(
@@ -64,17 +69,64 @@ def entries(replay: Replay, question: Question) -> Iterator[tuple[Outcome, Posti
                 yield outcome, entry
 
 
-def explain(replay: Replay, question: Question, words: Words | None = None) -> Json:
-    """The GM's explanation. Its postings add up to its balance."""
+def explain(
+    replay: Replay, question: Question, words: Words | None = None, journal: Journal | None = None
+) -> Json:
+    """The GM's explanation. Its postings add up to its balance.
+
+    Given the journal, it also says which corrections changed each posting, or removed one.
+    """
     words = replay.speaking(words or Words())
-    postings, why_not = [], []
+    revised: defaultdict[tuple[int, Account], list[Json]] = defaultdict(list)
+    for (character, account), revision in revisions(journal, replay.seq) if journal else ():
+        if question.covers(character, account):
+            revised[revision.seq, account].append(_revision(revision, words))
+    postings, why_not, posted = [], [], set()
     for outcome, entry in entries(replay, question):
-        cause = {"seq": outcome.seq, "action": to_builtins(outcome.action)}
-        if isinstance(entry, Posting):
-            postings.append(cause | worded(entry, outcome.rules, words))
+        document = _entry(outcome, entry, words)
+        if isinstance(entry, Notice):
+            why_not.append(document)
         else:
-            why_not.append(cause | {"scene": outcome.scene} | documents.notice(entry, words))
-    return summary(replay, question, postings, why_not, words)
+            posted.add(key := (outcome.seq, entry.account))
+            postings.append(document | {"corrections": revised.get(key, [])})
+    removed = [
+        {"seq": seq, **account_fields(account), "corrections": corrections}
+        for (seq, account), corrections in revised.items()
+        if (seq, account) not in posted
+    ]
+    return summary(replay, question, postings, why_not, words) | {"removed": removed}
+
+
+def explain_action(replay: Replay, seq: int, words: Words) -> Json:
+    """All that one action did to any account."""
+    words, outcome = replay.speaking(words), replay.outcome(seq)
+    if outcome is None:
+        return {"postings": [], "why_not": []}
+    return {
+        "postings": [_entry(outcome, posting, words) for posting in outcome.postings],
+        "why_not": [_entry(outcome, notice, words) for notice in outcome.notices if notice.account],
+    }
+
+
+def _entry(outcome: Outcome, entry: Posting | Notice, words: Words) -> Json:
+    cause = {"seq": outcome.seq, "scene": outcome.scene, "action": to_builtins(outcome.action)}
+    if isinstance(entry, Posting):
+        return cause | worded(entry, outcome.rules, words)
+    return cause | documents.notice(entry, words)
+
+
+def correction(record: Record[Any]) -> Json:
+    """Who corrected, when and why."""
+    signed = {"seq": record.seq, "by": record.by, "recorded_at": record.recorded_at}
+    return signed | {"type": record.action.type, "reason": record.action.reason}
+
+
+def _revision(revision: Revision, words: Words) -> Json:
+    document = correction(revision.correction) | {
+        "before": revision.before,
+        "after": revision.after,
+    }
+    return document | {"message": words.say("difference.revised", **document)}
 
 
 def summary(

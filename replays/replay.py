@@ -1,20 +1,22 @@
 """A campaign as it stood at one entry: the state, and every outcome that led to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
+from domain.corrections import AdoptRules
 from domain.rules import RuleSet
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
-from projections.fold import Fold, Outcome
+from projections.fold import Fold, Keeps, Outcome
 from projections.game import AnyGame
 from projections.games import game_of
 from projections.state import State
 from replays.entries import Record
+from replays.history import History, Marks, Placed, adopted
 
 
 class Replay(Struct, frozen=True):
@@ -28,13 +30,34 @@ class Replay(Struct, frozen=True):
     rules: RuleSet
     state: State[Any]
     conflicts: tuple[Outcome, ...]
+    marks: Marks
     _history: list[Outcome]
     _length: int
     _by_seq: list[Outcome | None]
 
     @classmethod
-    def opening(cls, creation: Record[Any], rules: RuleSet) -> "Replay":
-        return cls(creation, rules, game_of(rules).new_state(), (), [], 0, [None])
+    def of(
+        cls,
+        history: History,
+        last: Record[Any],
+        placed: Iterable[Placed] | None = None,
+        keeps: Keeps | None = None,
+    ) -> "Replay":
+        """Folds a history, or the `placed` part of it."""
+        fold, marks = Fold(history.rules), history.marks
+        # What was once accepted is played even if a mended check would now refuse it.
+        keeps = keeps or (lambda seq, refusals: seq not in marks.skipped)
+        outcomes = [
+            fold.adopt(seq, action, adopted(action))
+            if isinstance(action, AdoptRules)
+            else fold.play(seq, action, keeps)
+            for seq, _, action in (history.placed() if placed is None else placed)
+        ]
+        by_seq: list[Outcome | None] = [None] * (max(last.seq, marks.latest) + 1)
+        for outcome in outcomes:
+            by_seq[outcome.seq] = outcome
+        conflicts = tuple(outcome for outcome in outcomes if outcome.refusals)
+        return cls(last, fold.rules, fold.state, conflicts, marks, outcomes, len(outcomes), by_seq)
 
     @property
     def seq(self) -> int:
@@ -54,19 +77,17 @@ class Replay(Struct, frozen=True):
     def resume(self) -> Fold:
         return Fold(self.rules, self.state.copy())
 
-    def then(
-        self, last: Record[Any], fold: Fold, outcomes: list[Outcome], *, share: bool
-    ) -> "Replay":
-        """The replay after more outcomes. Only what is recorded for good may `share` the lists."""
+    def then(self, last: Record[Any], fold: Fold, more: list[Outcome], *, share: bool) -> "Replay":
+        """The replay after more game actions. Only what is stored may `share` the lists."""
         history, by_seq = self._history, self._by_seq
         if not (share and len(by_seq) == self.seq + 1):
             history, by_seq = history[: self._length], by_seq[: self.seq + 1]
-        history += outcomes
-        by_seq += [None] * (last.seq - self.seq)
-        for outcome in outcomes:
-            by_seq[outcome.seq] = outcome
-        conflicts = self.conflicts + tuple(outcome for outcome in outcomes if outcome.refusals)
-        return Replay(last, fold.rules, fold.state, conflicts, history, len(history), by_seq)
+        history += more
+        by_seq += more
+        conflicts = self.conflicts + tuple(outcome for outcome in more if outcome.refusals)
+        return Replay(
+            last, fold.rules, fold.state, conflicts, self.marks, history, len(history), by_seq
+        )
 
     def speaking(self, words: Words) -> Words:
         return words.knowing(self.state.names())

@@ -48,8 +48,10 @@ class _DurablePool(SQLiteConnectionPool):
 class Store:
     """Blocking, and safe for `THREADS` threads."""
 
-    def __init__(self, database: str) -> None:
+    def __init__(self, database: str, *, create: bool = True) -> None:
         self.path = Path(database.removeprefix("sqlite:///")).expanduser().absolute()
+        if not create and not self.path.exists():
+            raise UnavailableError.of("no_database", path=str(self.path))
         with _failures():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.touch(mode=0o600)  # it holds every secret of every campaign

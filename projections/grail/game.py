@@ -24,6 +24,7 @@ class GrailWar(Game[War, GrailRules]):
     plays = PLAYS
     accounts = adjustments.ACCOUNTS
     examples = EXAMPLES
+    learnt = ("intel",)
     columns = (
         ("status", "partner", "hp", "mana"),
         ("secrecy", "sanctions", "experience", "merit", "funds"),

@@ -1,12 +1,11 @@
-"""Opens a campaign file as a journal."""
+"""Opens a campaign file or an archive as a journal."""
 
 from pathlib import Path
 
-from replays import campaigns
+from replays import archives, campaigns
 from replays.entries import Stamp
 from replays.files import source
-from replays.history import Progress
-from replays.journal import Journal
+from replays.journal import Journal, Progress
 
 
 def open_journal(path: str | Path, progress: Progress = iter) -> Journal:
@@ -16,6 +15,8 @@ def open_journal(path: str | Path, progress: Progress = iter) -> Journal:
 
 def parse_journal(name: str, data: bytes, progress: Progress = iter) -> tuple[Journal, list[bytes]]:
     """The journal in a file's bytes, and the lines to store for it."""
+    if archives.is_archive(data):
+        return archives.read(name, data, progress)
     written = source.parse(name, data)
     with written.blamed():
         return campaigns.begin(written.data, Stamp("file"), lenient=True, progress=progress)

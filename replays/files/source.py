@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from domain.reading import MAX_DEPTH
 from domain.refusals import LedgerError, MalformedError
 from domain.values import pointer_to
@@ -22,13 +24,18 @@ class Source(NamedTuple):
     lines: Callable[[], dict[str, int]]
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Gives each fault of an error the place in this file that its pointer leads to."""
+    def blamed(self, within: str = "") -> Iterator[None]:
+        """Gives each fault its place in this file, whose content stood at the pointer `within`."""
         try:
             yield
         except LedgerError as error:
-            lines = self.lines()
-            error.places = [f"{self.name}:{_line_at(lines, r.pointer)}" for r in error.refusals]
+            error.refusals = tuple(
+                replace(refusal, pointer=refusal.pointer.removeprefix(within))
+                for refusal in error.refusals
+            )
+            if self.name:
+                lines = self.lines()
+                error.places = [f"{self.name}:{_line_at(lines, r.pointer)}" for r in error.refusals]
             raise
 
 
@@ -64,6 +71,8 @@ def parse(name: str, data: bytes) -> Source:
         if len(data) > MAX_YAML_BYTES:
             raise MalformedError.of("yaml_too_large", limit=MAX_YAML_BYTES // 2**20)
         document, lines = yaml_text.parse(text)
+        if document is None:
+            raise MalformedError.of("empty_file")
         return Source(name, document, lambda: lines)
     except MalformedError as error:
         error.places = [f"{name}:{refusal.params.get('line', 1)}" for refusal in error.refusals]

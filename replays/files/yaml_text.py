@@ -3,6 +3,7 @@
 Unquoted values stay text, so `no`, `007` and `21:30` mean what their field needs them to mean.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,7 @@ from domain.refusals import MalformedError
 from domain.values import pointer_to
 
 MAX_REPEATED = 100_000  # values that aliases may add
+_LAYOUT = re.compile(r"^[ \xa0\u3000-]*[a-z_]+:[\xa0\u3000]?", re.MULTILINE)
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 
@@ -23,6 +25,8 @@ def parse(text: str) -> tuple[Any, dict[str, int]]:
     # The parser's time grows with the square of the depth, so it is stopped before it starts.
     if (deep := _first_too_deep(text)) is not None:
         raise MalformedError.of("too_deep", limit=MAX_DEPTH, line=deep)
+    # Pasting from a page, or an input method, leaves wide spaces where YAML needs plain ones.
+    text = _LAYOUT.sub(lambda found: re.sub("[\xa0\u3000]", " ", found[0]), text)
     try:
         builder = _Builder(YAML(typ="safe", pure=True).parse(text))
         return builder.document(), builder.lines

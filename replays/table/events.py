@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from replays.explanations import Question
+
 
 class Event(Struct, frozen=True, tag_field="type", omit_defaults=True):
     pass
@@ -22,7 +24,24 @@ class TokenRevoked(Event, frozen=True, tag="token_revoked"):
     id: str
 
 
-TableEvent = TokenIssued | TokenRevoked
+class DisputeOpened(Event, frozen=True, tag="dispute_opened"):
+    """About an account or the action `target`, with the journal at `seq`."""
+
+    id: str
+    claim: str
+    seq: int
+    question: Question | None = None
+    target: int | None = None
+
+
+class DisputeClosed(Event, frozen=True, tag="dispute_closed"):
+    id: str
+    ruling: str
+    seq: int
+    corrections: tuple[int, ...] = ()
+
+
+TableEvent = TokenIssued | TokenRevoked | DisputeOpened | DisputeClosed
 
 
 class CampaignListed(Event, frozen=True, tag="campaign_listed"):

@@ -2,15 +2,23 @@
 
 from typing import Any
 
+from msgspec import Struct
+
 from replays.entries import Record, Stream
 from replays.table import events
 from replays.table.events import TableEvent, TokenIssued
+
+
+class Dispute(Struct, frozen=True):
+    opened: Record[events.DisputeOpened]
+    closed: Record[events.DisputeClosed] | None = None
 
 
 class Table(Stream[TableEvent]):
     def __init__(self) -> None:
         super().__init__()
         self.tokens: dict[str, Record[TokenIssued]] = {}
+        self.disputes: dict[str, Dispute] = {}
         self._by_hash: dict[str, TokenIssued] = {}
 
     def token_with(self, digest: str) -> TokenIssued | None:
@@ -25,6 +33,10 @@ class Table(Stream[TableEvent]):
                 self._by_hash[event.hash] = event
             case events.TokenRevoked():
                 self._revoke(event.id)
+            case events.DisputeOpened():
+                self.disputes[event.id] = Dispute(record)
+            case events.DisputeClosed():
+                self.disputes[event.id] = Dispute(self.disputes[event.id].opened, record)
 
     def _revoke(self, token: str) -> None:
         if record := self.tokens.pop(token, None):

@@ -1,0 +1,39 @@
+"""The journal as a feed of events."""
+
+from typing import Any
+
+from msgspec import to_builtins
+
+from domain.corrections import Correction
+from domain.values import Json
+from domain.wording import Words
+from projections import documents
+from replays.entries import Record
+from replays.explanations import correction
+from replays.journal import Journal
+from replays.replay import Replay
+
+
+def event(journal: Journal, present: Replay, record: Record[Any], words: Words) -> Json:
+    """For the GM: the entry as it was written, what has become of it, and what it does by now."""
+    outcome, marks = present.outcome(record.seq), present.marks
+    document = {
+        "seq": record.seq,
+        "hash": record.hash,
+        "recorded_at": record.recorded_at,
+        "by": record.by,
+        "action": to_builtins(record.action),
+        **documents.effects(outcome, words),
+    }
+    if isinstance(record.action, Correction):
+        document["history_changed"] = True
+    if outcome:
+        document["scene"] = outcome.scene
+    if outcome and outcome.refusals:
+        document["conflict"] = documents.conflicts([outcome], words)[0]
+    if by := marks.amended.get(record.seq):
+        document["amended_by"] = correction(journal.records[by])
+        document["amended_action"] = to_builtins(journal.records[by].action.action)
+    if by := marks.voided.get(record.seq):
+        document["voided_by"] = correction(journal.records[by])
+    return document
