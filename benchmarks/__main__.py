@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import posting, replaying
+from benchmarks import posting, replaying, what_ifs
 from benchmarks.workload import Workload
 
 BENCHMARKS = {
@@ -14,6 +14,8 @@ BENCHMARKS = {
     "replay-growth": replaying.growth,
     "post": posting.under_load,
     "post-growth": posting.growth,
+    "what-if": what_ifs.cost,
+    "what-if-neighbor": what_ifs.neighbor,
 }
 
 

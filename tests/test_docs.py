@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -43,3 +45,17 @@ def test_the_example_bot_records_once_when_an_answer_is_lost(server, gm):
         event_hooks={"response": [lose_the_first]},
     ) as client:
         assert post_safely(client, {"type": "publish"})["seq"] == gm.state()["seq"] == 60
+
+
+@pytest.mark.skipif(
+    not (shutil.which("bash") and shutil.which("curl")), reason="needs bash and curl"
+)
+def test_the_walk_through_prints_what_it_shows(server, gm, tmp_path):
+    page = (ROOT / "docs/disputes.md").read_text(encoding="utf-8")
+    script = "\n".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    command = f'set -e; grail() {{ "{sys.executable}" -m api "$@"; }}\n{script}'
+    settings = {"WAR": server.url + gm.base, "TOKEN": gm.token, "GRAIL_LANG": "en"}
+    settings = os.environ | settings | {"PYTHONPATH": str(ROOT), "no_proxy": "*"}
+    output = subprocess.check_output(["bash", "-c", command], cwd=tmp_path, env=settings).decode()
+    for line in "".join(re.findall(r"```text\n(.*?)```", page, re.DOTALL)).splitlines():
+        assert line in output

@@ -2,7 +2,7 @@
 
 import click
 
-from api.cli import files, serve
+from api.cli import database, files, serve
 
 
 @click.group()
@@ -11,5 +11,15 @@ def main() -> None:
     """A campaign ledger for play-by-post games."""
 
 
-for command in (serve.serve, files.replay, files.explain):
+for command in (
+    serve.serve,
+    files.replay,
+    files.explain,
+    files.diff,
+    files.verify,
+    files.csv,
+    database.export,
+    database.import_,
+    database.rebuild,
+):
     main.add_command(command)

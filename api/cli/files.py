@@ -6,20 +6,62 @@ from pathlib import Path
 import click
 
 from api.cli import tables
-from api.cli.terminal import Terminal, command
-from replays import explanations
+from api.cli.database import out_option
+from api.cli.terminal import Terminal, command, write_file
+from api.service.posting import Batch
+from api.texts import spreadsheets
+from domain.reading import read
+from replays import archives, explanations
+from replays.decoding import read_actions
+from replays.differences import Difference
 from replays.files.journals import open_journal
+from replays.files.source import Source, open_source, read_bytes
+from replays.journal import Journal
+from replays.replay import Replay
+from replays.what_if import under, what_if
 
-file_argument = click.argument("file", type=click.Path(path_type=Path))
+FILE = click.Path(path_type=Path)
+SEQ = click.IntRange(0)
+
+file_argument = click.argument("file", type=FILE)
+rules_option = click.option(
+    "--rules", metavar="RULES", help="A shipped rule set's name, or an overlay in TOML or YAML."
+)
+
+
+def rules_source(rules: str) -> Source:
+    """What --rules names: a file if it looks like one, or else a shipped rule set."""
+    path = Path(rules)
+    return open_source(path) if path.suffix or path.is_file() else Source("", rules, dict)
+
+
+def _under(journal: Journal, rules: str | None, base: Replay) -> Replay:
+    if rules is None:
+        return base
+    source = rules_source(rules)
+    with source.blamed("/rules"):
+        return under(journal, source.data, base)
 
 
 @command()
 @file_argument
-@click.option("--at", type=click.IntRange(0), metavar="SEQ", help="The state after that action.")
-def replay(terminal: Terminal, file: Path, at: int | None) -> None:
-    """Show the state that a campaign file leads to."""
+@rules_option
+@click.option("--at", type=SEQ, metavar="SEQ", help="The state after that action.")
+@click.option("--scene", type=SEQ, metavar="N", help="The state at the end of that scene.")
+@click.option("--corrected", is_flag=True, help="As later corrections make it, not as it stood.")
+def replay(
+    terminal: Terminal,
+    file: Path,
+    rules: str | None,
+    at: int | None,
+    scene: int | None,
+    corrected: bool,
+) -> None:
+    """Show the state that a campaign file or an archive leads to."""
+    if (at is not None and scene is not None) or (corrected and rules):
+        raise click.UsageError("--at does not go with --scene, nor --corrected with --rules.")
     journal = open_journal(file, terminal.progress)
-    result = journal.present if at is None else journal.at(at)
+    result = _under(journal, rules, journal.travel(at, scene, corrected=corrected))
     terminal.words = result.speaking(terminal.words)
     render = partial(tables.state, name=journal.created.name, groups=result.game.columns)
     terminal.show(result.document(terminal.words), render)
@@ -31,6 +73,7 @@ def replay(terminal: Terminal, file: Path, at: int | None) -> None:
 @click.argument("account")
 @click.option("--subject", help="For intel, trust and items: on whom, or which.")
 @click.option("--track", help="For intel: which track.")
+@rules_option
 def explain(
     terminal: Terminal,
     file: Path,
@@ -38,9 +81,67 @@ def explain(
     account: str,
     subject: str | None,
     track: str | None,
+    rules: str | None,
 ) -> None:
     """Show every posting of an account, with its arithmetic."""
-    present = open_journal(file, terminal.progress).present
-    question = explanations.ask(present, character, account, subject, track)
-    terminal.words = present.speaking(terminal.words)
-    terminal.show(explanations.explain(present, question, terminal.words), tables.explanation)
+    journal = open_journal(file, terminal.progress)
+    result = _under(journal, rules, journal.present)
+    question = explanations.ask(result, character, account, subject, track)
+    terminal.words = result.speaking(terminal.words)
+    explanation = explanations.explain(result, question, terminal.words, None if rules else journal)
+    terminal.show(explanation, tables.explanation)
+
+
+@command()
+@file_argument
+@rules_option
+@click.option("--corrections", type=FILE, help="A file whose `actions` are to be tried.")
+@click.option("--from", "start", type=SEQ, metavar="SEQ", help="Compare two points, from this one.")
+@click.option("--to", "end", type=SEQ, metavar="SEQ", help="With --from; by default the last.")
+def diff(
+    terminal: Terminal,
+    file: Path,
+    rules: str | None,
+    corrections: Path | None,
+    start: int | None,
+    end: int | None,
+) -> None:
+    """Show what other rules or corrections would change, or what changed between two points."""
+    if [rules, corrections, start].count(None) != 2 or (end is not None and start is None):
+        raise click.UsageError("Give one of --rules, --corrections and --from.")
+    journal = open_journal(file, terminal.progress)
+    if corrections:
+        source = open_source(corrections)
+        with source.blamed():
+            listed = read(source.data, Batch, lenient=True).actions
+            actions = read_actions(listed, journal.game, lenient=True)
+            difference = what_if(journal, actions, "actions", lenient=True)
+    elif start is not None:
+        difference = Difference.between(journal.at(start), journal.travel(end))
+    else:
+        difference = Difference.between(journal.present, _under(journal, rules, journal.present))
+    terminal.words = terminal.words.knowing(difference.names)
+    terminal.show(difference.document(terminal.words), tables.difference)
+
+
+@command()
+@click.argument("archive", type=FILE)
+@click.option("--head", metavar="HASH", help="A hash that the chain must reach.")
+def verify(terminal: Terminal, archive: Path, head: str | None) -> None:
+    """Check that no entry of an archive was changed, dropped or moved."""
+    report = archives.verify(str(archive), read_bytes(archive), head)
+    ending = "" if head is None else "_to_end" if report["at_end"] else "_past_head"
+    terminal.report(f"archive.verified{ending}", report)
+
+
+@command(json=False)
+@file_argument
+@click.argument("sheet", type=click.Choice(list(spreadsheets.SHEETS)))
+@out_option
+@rules_option
+def csv(terminal: Terminal, file: Path, sheet: str, out: Path, rules: str | None) -> None:
+    """Write the standings or the postings as CSV for Excel."""
+    journal = open_journal(file, terminal.progress)
+    write_file(
+        out, spreadsheets.export(sheet, _under(journal, rules, journal.present), terminal.words)
+    )

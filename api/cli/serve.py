@@ -10,22 +10,14 @@ import click
 import uvicorn
 from filelock import FileLock, Timeout
 
+from api.cli.database import database_option
 from api.cli.terminal import Terminal, command
 from api.http.app import create_app
 from api.service import demo as samples
 from api.service import founding
 from api.service.ledger import Ledger
-from api.service.settings import Settings, default_database
+from api.service.settings import Settings
 from domain.refusals import ConflictError
-
-database_option = click.option(
-    "--db",
-    "database",
-    envvar="GRAIL_DB",
-    default=default_database,
-    metavar="URL_OR_PATH",
-    help="The database. By default, SQLite in your data folder.",
-)
 
 
 @command(json=False)

@@ -6,6 +6,8 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -14,9 +16,11 @@ from rich.console import Console
 from rich.progress import track
 from rich.text import Text
 
-from domain.refusals import LedgerError
+from domain.refusals import LedgerError, MalformedError
+from domain.values import Json
 from domain.wording import LANGUAGES, Words
 from projections import documents
+from replays.correcting import UnresolvedError
 
 T = TypeVar("T")
 
@@ -50,6 +54,10 @@ class Terminal:
         else:
             render(self, document)
 
+    def report(self, key: str, document: Json) -> None:
+        """A result that is one sentence, or with --json its facts."""
+        self.show(document, lambda _, facts: self.say(key, **facts))
+
     def progress(self, items: Sequence[T]) -> Iterable[T]:
         if len(items) < LONG_WORK or not sys.stderr.isatty():
             return items
@@ -67,8 +75,26 @@ class Terminal:
                 hint = "phrase.waivable" if fault["waivable"] else "phrase.rule"
                 line += " " + self.words.say(hint, rule=fault["rule"])
             click.echo(safe(line).plain, err=True)
+        for conflict in error.conflicts if isinstance(error, UnresolvedError) else ():
+            line = f"  #{conflict.seq}: {self.words.refusal(conflict.refusals[0])}"
+            click.echo(safe(line).plain, err=True)
         if self.as_json:
             click.echo(msgspec.json.encode({"ok": False, "faults": faults}).decode())
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Writes the whole file, or leaves what was there."""
+    unfinished = path.parent / f"{path.name}.{os.getpid()}.part"
+    try:
+        with unfinished.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        raise MalformedError.of("unwritable_file", path=str(path), cause=error.strerror) from None
 
 
 def _system_language() -> str:
@@ -77,7 +103,9 @@ def _system_language() -> str:
     return language if language in LANGUAGES else "en"
 
 
-def command(*, json: bool = True) -> Callable[[Callable[..., None]], click.Command]:
+def command(
+    *, name: str | None = None, json: bool = True
+) -> Callable[[Callable[..., None]], click.Command]:
     """Makes a command of a function that takes a Terminal first. A LedgerError is status 1."""
 
     def decorate(function: Callable[..., None]) -> click.Command:
@@ -90,7 +118,7 @@ def command(*, json: bool = True) -> Callable[[Callable[..., None]], click.Comma
                 terminal.fail(error)
                 raise SystemExit(1) from None
 
-        made = click.command()(run)
+        made = click.command(name)(run)
         if json:
             made.params.append(
                 click.Option(["--json", "as_json"], is_flag=True, help="Print only JSON.")

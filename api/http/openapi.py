@@ -11,6 +11,7 @@ import msgspec
 
 from api.http import problems, shapes
 from api.http.routing import JSON, Route, Routes
+from domain import corrections
 from domain.values import Json
 from domain.wording import LANGUAGES
 from projections.games import GAMES
@@ -64,14 +65,15 @@ def _describe_actions(schemas: Json, schema_of: dict[Any, Json]) -> None:
     """Gives each action its example, and puts the games' actions where any may stand."""
     by_game = [schema_of[action_type(game)] for game in GAMES.values()]
     for game, union in zip(GAMES.values(), by_game, strict=True):
-        for example in game.examples:
+        for example in (*game.examples, *corrections.EXAMPLES):
             name = union["discriminator"]["mapping"][example["type"]].rpartition("/")[2]
-            schemas[name].setdefault("examples", []).append(example)
+            schemas[name].setdefault("examples", [example])
     schemas[ACTION] = {"description": "An action of the campaign's game.", "anyOf": by_game}
     for schema in schemas.values():
-        listed = schema.get("properties", {}).get("actions", {})
-        if listed.get("type") == "array" and not listed.get("items"):
-            listed["items"] = schema_of[ACTION]
+        for field in ("actions", "corrections"):
+            listed = schema.get("properties", {}).get(field, {})
+            if listed.get("type") == "array" and not listed.get("items"):
+                listed["items"] = schema_of[ACTION]
 
 
 def _operation(route: Route, schema_of: dict[Any, Json], schemas: Json) -> Json:
@@ -98,7 +100,9 @@ def _operation(route: Route, schema_of: dict[Any, Json], schemas: Json) -> Json:
         operation["requestBody"] = {"required": True} | _content(route.body, schema_of)
     if route.body == ACTION:
         examples = (example for game in GAMES.values() for example in game.examples)
-        named = {example["type"]: {"value": example} for example in examples}
+        named = {
+            example["type"]: {"value": example} for example in (*examples, *corrections.EXAMPLES)
+        }
         operation["requestBody"]["content"][JSON]["examples"] = named
     return operation
 

@@ -19,6 +19,7 @@ from domain.refusals import (
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
+from replays.correcting import UnresolvedError
 from replays.entries import DamagedError
 from replays.store import UnavailableError
 
@@ -48,13 +49,17 @@ def document(error: LedgerError, status: int, words: Words) -> Json:
     problem |= {key: value for key, value in errors[0].items() if key != "message"}
     if error.index is not None:
         problem["index"] = error.index
+    if error.places:
+        problem["place"] = error.places[0]
+    if isinstance(error, UnresolvedError):
+        problem["conflicts"] = documents.conflicts(error.conflicts, words)
     return problem | {"errors": errors}
 
 
 def diagnose(failure: Exception) -> tuple[LedgerError, int, dict[str, str]]:
     """What to tell the client of any exception: the error, its status and its headers."""
     if isinstance(failure, LedgerError):
-        status = STATUSES[type(failure)]
+        status = next(STATUSES[kind] for kind in type(failure).__mro__ if kind in STATUSES)
         if status == 503:
             log.error(Words().refusal(failure.refusals[0]))
         return failure, status, _HEADERS.get(status, {})

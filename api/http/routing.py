@@ -14,6 +14,7 @@ from api.http.call import MIB, Call
 
 CAMPAIGN = "/v1/campaigns/{id}"
 JSON = "application/json"
+KEY = ("Idempotency-Key",)
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
@@ -68,3 +69,11 @@ def reply(document: object, status: int = 200, etag: str | None = None) -> ASGIR
     headers = PRIVATE | {"ETag": f'"{etag}"'} if etag else PRIVATE
     body = b"" if status in (204, 304) else msgspec.json.encode(document)
     return ASGIResponse(body=body, status_code=status, media_type=JSON, headers=headers)
+
+
+def text_reply(body: bytes, media_type: str, save_as: str | None = None) -> ASGIResponse:
+    """`save_as` is never users' text, which has no place in a header."""
+    headers = PRIVATE | {"Content-Security-Policy": "sandbox; default-src 'none'"}
+    if save_as:
+        headers["Content-Disposition"] = f'attachment; filename="{save_as}"'
+    return ASGIResponse(body=body, status_code=200, media_type=media_type, headers=headers)

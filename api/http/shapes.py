@@ -108,6 +108,48 @@ class Conflict(TypedDict):
     resolution: Literal["skipped", "kept"]
 
 
+class Change(TypedDict):
+    """`before` or `after` is null where the character is not there."""
+
+    character: str
+    account: str
+    subject: NotRequired[str]
+    track: NotRequired[str]
+    before: int | str | None
+    after: int | str | None
+    first_seq: int | None
+
+
+class Disclosure(TypedDict):
+    character: str
+    subject: str
+    what: str
+    change: Literal["gained", "lost"]
+
+
+class Difference(TypedDict):
+    """A correction's receipt has these fields too."""
+
+    summary: str
+    unchanged: bool
+    changes: list[Change]
+    conflicts: list[Conflict]
+    passing_again: list[int]
+    disclosures: list[Disclosure]
+    warnings: list[str]
+
+
+class Dispute(TypedDict):
+    id: str
+    status: Literal["open", "closed"]
+    claim: str
+    ruling: NotRequired[str]
+
+
+class Disputes(TypedDict):
+    disputes: list[Dispute]
+
+
 class State(TypedDict):
     """A missing field is one that the viewer may not see."""
 

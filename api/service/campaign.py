@@ -5,6 +5,7 @@ from typing import Self
 
 from api.service.database import Database
 from api.service.shelf import Shelf
+from replays.drafts import caught_up
 from replays.entries import unseal
 from replays.journal import Journal
 from replays.table.directory import journal_stream, table_stream
@@ -36,7 +37,7 @@ class Campaign(Shelf):
         for record in unseal(events, TableEvent, self.table.last):
             self.table.keep(record)
         if entries:
-            self.journal.commit(await self.database.work(partial(self.journal.follow, entries)))
+            (await self.database.work(partial(caught_up, self.journal, entries))).commit()
 
     def _unread(self) -> tuple[list[bytes], list[bytes]]:
         read = self.database.store.read

@@ -20,7 +20,7 @@ from replays.table.events import DirectoryEvent, OperatorTokenSet
 
 class Ledger(Shelf):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(Database(Store(settings.database)))
+        super().__init__(Database(Store(settings.database, create=settings.create_database)))
         self.settings = settings
         self.directory = Directory()
         self.behind = True

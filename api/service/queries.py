@@ -1,13 +1,12 @@
 """Reading a campaign."""
 
-import msgspec
-
 from api.service.visit import Visit
 from domain.refusals import NotFoundError
 from domain.values import Json, as_id
 from projections import documents
 from projections.accounts import unknown_id
-from replays import explanations
+from replays import explanations, feeds
+from replays.differences import Difference
 
 
 def about(visit: Visit) -> Json:
@@ -21,33 +20,32 @@ def about(visit: Visit) -> Json:
     }
 
 
-def state(visit: Visit) -> tuple[Json, str]:
+async def state(
+    visit: Visit, at: int | None = None, scene: int | None = None, *, corrected: bool = False
+) -> tuple[Json, str]:
     """The state, and its ETag."""
-    present = visit.journal.present
-    return present.document(visit.words), str(present.seq)
+    replay = visit.journal.present
+    if at is not None or scene is not None:
+        replay = await visit.work(lambda: visit.journal.travel(at, scene, corrected=corrected))
+    return replay.document(visit.words), str(replay.seq)
+
+
+async def difference(visit: Visit, start: int, end: int | None, *, corrected: bool) -> Json:
+    visit.require_gm()
+
+    def compare() -> Difference:
+        before, after = (visit.journal.travel(seq, corrected=corrected) for seq in (start, end))
+        return Difference.between(before, after)
+
+    return (await visit.work(compare)).document(visit.words)
 
 
 def events(visit: Visit, after: int, limit: int) -> Json:
     present = visit.journal.present
+    records = visit.journal.records[after + 1 : min(after + limit, present.seq) + 1]
     words = present.speaking(visit.words)
-    page = []
-    for record in visit.journal.records[after + 1 : min(after + limit, present.seq) + 1]:
-        outcome = present.outcome(record.seq)
-        page.append(
-            {
-                "seq": record.seq,
-                "hash": record.hash,
-                "recorded_at": record.recorded_at,
-                "by": record.by,
-                "action": msgspec.to_builtins(record.action),
-                **(
-                    documents.effects(outcome, words)
-                    if outcome
-                    else {"postings": [], "notices": []}
-                ),
-            }
-        )
-    last = page[-1]["seq"] if page else after
+    page = [feeds.event(visit.journal, present, record, words) for record in records]
+    last = records[-1].seq if records else after
     return {"events": page, "next": last, "has_more": last < present.seq}
 
 
@@ -66,7 +64,9 @@ async def account(
 ) -> Json:
     present = visit.journal.present
     question = explanations.ask(present, character, name, subject, track)
-    return await visit.work(lambda: explanations.explain(present, question, visit.words))
+    return await visit.work(
+        lambda: explanations.explain(present, question, visit.words, visit.journal)
+    )
 
 
 def rules(visit: Visit) -> Json:

@@ -10,5 +10,6 @@ def default_database() -> str:
 
 class Settings(Struct, frozen=True, kw_only=True):
     database: str
+    create_database: bool = True
     admin_token: str | None = None
     cached_campaigns: int = 1_000

@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from api.service.database import Database
+from replays.drafts import Draft
 from replays.entries import Record, Stamp, Stream, seal
-from replays.journal import Draft, Journal
+from replays.journal import Journal
 from replays.store import RaceLostError, Row, Store, UnavailableError
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ class Change:
         self.stamp = stamp
         self._rows: list[Row] = []
         self._records: list[tuple[Stream[Any], Record[Any]]] = []
-        self._drafts: list[tuple[str, Journal, Draft]] = []
+        self._drafts: list[tuple[str, Draft]] = []
 
     def note(self, name: str, stream: Stream[Any], event: T) -> Record[T]:
         """Adds an event to a table or to the directory."""
@@ -35,7 +36,7 @@ class Change:
     def draft(self, name: str, journal: Journal) -> Draft:
         """A draft whose actions will be added to the journal."""
         draft = Draft(journal, self.stamp)
-        self._drafts.append((name, journal, draft))
+        self._drafts.append((name, draft))
         return draft
 
     def found(self, name: str, lines: list[bytes]) -> None:
@@ -45,15 +46,15 @@ class Change:
     def rows(self) -> list[Row]:
         return self._rows + [
             (name, record.seq, line)
-            for name, _, draft in self._drafts
+            for name, draft in self._drafts
             for record, line in zip(draft.records, draft.lines, strict=True)
         ]
 
     def commit(self) -> None:
         for stream, record in self._records:
             stream.keep(record)
-        for _, journal, draft in self._drafts:
-            journal.commit(draft)
+        for _, draft in self._drafts:
+            draft.commit()
 
 
 class Shelf(ABC):

@@ -11,8 +11,9 @@ from api.service.ledger import Ledger
 from api.service.shelf import Change
 from domain.refusals import NotFoundError, RefusedError
 from domain.wording import Words
+from replays.drafts import Draft
 from replays.entries import Record, Request, Stamp, Stream
-from replays.journal import Draft, Journal
+from replays.journal import Journal
 from replays.table.directory import journal_stream, table_stream
 from replays.table.table import Table
 

@@ -31,7 +31,10 @@ def failure(data, name="war.yaml"):
         TEXT.replace("É", "E").encode("cp949"),
         unicodedata.normalize("NFD", TEXT),
         TEXT.replace("turns: 12", "turns: １２").replace("strength: A", "strength: ａ"),
-        TEXT.replace("phase: day", "phase: 낮").replace("type: scout", "type: SCOUT"),
+        TEXT.replace("name: 후", "name:\xa0후")
+        .replace("    turns: ", "    turns:\u3000")
+        .replace("phase: day", "phase: 낮")
+        .replace("type: scout", "type: SCOUT"),
         TEXT.replace("actor: seoyeon", 'actor: " seoyeon "').replace("magic: true", "magic: Yes"),
         TEXT.replace(
             "{type: rest, actor: ashen}", '{type: rest, actor: ashen, region: "", note: }'
@@ -73,7 +76,7 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(
 @pytest.mark.parametrize(
     ("text", "code", "line"),
     [
-        ("", "wrong_type", 1),
+        ("", "empty_file", 1),
         (HEAD + "- type: add_npc\n  id: a\n  id: b", "duplicate_key", 6),
         (HEAD + "- type: add_npc\n  id: a\n  nmae: b", "unknown_field", 6),
         (HEAD + "- {type: add_npc, id: a]", "bad_syntax", 4),

@@ -23,8 +23,8 @@ from domain.wording import Words
 from projections import documents
 from replays.campaigns import begin
 from replays.decoding import read_action
+from replays.drafts import Draft
 from replays.entries import Stamp
-from replays.journal import Draft
 
 STAMP = Stamp("test")
 TEAMS = {"seoyeon": "azure", "minjun": "crimson", "elise": "violet"}
@@ -154,7 +154,7 @@ class War:
     def do(self, action, /, **fields):
         draft = Draft(self.journal, STAMP)
         receipt = draft.add(self._read(action, fields))
-        self.journal.commit(draft)
+        draft.commit()
         return Result(receipt.document(Words()))
 
     def refusals(self, action, /, **fields):

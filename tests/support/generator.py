@@ -7,8 +7,8 @@ from domain.grail.sheets import STATS
 from domain.refusals import RefusedError
 from replays import campaigns
 from replays.decoding import read_action
+from replays.drafts import Draft
 from replays.entries import Stamp
-from replays.journal import Draft
 
 CLASSES = ("saber", "archer", "lancer", "rider", "caster", "assassin", "berserker")
 SKILLS = ("golden_rule", "independent_action", "clairvoyance", "mana_reactor", "instinct")

@@ -2,7 +2,7 @@
 
 from api.http import shapes
 from api.http.call import MIB, Call
-from api.http.routing import CAMPAIGN, Routes
+from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import founding, queries
 from domain.values import Json
 from replays.campaigns import CampaignFile
@@ -15,7 +15,7 @@ route = Routes("Campaigns")
     "/v1/campaigns",
     {201: shapes.Founded},
     body=CampaignFile,
-    headers=("Idempotency-Key",),
+    headers=KEY,
     max_body=32 * MIB,
 )
 async def create_campaign(call: Call) -> Json:

@@ -14,6 +14,12 @@ from domain.values import Json, Seq, Value, Word
 route = Routes("Reading")
 
 
+class Moment(Value, frozen=True):
+    at: Seq | None = None
+    scene: Seq | None = None
+    corrected: bool = False
+
+
 class Page(Value, frozen=True):
     after: Seq | None = None
     limit: Annotated[int, Meta(ge=1, le=1_000)] = 100
@@ -24,10 +30,14 @@ class Narrowing(Value, frozen=True):
     track: Word | None = None
 
 
-@route("GET", CAMPAIGN + "/state", {200: shapes.State})
+@route("GET", CAMPAIGN + "/state", {200: shapes.State}, query=Moment)
 async def get_state(call: Call) -> ASGIResponse:
-    """Every character's balances."""
-    state, etag = queries.state(await call.visit())
+    """Every character's balances: now, after the seq `at`, or at the end of a `scene`.
+
+    An earlier state is as it stood then, or with `corrected` as later corrections make it.
+    """
+    visit, when = await call.visit(), call.query(Moment)
+    state, etag = await queries.state(visit, when.at, when.scene, corrected=when.corrected)
     return reply(state, etag=etag)
 
 

@@ -2,7 +2,7 @@
 
 from api.http import shapes
 from api.http.call import Call
-from api.http.routing import CAMPAIGN, Routes
+from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import tokens
 from domain.values import Json
 
@@ -20,7 +20,7 @@ async def list_tokens(call: Call) -> Json:
     CAMPAIGN + "/tokens",
     {201: shapes.IssuedToken},
     body=tokens.NewToken,
-    headers=("Idempotency-Key",),
+    headers=KEY,
 )
 async def issue_token(call: Call) -> Json:
     """Issue a named token. Its secret is shown this once."""

@@ -1,0 +1,93 @@
+"""The commands that work on a database."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from api.cli.terminal import Terminal, command, write_file
+from api.service import archiving
+from api.service.callers import OPERATOR
+from api.service.ledger import Ledger
+from api.service.settings import Settings, default_database
+from api.service.visit import Visit
+from domain.values import Json
+from replays import archives
+from replays.files.source import read_bytes
+
+T = TypeVar("T")
+
+database_option = click.option(
+    "--db",
+    "database",
+    envvar="GRAIL_DB",
+    default=default_database,
+    metavar="URL_OR_PATH",
+    help="The database. By default, SQLite in your data folder.",
+)
+out_option = click.option("--out", required=True, type=click.Path(path_type=Path), metavar="FILE")
+
+
+def with_ledger(database: str, job: Callable[[Ledger], Awaitable[T]], *, create: bool = False) -> T:
+    async def run() -> T:
+        with closing(Ledger(Settings(database=database, create_database=create))) as ledger:
+            return await job(ledger)
+
+    return asyncio.run(run())
+
+
+@command()
+@click.argument("campaign")
+@out_option
+@database_option
+def export(terminal: Terminal, campaign: str, out: Path, database: str) -> None:
+    """Write a campaign's journal to an archive. CAMPAIGN is its id or its name."""
+
+    async def read(ledger: Ledger) -> bytes:
+        found = await archiving.find(ledger, campaign)
+        return await archiving.export(await Visit.begin(ledger, OPERATOR, found, terminal.words))
+
+    archive = with_ledger(database, read)
+    write_file(out, archive)
+    terminal.report("archive.exported", archives.verify(str(out), archive) | {"file": str(out)})
+
+
+@command(name="import")
+@click.argument("file", type=click.Path(path_type=Path))
+@database_option
+def import_(terminal: Terminal, file: Path, database: str) -> None:
+    """Store an archive or a campaign file as a new campaign: all of it, or nothing."""
+    data = read_bytes(file)
+
+    async def store(ledger: Ledger) -> Json:
+        return await archiving.import_file(
+            ledger, OPERATOR, str(file), data, None, terminal.progress
+        )
+
+    terminal.report("archive.imported", with_ledger(database, store, create=True))
+
+
+@command()
+@database_option
+def rebuild(terminal: Terminal, database: str) -> None:
+    """Verify and refold every stored campaign, and report any that fails."""
+
+    async def check(ledger: Ledger) -> list[Json]:
+        reports = []
+        async for report, damage in archiving.rebuild(ledger):
+            if damage:
+                report["message"] = terminal.words.refusal(damage.refusals[0])
+            if not terminal.as_json:
+                terminal.say("archive.damaged" if damage else "archive.rebuilt", **report)
+            reports.append(report)
+        return reports
+
+    reports = with_ledger(database, check)
+    failed = sum(not report["ok"] for report in reports)
+    summary = {"ok": not failed, "count": len(reports), "failed": failed, "campaigns": reports}
+    terminal.report("archive.rebuild_summary", summary)
+    if failed:
+        raise SystemExit(1)

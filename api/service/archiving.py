@@ -1,0 +1,63 @@
+"""Exporting, importing and checking stored campaigns."""
+
+from collections.abc import AsyncIterator
+from functools import partial
+
+from api.service import founding
+from api.service.callers import Caller
+from api.service.campaign import Campaign
+from api.service.ledger import Ledger
+from api.service.visit import Visit
+from domain.refusals import NotFoundError
+from domain.values import Json, as_id, nearest
+from replays import archives
+from replays.entries import DamagedError, Request
+from replays.files.journals import parse_journal
+from replays.journal import Progress
+from replays.table.directory import journal_stream
+
+
+async def export(visit: Visit) -> bytes:
+    visit.require_gm()
+    stream, store = journal_stream(visit.campaign.id), visit.ledger.database.store
+    return await visit.work(lambda: archives.write(store.read(stream)))
+
+
+async def import_file(
+    ledger: Ledger,
+    caller: Caller,
+    name: str,
+    data: bytes,
+    request: Request | None = None,
+    progress: Progress = iter,
+) -> Json:
+    """Stores an archive, with its hashes and times, or a campaign file, as a new campaign."""
+    founding.require_operator(caller)
+    return await founding.found(ledger, partial(parse_journal, name, data, progress), request)
+
+
+async def find(ledger: Ledger, wanted: str) -> str:
+    """A campaign's id, from its id or from a name that only it has."""
+    await ledger.refresh()
+    names = {key: record.action.name for key, record in ledger.directory.campaigns.items()}
+    matches = [key for key, name in names.items() if as_id(wanted) in (key, as_id(name))]
+    if len(matches) > 1:
+        raise NotFoundError.of("ambiguous_campaign", value=wanted, choices=matches)
+    if not matches:
+        similar = nearest(wanted, [*names, *names.values()])
+        raise NotFoundError.of("not_found", thing="campaign", nearest=similar)
+    return matches[0]
+
+
+async def rebuild(ledger: Ledger) -> AsyncIterator[tuple[Json, DamagedError | None]]:
+    """Verifies and refolds every campaign. Nothing derived is stored, so nothing is written."""
+    await ledger.refresh()
+    for key, listed in ledger.directory.campaigns.items():
+        report = {"id": key, "name": listed.action.name}
+        try:
+            present = (await Campaign.load(ledger.database, key)).journal.present
+        except DamagedError as damage:
+            yield report | {"ok": False}, damage
+        else:
+            counts = {"seq": present.seq, "conflicts": len(present.conflicts)}
+            yield report | {"ok": True, "head": present.last.hash, **counts}, None

@@ -1,0 +1,1 @@
+"""Documents for people to read, paste or open in a spreadsheet."""

@@ -1,0 +1,60 @@
+"""A dispute on one page: the claim, the arithmetic, the ruling, and before and after."""
+
+from collections.abc import Iterator
+
+from api.texts import labels
+from api.texts.markup import Block, Bullet, Grid, Heading, Paragraph
+from domain.values import Json
+from domain.wording import Words
+
+
+def title(dispute: Json, words: Words) -> str:
+    if "account" in dispute:
+        about = f"{words.who(dispute['character'])} · {labels.account_title(dispute, words)}"
+    else:
+        about = words.term("action", dispute["about"]["type"])
+        about += f" #{dispute['target']}" if "target" in dispute else ""
+    return words.say("dispute.title", about=about)
+
+
+def blocks(case: Json, words: Words) -> Iterator[Block]:
+    yield Heading(title(case, words))
+    yield Heading(words.say("dispute.claim"), 2)
+    yield Paragraph(case["claim"])
+    yield Paragraph(words.say("dispute.opened", by=case["opened_by"], at=case["opened_at"]))
+
+    yield Heading(words.say("dispute.arithmetic"), 2)
+    yield from _arithmetic(case["before"], words)
+
+    yield Heading(words.say("dispute.ruling"), 2)
+    if case["status"] == "open":
+        yield Paragraph(words.say("dispute.still_open"))
+        return
+    yield Paragraph(case["ruling"])
+    yield Paragraph(words.say("dispute.closed", by=case["closed_by"], at=case["closed_at"]))
+    for correction in case.get("cited", ()):
+        yield Bullet(words.say("dispute.correction", **correction))
+
+    yield Heading(words.say("dispute.outcome"), 2)
+    if not case["changes"]:
+        yield Paragraph(words.say("difference.none"))
+        return
+    columns = labels.headings(words, "character", "account", "before", "after")
+    yield Grid(columns, [row[:4] for row in labels.change_rows(case["changes"], words)])
+    if case["after"] != case["before"]:
+        yield Heading(words.say("dispute.arithmetic_after"), 2)
+        yield from _arithmetic(case["after"], words)
+
+
+def _arithmetic(explanation: Json, words: Words) -> Iterator[Block]:
+    for posting in explanation["postings"]:
+        yield Heading(
+            f"{words.who(posting['character'])} · {labels.posting_title(posting, words)}", 3
+        )
+        yield Grid(
+            labels.headings(words, "arithmetic", "basis", "rule"), labels.step_rows(posting, words)
+        )
+    for notice in explanation["why_not"]:
+        yield Bullet(f"{labels.cause(notice, words)}: {notice['message']}")
+    if "balance" in explanation:
+        yield Paragraph(f"{words.say('heading.balance')}: {explanation['balance']}")
