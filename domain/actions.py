@@ -30,6 +30,7 @@ class Action(Value, frozen=True, kw_only=True, tag_field="type"):
     note: Text | None = None
     public_note: Text | None = None
     waive: Words = ()
+    declaration: Id | None = None
 
     @property
     def type(self) -> str:

@@ -12,6 +12,7 @@ from domain.actions import Action, Publish
 from domain.refusals import Refusal
 from domain.rules import RuleSet
 from projections.book import Book, Notice, Posting
+from projections.game import Play
 from projections.games import game_of
 from projections.state import State
 
@@ -41,18 +42,27 @@ class Fold:
         self.rules = rules
         self.state: State[Any] = self.game.new_state() if state is None else state
 
-    def play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
-        state, book = self.state, Book(self.state, self.rules)
-        play = self.game.plays[type(action)]
-        if state.ended and not isinstance(action, Publish):
+    def check(self, action: Action) -> list[Refusal]:
+        """Every rule that the action would break. Changes nothing."""
+        book = Book(self.state, self.rules)
+        self._check(book, self.game.plays[type(action)], action)
+        return self._in_force(book.refusals, action)
+
+    def _check(self, book: Book[Any, Any], play: Play, action: Action) -> object:
+        """Returns what the effects are to be called with."""
+        if self.state.ended and not isinstance(action, Publish):
             book.reject("campaign_ended", "campaign.ended", "")
         self.game.admit(book, action)
-        subject: object = action
-        if play.read and _can_stand(book):
-            subject = play.read(book, action)
+        subject = play.read(book, action) if play.read and _can_stand(book) else action
         if _can_stand(book):
             for check in play.checks:
                 check(book, subject)
+        return subject
+
+    def play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
+        state, book = self.state, Book(self.state, self.rules)
+        play = self.game.plays[type(action)]
+        subject = self._check(book, play, action)
         refusals = book.refusals and self._in_force(book.refusals, action)
         if refusals and not (keeps(seq, refusals) and _can_stand(book)):
             return self.skip(seq, action, *refusals)

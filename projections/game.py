@@ -1,18 +1,21 @@
 """What a game must offer. Nothing outside a game's own packages knows more of it than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from random import Random
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from domain.actions import Action
+from domain.refusals import Refusal
 from domain.rules import RuleSet
 from domain.values import Json
+from domain.wording import Words
 from projections.book import Book, R, S
 from projections.state import Account, Fact
 
+Seen = TypeVar("Seen", covariant=True)
 Rule = Callable[[Any, Any], object]
 
 
@@ -27,6 +30,25 @@ class Play(Struct, frozen=True, kw_only=True):
     effects: tuple[Rule, ...] = ()
 
 
+def only(value: Struct, *fields: str) -> Json:
+    """Those fields of an action or a sheet, and its type."""
+    return {key: held for key, held in to_builtins(value).items() if key in fields or key == "type"}
+
+
+class Rehearsal(Protocol[Seen]):
+    """Where declared actions are tried out, with nothing stored."""
+
+    @property
+    def state(self) -> Seen: ...
+
+    def passes(self, action: Action) -> bool: ...
+
+    def attempt(self, action: Action) -> None:
+        """Adds the action to the draft, or to the list of what the rules would refuse."""
+
+    def set_aside(self, action: Action, *refusals: Refusal) -> None: ...
+
+
 class Game(ABC, Generic[S, R]):
     name: ClassVar[str]
     rules_type: ClassVar[type[RuleSet]]
@@ -35,6 +57,10 @@ class Game(ABC, Generic[S, R]):
     """Each account's name, and which of `subject` and `track` it is kept by."""
     learnt: ClassVar[tuple[str, ...]] = ()
     """The accounts that stand for knowledge, which a correction cannot really take back."""
+    personal: ClassVar[tuple[str, ...]] = ()
+    """The fields of a sheet that even a partner may not see."""
+    declarable: ClassVar[Mapping[type[Action], tuple[str, ...]]] = {}
+    """What a player may declare, each with the fields that are the GM's to decide."""
     columns: ClassVar[tuple[tuple[str, ...], ...]]
     """The fields of a standing that are worth a table, grouped to fit a narrow screen."""
     examples: ClassVar[tuple[Json, ...]]
@@ -81,6 +107,42 @@ class Game(ABC, Generic[S, R]):
     def knowledge(self, state: S, character: str) -> Iterable[Fact]:
         """What a character has learnt of others, and could not be made to forget."""
         return ()
+
+    # What players see.
+
+    @abstractmethod
+    def witnessed(self, action: Action, team: Set[str]) -> Json | None:
+        """As much of one of this game's actions as that team may see."""
+
+    @abstractmethod
+    def dossier(self, state: S, rules: R, character: str, observers: Sequence[str]) -> Json:
+        """What the observers know of the sheet of a character outside their team."""
+
+    @abstractmethod
+    def as_known(self, state: S, team: Set[str]) -> S:
+        """A copy of the state in which no check can depend on what the team does not know."""
+
+    def setting(self, state: S, *, secrets: bool) -> Json:
+        """What there is besides characters, such as a map."""
+        return {}
+
+    # Sealed orders.
+
+    def actors(self, action: Action) -> tuple[str, ...]:
+        """Who may declare this action."""
+        return (getattr(action, "actor", ""),)
+
+    def overrides(self, state: S, declared: Iterable[Action]) -> dict[str, str]:
+        """Each character whose orders another may rewrite in this scene, and that other."""
+        return {}
+
+    def resolve(
+        self, stage: Rehearsal[S], rules: R, declared: Sequence[Action], words: Words
+    ) -> Json:
+        """Drafts a scene's actions on the stage. Returns what else the GM should know."""
+        for action in declared:
+            stage.attempt(action)
+        return {}
 
 
 AnyGame = Game[Any, Any]

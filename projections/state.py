@@ -43,6 +43,11 @@ class Holder(Part, kw_only=True):
     id: str
     name: str
     balances: dict[Account, int] = {}
+    fallen: bool = False
+
+    @property
+    def status(self) -> str:
+        return "fallen" if self.fallen else "active"
 
 
 H = TypeVar("H", bound=Holder)

@@ -71,9 +71,8 @@ class Draft:
 
     def commit(self) -> None:
         """Adds the draft to its journal. Its lines must be stored first."""
-        for record in self.records:
-            self._journal.keep(record)
-        self._journal.present = self._base.then(self.last, self.fold, self._outcomes, share=True)
+        present = self._base.then(self.last, self.fold, self._outcomes, share=True)
+        self._journal.advance(self.records, present)
 
     def add(self, action: Action, *, lenient: bool = False) -> Receipt:
         """Accepts an action, or raises and leaves the draft as it was."""

@@ -178,5 +178,8 @@ class Stream(Generic[A]):
 
     def keep(self, record: Record[A]) -> None:
         self.records.append(record)
+        self.index(record)
+
+    def index(self, record: Record[A]) -> None:
         if record.request:
             self._first_with_key.setdefault(record.request.key, record.seq)

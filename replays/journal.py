@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from domain.actions import CreateCampaign
+from domain.actions import CreateCampaign, EndCampaign, Publish, StartScene
+from domain.corrections import Correction
 from domain.refusals import NotFoundError
 from domain.rules import RuleSet
 from projections.game import AnyGame
@@ -20,6 +21,9 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 """Wraps long work, for a progress bar."""
 
 
+_PUBLICATIONS = (Publish, StartScene, EndCampaign)
+
+
 class Journal(Stream[Any]):
     """The records of a campaign and their replay. It grows only by what is safely stored."""
 
@@ -27,12 +31,18 @@ class Journal(Stream[Any]):
         super().__init__()
         self.refs: dict[str, int] = {}
         self.created: CreateCampaign = records[0].action
+        # Publications follow the journal as written. Before the first, players see seq 0.
+        self.publications = [0]
+        self.correcting: dict[int, int] = {}  # a publication that brings corrections → the last one
+        self._last_correction = 0
         for record in records:
             self.keep(record)
         history = History(records, self.refs)
         self.present = Replay.of(history, records[-1], progress(history.placed()))
-        # Results about the journal's past, which no later entry can change.
-        self.memo: dict[tuple[str, int], Any] = {}
+        # Worked out when first needed. They are about the past, which no later entry changes.
+        self.last_published = self.present
+        self.rewritten: dict[int, frozenset[str]] = {}
+        self.revisions: dict[int, Any] = {}
 
     @classmethod
     def begin(
@@ -60,10 +70,26 @@ class Journal(Stream[Any]):
     def game(self) -> AnyGame:
         return self.present.game
 
-    def keep(self, record: Record[Any]) -> None:
-        super().keep(record)
+    def index(self, record: Record[Any]) -> None:
+        super().index(record)
         for ref in refs_of(record.action):
             self.refs[ref] = record.seq
+        if isinstance(record.action, Correction):
+            self._last_correction = record.seq
+        if record.seq and (self.created.auto_publish or isinstance(record.action, _PUBLICATIONS)):
+            if self._last_correction > self.publications[-1]:
+                self.correcting[record.seq] = self.publications[-1]
+            self.publications.append(record.seq)
+
+    def advance(self, records: Sequence[Record[Any]], present: Replay) -> None:
+        """Takes in stored records, with the replay that they lead to."""
+        # Threads read all this without a lock, so nothing may point ahead of what is there.
+        self.records += records
+        self.present = present
+        for record in records:
+            self.index(record)
+        if self.publications[-1] == present.seq:
+            self.last_published = present
 
     def history(self, seq: int) -> History:
         """The effective history as of that entry."""
@@ -76,9 +102,12 @@ class Journal(Stream[Any]):
             raise NotFoundError.of("no_such_seq", seq=seq, last=present.seq)
         if seq == present.seq:
             return present
-        history = self.history(present.seq if corrected else seq)
-        if not corrected:
-            return Replay.of(history, self.records[seq])
+        if corrected:
+            return self.corrected(seq, as_of=present.seq)
+        return Replay.of(self.history(seq), self.records[seq])
+
+    def corrected(self, seq: int, as_of: int) -> Replay:
+        history = self.history(as_of)
         so_far = takewhile(lambda p: p[1] < seq or p[0] == p[1] == seq, history.placed())
         return Replay.of(history, self.records[seq], so_far)
 

@@ -6,7 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from domain.actions import StartScene
 from domain.corrections import AdoptRules
+from domain.refusals import NotFoundError
 from domain.rules import RuleSet
 from domain.values import Json
 from domain.wording import Words
@@ -73,6 +75,18 @@ class Replay(Struct, frozen=True):
 
     def outcome(self, seq: int) -> Outcome | None:
         return self._by_seq[seq] if seq <= self.seq else None
+
+    def scene_start(self, number: int) -> Outcome:
+        """The action that started a scene. Recent ones are found quickly."""
+        for index in range(self._length - 1, -1, -1) if number <= self.state.scene else ():
+            outcome = self._history[index]
+            if (
+                outcome.scene == number
+                and isinstance(outcome.action, StartScene)
+                and not outcome.skipped
+            ):
+                return outcome
+        raise NotFoundError.of("no_such_scene", scene=number, last=self.state.scene)
 
     def resume(self) -> Fold:
         return Fold(self.rules, self.state.copy())

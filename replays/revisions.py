@@ -25,12 +25,12 @@ def revisions(journal: Journal, until: int) -> Iterator[tuple[Key, Revision]]:
     for record in journal.records[: until + 1]:
         if not isinstance(record.action, Correction):
             continue
-        if (memo := ("revisions", record.seq)) not in journal.memo:
+        if record.seq not in journal.revisions:
             adjoining = previous is not None and previous.seq == record.seq - 1
             before = previous if previous and adjoining else journal.at(record.seq - 1)
             previous = journal.at(record.seq)
-            journal.memo[memo] = [
+            journal.revisions[record.seq] = [
                 (key, Revision(record, seq, then, now))
                 for seq, key, then, now in partings(before, previous)
             ]
-        yield from journal.memo[memo]
+        yield from journal.revisions[record.seq]

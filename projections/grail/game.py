@@ -1,6 +1,6 @@
 """The Holy Grail War, as the rest of the ledger sees it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from random import Random
 
 from domain.actions import Action
@@ -9,10 +9,10 @@ from domain.grail.examples import EXAMPLES
 from domain.grail.rules import GrailRules
 from domain.refusals import NotFoundError
 from domain.values import Json
-from domain.wording import keyword
+from domain.wording import Words, keyword
 from projections.accounts import unknown_choice, unknown_id
-from projections.game import Game
-from projections.grail import adjustments, daily_life, intel, roster, standings
+from projections.game import Game, Rehearsal
+from projections.grail import adjustments, daily_life, intel, orders, roster, standings, views
 from projections.grail.plays import PLAYS
 from projections.grail.state import War, WarBook
 from projections.state import Account, Fact
@@ -25,6 +25,8 @@ class GrailWar(Game[War, GrailRules]):
     accounts = adjustments.ACCOUNTS
     examples = EXAMPLES
     learnt = ("intel",)
+    personal = ("secret", "mission")
+    declarable = orders.DECLARABLE
     columns = (
         ("status", "partner", "hp", "mana"),
         ("secrecy", "sanctions", "experience", "merit", "funds"),
@@ -71,3 +73,29 @@ class GrailWar(Game[War, GrailRules]):
 
     def knowledge(self, state: War, character: str) -> Iterable[Fact]:
         return state.characters[character].known | {f for f in state.public if f[0] != character}
+
+    def witnessed(self, action: Action, team: Set[str]) -> Json | None:
+        return views.witnessed(action, team)
+
+    def dossier(
+        self, state: War, rules: GrailRules, character: str, observers: Sequence[str]
+    ) -> Json:
+        looking = [state.characters[observer] for observer in observers]
+        return views.dossier(state, rules, state.characters[character], looking)
+
+    def as_known(self, state: War, team: Set[str]) -> War:
+        return views.as_known(state, team)
+
+    def setting(self, state: War, *, secrets: bool) -> Json:
+        return views.setting(state, secrets=secrets)
+
+    def actors(self, action: Action) -> tuple[str, ...]:
+        return orders.actors(action)
+
+    def overrides(self, state: War, declared: Iterable[Action]) -> dict[str, str]:
+        return orders.overrides(state, declared)
+
+    def resolve(
+        self, stage: Rehearsal[War], rules: GrailRules, declared: Sequence[Action], words: Words
+    ) -> Json:
+        return orders.resolve(stage, rules, declared, words)

@@ -26,7 +26,7 @@ def begin(book: WarBook, action: StartWarScene) -> None:
     if action.phase == "day" or not war.scene:
         war.day += 1
     war.scene += 1
-    war.now = Scene(phase=action.phase)
+    war.last_at, war.now = war.now.at, Scene(phase=action.phase)
 
 
 def end_campaign(book: WarBook, action: EndCampaign) -> None:

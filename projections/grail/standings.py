@@ -9,7 +9,7 @@ from domain.values import Json
 from projections.grail.state import Character, War
 
 _PLAIN_ACCOUNTS = ("secrecy", "experience", "merit", "funds", "command_spells")
-_NOT_OF_THE_SHEET = ("type", "ref", "note", "public_note", "waive", "master")
+_NOT_OF_THE_SHEET = ("type", "ref", "note", "public_note", "waive", "declaration", "master")
 
 
 def standing(war: War, character: Character) -> Json:
@@ -17,7 +17,7 @@ def standing(war: War, character: Character) -> Json:
     entry: Json = {
         "name": character.name,
         "role": character.role,
-        "status": "fallen" if character.fallen else "active",
+        "status": character.status,
         "partner": war.partners.get(character.id),
         "region": war.now.at.get(character.id),
         "away": character.id in war.now.away,

@@ -15,7 +15,6 @@ Tallied = str | tuple[str, ...]
 class Character(Holder, kw_only=True):
     sheet: AddMaster | AddServant
     is_servant: bool
-    fallen: bool = False
     sanctions: int = 0
     maxima: dict[str, int] = {}
     # A Servant's stats and skills and a Master's strategies, as upgrades have left them.
@@ -72,6 +71,7 @@ class Scene(Part, kw_only=True):
     rested: set[str] = set()
     dissolved: set[str] = set()
     assault: set[str] = set()
+    overridden: dict[str, str] = {}
     guesses: dict[tuple[str, str, str], int] = {}
     used_items: dict[str, tuple[str, ...]] = {}
 
@@ -79,6 +79,7 @@ class Scene(Part, kw_only=True):
 class War(State[Character], kw_only=True):
     day: int = 0
     now: Scene = field(default_factory=Scene)
+    last_at: dict[str, str] = {}
     regions: dict[str, AddRegion] = {}
     adjacent: dict[str, frozenset[str]] = {}
     workshops: dict[str, tuple[str, ...]] = {}

@@ -1,6 +1,6 @@
 """What happens around a campaign and is no part of its story. None of it goes into an archive."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -16,11 +16,62 @@ class TokenIssued(Event, frozen=True, tag="token_issued"):
 
     id: str
     name: str
-    role: Literal["gm"]
+    role: Literal["gm", "relay", "player"]
     hash: str
+    players: tuple[str, ...] = ()  # for whom a relay may declare
 
 
 class TokenRevoked(Event, frozen=True, tag="token_revoked"):
+    id: str
+
+
+class PlayerSeated(Event, frozen=True, tag="player_seated"):
+    """A new player, or a change to one. Its token has the same id."""
+
+    id: str
+    name: str
+    characters: tuple[str, ...]
+
+
+class PlayerRemoved(Event, frozen=True, tag="player_removed"):
+    id: str
+
+
+class Declared(Event, frozen=True, tag="declared"):
+    """One revision of a character's orders for the scene that the seq `scene` started."""
+
+    id: str
+    scene: int
+    character: str
+    text: str
+    actions: tuple[dict[str, Any], ...] = ()
+    partner: str | None = None  # at the time: its player may read this
+    overridden_by: str | None = None
+    withdrawn: bool = False
+
+
+class SceneClosed(Event, frozen=True, tag="scene_closed"):
+    scene: int
+
+
+class WebhookAdded(Event, frozen=True, tag="webhook_added"):
+    """It gets the events after `seq`. `audience` is `gm`, `public` or a player's id."""
+
+    id: str
+    url: str
+    audience: str
+    format: Literal["json", "discord"]
+    secret: str
+    seq: int
+    language: str
+
+
+class WebhookAdvanced(Event, frozen=True, tag="webhook_advanced"):
+    id: str
+    seq: int
+
+
+class WebhookRemoved(Event, frozen=True, tag="webhook_removed"):
     id: str
 
 
@@ -32,6 +83,7 @@ class DisputeOpened(Event, frozen=True, tag="dispute_opened"):
     seq: int
     question: Question | None = None
     target: int | None = None
+    player: str | None = None  # if a player opened it; `seq` is then a publication
 
 
 class DisputeClosed(Event, frozen=True, tag="dispute_closed"):
@@ -41,7 +93,19 @@ class DisputeClosed(Event, frozen=True, tag="dispute_closed"):
     corrections: tuple[int, ...] = ()
 
 
-TableEvent = TokenIssued | TokenRevoked | DisputeOpened | DisputeClosed
+TableEvent = (
+    TokenIssued
+    | TokenRevoked
+    | PlayerSeated
+    | PlayerRemoved
+    | Declared
+    | SceneClosed
+    | WebhookAdded
+    | WebhookAdvanced
+    | WebhookRemoved
+    | DisputeOpened
+    | DisputeClosed
+)
 
 
 class CampaignListed(Event, frozen=True, tag="campaign_listed"):
@@ -55,4 +119,10 @@ class OperatorTokenSet(Event, frozen=True, tag="operator_token_set"):
     hash: str
 
 
-DirectoryEvent = CampaignListed | OperatorTokenSet
+class WebhooksUsed(Event, frozen=True, tag="webhooks_used"):
+    """Lets a server that starts find unfinished deliveries without loading every campaign."""
+
+    campaign: str
+
+
+DirectoryEvent = CampaignListed | OperatorTokenSet | WebhooksUsed

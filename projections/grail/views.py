@@ -1,0 +1,166 @@
+"""What a team witnesses of a war's actions, and what its intel shows of the others."""
+
+from collections.abc import Collection, Sequence, Set
+
+from msgspec import to_builtins
+
+from domain.actions import Action
+from domain.grail import actions as act
+from domain.grail.rules import GrailRules
+from domain.grail.sheets import AddMaster, AddNpc, AddRegion, AddServant, Phantasm
+from domain.values import Json
+from projections.game import only
+from projections.grail import intel
+from projections.grail.state import Character, Scene, War
+from projections.state import Fact
+
+# For the team of the `actor`.
+_OWN_FIELDS: dict[type[Action], tuple[str, ...]] = {
+    act.Scout: ("region", "method", "found", "skill_uses"),
+    act.CommandSpell: ("kind", "trust_to"),
+    act.DailyLife: (
+        "activity",
+        "region",
+        "companions",
+        "trust_change",
+        "reward",
+        "subject",
+        "item",
+        "restore",
+    ),
+    act.Rest: ("region",),
+    act.Feed: ("region", "victims", "mana_gained"),
+    act.DissolveContract: ("region",),
+    act.HearRumor: ("subject", "source"),
+    act.GuessName: ("subject", "guess", "skill_uses"),
+    act.GuessKeyword: ("subject", "guess", "skill_uses"),
+    act.RevealName: ("to",),
+    act.UsePhantasm: ("phantasm",),
+    act.SpendExperience: ("upgrade", "target"),
+    act.SpendMerit: ("use", "target"),
+    act.BuyItem: ("item", "funds"),
+    act.SellItem: ("item",),
+    act.UseItem: ("item",),
+}
+# What each grade of `intel.shows` opens of a sheet.
+_SHOWN = {
+    "looks": ("class", "appearance", "gender", "height", "weight"),
+    "origin": ("lineage", "origin", "gender_differs"),
+    "values": ("alignment",),
+    "abilities": ("stats", "skills", "strategies"),
+}
+
+
+def witnessed(action: Action, team: Set[str]) -> Json | None:
+    if isinstance(action, AddRegion):
+        return only(action, "id", "name", "adjacent")
+    if isinstance(action, AddMaster | AddServant | AddNpc):
+        return only(action, "id", "name")
+    if isinstance(action, act.Battle):
+        return _battle(action, team)
+    if isinstance(action, act.FormContract):
+        took_part = not team.isdisjoint((action.master, action.servant))
+        return only(action, "master", "servant", "region") if took_part else None
+    if type(action) in _OWN_FIELDS and getattr(action, "actor", None) in team:
+        return only(action, "actor", *_OWN_FIELDS[type(action)])
+    if isinstance(action, act.DailyLife) and not team.isdisjoint(action.companions):
+        return only(action, "actor", "activity", "region", "companions", "trust_change")
+    return None
+
+
+def _battle(battle: act.Battle, team: Set[str]) -> Json | None:
+    """What anyone on the field saw, and the team's own costs. Others' releases are notices."""
+    if all(team.isdisjoint(side.front + side.back) for side in battle.sides):
+        return None
+    seen = only(battle, "region", "turns", "sides", "winner", "magic", "blows", "fallen")
+    for field in ("support_spells", "mana_spent", "merit_spent", "healed"):
+        if own := {key: value for key, value in getattr(battle, field).items() if key in team}:
+            seen[field] = own
+    for field in ("phantasms", "command_spells", "skill_uses"):
+        if uses := [to_builtins(use) for use in getattr(battle, field) if use.actor in team]:
+            seen[field] = uses
+    return seen
+
+
+def dossier(
+    war: War, rules: GrailRules, subject: Character, observers: Sequence[Character]
+) -> Json:
+    """From the sheet as it was written: what was bought since is for its own team to know."""
+    grades = {
+        track: max((o.balances.get(("intel", subject.id, track), 0) for o in observers), default=0)
+        for track in (*intel.main_tracks(rules), "workshop")
+    }
+    best = max(grades[track] for track in intel.main_tracks(rules))
+    opened = [
+        f
+        for step, fields in _SHOWN.items()
+        for f in fields
+        if best >= max(1, getattr(rules.intel.shows, step))
+    ]
+    shown = only(subject.sheet, *opened, *(["workshop"] if grades["workshop"] else []))
+    del shown["type"]
+    texts = {
+        track: written[: grades.get(intel.track_in(rules, track), best)]
+        for track, written in subject.sheet.dossier.items()
+    }
+    if any(texts.values()):
+        shown["dossier"] = {track: written for track, written in texts.items() if written}
+    if isinstance(subject.sheet, AddServant):
+        facts = war.public.union(*(observer.known for observer in observers))
+        shown |= _names(subject.sheet, facts, 0 < rules.intel.name_grade <= best)
+    return shown
+
+
+def _names(sheet: AddServant, facts: Collection[Fact], knows_all: bool) -> Json:
+    phantasms = (_phantasm(sheet.id, phantasm, facts, knows_all) for phantasm in sheet.phantasms)
+    known = {
+        "true_name": (sheet.id, "true_name", "") in facts and sheet.true_name,
+        "keywords": sorted(fact[2] for fact in facts if fact[:2] == (sheet.id, "keyword")),
+        # By title, since even their order on the sheet is not known.
+        "phantasms": sorted(filter(None, phantasms), key=lambda shown: shown["title"]),
+    }
+    return {field: value for field, value in known.items() if value}
+
+
+def _phantasm(owner: str, phantasm: Phantasm, facts: Collection[Fact], knows_all: bool) -> Json:
+    if knows_all:
+        return only(phantasm, "title", "true_name", "effect", "form", "rank", "scale")
+    fields = {"phantasm_title": "title", "phantasm_effect": "effect", "phantasm_name": "true_name"}
+    known = [field for what, field in fields.items() if (owner, what, phantasm.id) in facts]
+    return only(phantasm, "title", *known) if known else {}
+
+
+def as_known(war: War, team: Set[str]) -> War:
+    """The war with all that the team cannot know taken out, for checking its orders."""
+    known, now = war.copy(), war.now
+    known.partners = {one: other for one, other in war.partners.items() if one in team}
+    known.now = Scene(
+        phase=now.phase,
+        at={key: region for key, region in now.at.items() if key in team},
+        acted=now.acted & team,
+        away=now.away & team,
+        dissolved=now.dissolved & team,
+        guesses={key: made for key, made in now.guesses.items() if key[0] in team},
+    )
+    for key, other in war.characters.items():
+        if key not in team:
+            known.characters[key] = Character(
+                id=key,
+                name=other.name,
+                sheet=other.sheet,
+                is_servant=other.is_servant,
+                fallen=other.fallen,
+            )
+    return known
+
+
+def setting(war: War, *, secrets: bool) -> Json:
+    fields = ("tags", "exposure", "notes") if secrets else ()
+    regions = (only(region, "id", "name", *fields) for region in war.regions.values())
+    return {
+        "regions": [
+            {key: value for key, value in region.items() if key != "type"}
+            | {"adjacent": sorted(war.adjacent[region["id"]])}
+            for region in regions
+        ]
+    }

@@ -1,0 +1,165 @@
+"""One viewer's state, feed and explanations, up to the last publication."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+
+from domain.actions import EndCampaign
+from domain.corrections import Correction
+from domain.refusals import NotFoundError
+from domain.values import Json, as_id
+from domain.wording import Words
+from projections import documents, views
+from projections.book import Posting
+from projections.fold import Outcome
+from projections.state import Account
+from projections.views import Viewer
+from replays import explanations
+from replays.explanations import Question
+from replays.journal import Journal
+from replays.publications import EVERYONE, Published
+from replays.replay import Replay
+
+
+class Sight:
+    def __init__(
+        self, journal: Journal, published: Published, characters: Iterable[str], words: Words
+    ) -> None:
+        self._journal, self._rewritten = journal, published.rewritten
+        self.replay = published.replay
+        self.viewer = Viewer(frozenset(characters), self.replay.state.revealed)
+        self.words = self.replay.speaking(words)
+
+    def state(self, scene: int | None = None) -> Json:
+        """An earlier scene is shown as corrected: what was taken back stays taken back."""
+        replay = self.replay
+        if scene is not None:
+            replay = self._journal.at_scene(scene, corrected=True, known=replay)
+        return {
+            **documents.progress(replay.state, replay.rules),
+            "head": self._head(),
+            "characters": views.standings(replay.state, replay.rules, self.viewer),
+        }
+
+    def character(self, wanted: str) -> Json:
+        state, wanted = self.replay.state, as_id(wanted)
+        if wanted in state.npcs:
+            return {"id": wanted, "name": state.npcs[wanted], "role": "npc"}
+        if wanted not in state.characters:
+            raise NotFoundError.of("not_found", thing="character")
+        return views.character(state, self.replay.rules, self.viewer, wanted)
+
+    def events(self, after: int) -> Iterator[tuple[int, Json]]:
+        """In the journal's order, so that a follower also gets what was inserted earlier on."""
+        publications = self._journal.publications
+        for seq in range(after + 1, self.replay.seq + 1):
+            event = self.event(seq)
+            if publications[bisect_left(publications, seq)] == seq and (
+                event or self._changes_view(seq)
+            ):
+                event = event or {"postings": [], "notices": []}
+                event["head"] = self._journal.records[seq].hash
+                if self._rewrites_past(seq):
+                    event["history_changed"] = True
+            if event:
+                yield seq, event
+
+    def event(self, seq: int) -> Json | None:
+        written, outcome = self._journal.records[seq].action, self.replay.outcome(seq)
+        event = views.event(outcome, self.viewer, self.words) if outcome else None
+        if (
+            isinstance(written, Correction)
+            and written.public_note
+            and seq not in self.replay.marks.voided
+        ):
+            notes = dict.fromkeys([(event or {}).get("public_note"), written.public_note])
+            event = (event or {"postings": [], "notices": []}) | {
+                "public_note": "\n".join(filter(None, notes))
+            }
+        return event
+
+    def _window(self, publication: int) -> range:
+        """The seqs that a publication brought, the last first."""
+        publications = self._journal.publications
+        return range(publication, publications[bisect_left(publications, publication) - 1], -1)
+
+    def _rewrites_past(self, publication: int) -> bool:
+        if not self._rewritten.get(publication, frozenset()).isdisjoint(
+            {EVERYONE, *self.viewer.characters}
+        ):
+            return True
+        # The reveal opens all that lies behind the viewer's cursor.
+        outcomes = (
+            map(self.replay.outcome, self._window(publication)) if self.viewer.revealed else ()
+        )
+        return any(outcome and isinstance(outcome.action, EndCampaign) for outcome in outcomes)
+
+    def _changes_view(self, publication: int) -> bool:
+        return self._rewrites_past(publication) or any(map(self.event, self._window(publication)))
+
+    def _head(self) -> str | None:
+        """The hash of the last publication that changed this view. Any later one is hidden."""
+        publications = self._journal.publications
+        for n in range(bisect_right(publications, self.replay.seq) - 1, 0, -1):
+            if self._changes_view(publications[n]):
+                return self._journal.records[publications[n]].hash
+        return None
+
+    def ask(self, character: str, account: str, subject: str | None, track: str | None) -> Question:
+        state, character = self.replay.state, as_id(character)
+        if character not in state.characters or not self.viewer.sees_books_of(
+            character, state.partners
+        ):
+            raise NotFoundError.of("not_found", thing="account")
+        return explanations.ask(self.replay, character, account, subject, track)
+
+    def explain(self, question: Question) -> Json:
+        """A partner's postings start at the contract, with the balances carried forward."""
+        hidden = _before_contract(self.replay, question.character, self.viewer)
+        carried: dict[Account, int] = {}
+        postings, why_not = [], []
+        for outcome, entry in explanations.entries(self.replay, question):
+            if outcome.seq in hidden:
+                if isinstance(entry, Posting):
+                    carried[entry.account] = entry.balance
+            elif isinstance(entry, Posting):
+                postings.append(self._posting(outcome, entry))
+            elif views.hears(entry, outcome, self.viewer):
+                why_not.append(self._cause(outcome) | documents.notice(entry, self.words))
+        openings = [
+            explanations.worded(
+                Posting.opening(question.character, account, balance, "campaign.carried"),
+                self.replay.rules,
+                self.words,
+            )
+            for account, balance in carried.items()
+            if balance or self.replay.game.resting_value(self.replay.rules, account)
+        ]
+        return explanations.summary(self.replay, question, openings + postings, why_not, self.words)
+
+    def explain_action(self, seq: int) -> Json:
+        outcome = self.replay.outcome(seq)
+        if outcome is None:
+            return {"postings": [], "why_not": []}
+        seen = (
+            p for p in outcome.postings if self.viewer.sees_books_of(p.character, outcome.partners)
+        )
+        heard = (n for n in outcome.notices if n.account and views.hears(n, outcome, self.viewer))
+        return {
+            "postings": [self._posting(outcome, posting) for posting in seen],
+            "why_not": [self._cause(outcome) | documents.notice(n, self.words) for n in heard],
+        }
+
+    def _posting(self, outcome: Outcome, posting: Posting) -> Json:
+        return self._cause(outcome) | explanations.worded(posting, outcome.rules, self.words)
+
+    def _cause(self, outcome: Outcome) -> Json:
+        action = views.action(outcome, self.viewer)
+        return {"scene": outcome.scene} | ({"action": action} if action else {})
+
+
+def _before_contract(replay: Replay, character: str, viewer: Viewer) -> set[int]:
+    """The seqs up to the last time that the viewer could not see that character's books."""
+    outcomes = list(replay.outcomes())
+    while outcomes and viewer.sees_books_of(character, outcomes[-1].partners):
+        outcomes.pop()
+    return {outcome.seq for outcome in outcomes}
