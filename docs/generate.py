@@ -14,7 +14,7 @@ A rule's **basis** is `source` if the rulebook says so, `reading` if it is our r
 that allows more than one, and `house` if it fills a gap. Its id is what `waive` and a posting's
 steps name, and the path by which an [overlay](../files.md#overlays) changes its parameters.
 [terms.md](terms.md) has the Korean and Japanese for every keyword."""
-NOT_KEYWORDS = ("section", "shape", "thing")
+NOT_KEYWORDS = ("field", "section", "shape", "thing")
 
 
 def rule_set_page(rules: RuleSet) -> str:

@@ -2,7 +2,7 @@
 
 import click
 
-from api.cli import database, files, serve
+from api.cli import database, files, report, serve
 
 
 @click.group()
@@ -21,5 +21,7 @@ for command in (
     database.export,
     database.import_,
     database.rebuild,
+    database.token,
+    report.report,
 ):
     main.add_command(command)

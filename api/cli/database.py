@@ -9,7 +9,7 @@ from typing import TypeVar
 import click
 
 from api.cli.terminal import Terminal, command, write_file
-from api.service import archiving
+from api.service import archiving, founding
 from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.settings import Settings, default_database
@@ -91,3 +91,31 @@ def rebuild(terminal: Terminal, database: str) -> None:
     terminal.report("archive.rebuild_summary", summary)
     if failed:
         raise SystemExit(1)
+
+
+@click.group()
+def token() -> None:
+    """Replace a lost token."""
+
+
+@command()
+@click.option("--campaign", help="Replace this campaign's first GM token, not the operator's.")
+@database_option
+def reset(terminal: Terminal, campaign: str | None, database: str) -> None:
+    """Make a new operator's token. The old one stops working."""
+
+    async def replace(ledger: Ledger) -> Json:
+        if campaign is None:
+            return {"token": await ledger.reset_operator_token()}
+        return {
+            "token": (await founding.reissue(ledger, await archiving.find(ledger, campaign)))[
+                "gm_token"
+            ]
+        }
+
+    terminal.report(
+        "serve.gm_token" if campaign else "serve.operator_token", with_ledger(database, replace)
+    )
+
+
+token.add_command(reset)

@@ -25,9 +25,26 @@ from domain.refusals import ConflictError
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--demo", is_flag=True, help="Load the sample campaigns, once.")
-def serve(terminal: Terminal, database: str, host: str, port: int, demo: bool) -> None:
+@click.option(
+    "--allow-private-webhooks",
+    is_flag=True,
+    envvar="GRAIL_ALLOW_PRIVATE_WEBHOOKS",
+    help="Let webhooks point at this machine and its network.",
+)
+def serve(
+    terminal: Terminal,
+    database: str,
+    host: str,
+    port: int,
+    demo: bool,
+    allow_private_webhooks: bool,
+) -> None:
     """Run the service."""
-    settings = Settings(database=database, admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None)
+    settings = Settings(
+        database=database,
+        admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None,
+        allow_private_webhooks=allow_private_webhooks,
+    )
     with ExitStack() as held:
         listener = held.enter_context(_listen(host, port))
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
@@ -35,7 +52,9 @@ def serve(terminal: Terminal, database: str, host: str, port: int, demo: bool) -
             held.enter_context(_sole_use(ledger))
             asyncio.run(_prepare(terminal, ledger, url, demo))
         terminal.say("serve.listening", url=url)
-        config = uvicorn.Config(create_app(settings), log_level="warning", access_log=False)
+        config = uvicorn.Config(
+            create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=3
+        )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

@@ -1,7 +1,11 @@
 """The ASGI application."""
 
-from collections.abc import AsyncIterator
+import asyncio
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from litestar import Litestar
 
@@ -9,6 +13,7 @@ from api.http import openapi, problems
 from api.http.routes import TOPICS
 from api.service.ledger import Ledger
 from api.service.settings import Settings
+from api.service.webhooks.courier import Courier
 
 
 def create_app(settings: Settings) -> Litestar:
@@ -18,9 +23,13 @@ def create_app(settings: Settings) -> Litestar:
     async def running(app: Litestar) -> AsyncIterator[None]:
         app.state.openapi = openapi.document(TOPICS)
         app.state.ledger = ledger = Ledger(settings)
+        deliveries = asyncio.create_task(Courier(ledger).run())
+        _before_exit(ledger.end_streams)
         try:
             yield
         finally:
+            deliveries.cancel()
+            await asyncio.wait([deliveries])
             ledger.close()
 
     return Litestar(
@@ -30,3 +39,19 @@ def create_app(settings: Settings) -> Litestar:
         openapi_config=None,
         logging_config=None,
     )
+
+
+def _before_exit(callback: Callable[[], None]) -> None:
+    """The server waits for open streams before it tells the application to stop. So listen in."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+
+    def relay(servers_own: Callable[..., object], *arguments: object) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(callback)
+        servers_own(*arguments)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(handler := signal.getsignal(number)):
+            signal.signal(number, partial(relay, handler))

@@ -15,6 +15,7 @@ from api.service.ledger import Ledger
 from api.service.visit import Visit
 from domain.reading import MAX_DEPTH, Typed, read
 from domain.refusals import MalformedError
+from domain.values import Seq
 from replays import entries
 
 Q = TypeVar("Q", bound=msgspec.Struct)
@@ -42,7 +43,10 @@ class Call:
 
     async def visit(self) -> Visit:
         visit = await Visit.begin(self.ledger, await self.caller(), self.path["id"], self.words)
-        if self.request.method == "POST":
+        if self.request.method == "GET":
+            if self.request.scope["query_string"] and "as" in self.request.query_params:
+                visit.look_as(self.request.query_params["as"])
+        elif self.request.method == "POST":
             visit.request = await self.idempotency()
             if (tags := self.request.headers.get("if-match", "*").strip()) != "*":
                 visit.expected_seqs = re.findall(r'[^\s,"]+', tags.replace("W/", ""))
@@ -53,6 +57,11 @@ class Call:
         visit = await self.visit()
         visit.require_gm()
         return visit
+
+    def number(self, name: str) -> int:
+        """A number in the path."""
+        number: int = read({name: Typed(self.path[name])}, dict[str, Seq], lenient=True)[name]
+        return number
 
     async def body(self) -> bytes:
         if self._body is None:

@@ -22,6 +22,7 @@ ACTION = "Action"
 
 _REF = "#/components/schemas/{name}"
 _HEADERS = {
+    "Last-Event-ID": "The id of the last event that was received.",
     "Idempotency-Key": "The same key and body get the first answer again, and record nothing.",
     "If-Match": 'The seq that the campaign must be at, in quotes: the state\'s ETag, such as "59".',
 }
@@ -30,6 +31,14 @@ _LANGUAGE = {
     "in": "query",
     "description": "The language of messages, instead of Accept-Language.",
     "schema": {"type": "string", "enum": list(LANGUAGES)},
+}
+
+
+_AS = {
+    "name": "as",
+    "in": "query",
+    "description": "For a GM: look as this player (an id or a name), or as the `public`.",
+    "schema": {"type": "string"},
 }
 
 
@@ -127,6 +136,7 @@ def _parameters(route: Route, schemas: Json) -> list[Json]:
             for name in route.headers
         ),
         _LANGUAGE,
+        *([_AS] if route.method == "GET" and "id" in in_path else []),
     ]
 
 

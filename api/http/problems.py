@@ -8,7 +8,13 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from api.http.language import words_for
-from api.service.errors import ForbiddenError, StaleError, TooLargeError, UnauthorizedError
+from api.service.errors import (
+    BusyError,
+    ForbiddenError,
+    StaleError,
+    TooLargeError,
+    UnauthorizedError,
+)
 from domain.refusals import (
     ConflictError,
     LedgerError,
@@ -33,6 +39,7 @@ STATUSES: dict[type[LedgerError], int] = {
     StaleError: 412,
     TooLargeError: 413,
     RefusedError: 422,
+    BusyError: 429,
     UnavailableError: 503,
     DamagedError: 503,
 }
@@ -62,6 +69,8 @@ def diagnose(failure: Exception) -> tuple[LedgerError, int, dict[str, str]]:
         status = next(STATUSES[kind] for kind in type(failure).__mro__ if kind in STATUSES)
         if status == 503:
             log.error(Words().refusal(failure.refusals[0]))
+        if status == 429:
+            return failure, status, {"Retry-After": str(failure.refusals[0].params["retry_after"])}
         return failure, status, _HEADERS.get(status, {})
     if isinstance(failure, HTTPException) and failure.status_code < 500:
         code = {404: "no_route", 405: "wrong_method"}.get(failure.status_code, "bad_request")

@@ -85,7 +85,7 @@ class Notice(TypedDict):
     """Something that followed and is no balance, or why an account gained nothing."""
 
     code: str
-    rule: str
+    rule: NotRequired[str]
     character: str
     message: str
 
@@ -161,6 +161,12 @@ class State(TypedDict):
 
 
 class Event(TypedDict):
+    """A GM's has a `seq`. Anyone else's has an opaque `id`, and at a publication its `head`."""
+
+    id: NotRequired[str]
+    head: NotRequired[str]
+    history_changed: NotRequired[bool]
+    public_note: NotRequired[str]
     seq: NotRequired[int]
     hash: NotRequired[str]
     recorded_at: NotRequired[str]
@@ -220,3 +226,64 @@ class IssuedToken(Token):
 
 class Tokens(TypedDict):
     tokens: list[Token]
+
+
+class Player(TypedDict):
+    id: str
+    name: str
+    characters: list[str]
+    token: NotRequired[str]
+
+
+class Players(TypedDict):
+    players: list[Player]
+
+
+class Declared(TypedDict):
+    scene: int
+    open: bool
+    character: str
+    warnings: list[Fault]
+
+
+class Declarations(TypedDict):
+    scene: int
+    open: bool
+    deadline: str | None
+    declarations: list[Json]
+    missing: NotRequired[list[str]]
+
+
+class SceneDraft(TypedDict):
+    actions: list[Json]
+    refused: list[Json]
+    prose_only: list[Json]
+    missing: list[str]
+
+
+class Message(TypedDict):
+    name: str
+    characters: list[str]
+    parts: list[str]
+
+
+class Report(TypedDict):
+    scene: int
+    public: list[str]
+    private: list[Message]
+
+
+class Chronicle(TypedDict):
+    parts: list[str]
+
+
+class Webhook(TypedDict):
+    id: str
+    host: str
+    audience: str
+    format: str
+    secret: NotRequired[str]
+
+
+class Webhooks(TypedDict):
+    webhooks: list[Webhook]

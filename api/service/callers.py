@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Role = Literal["operator", "gm"]
+Role = Literal["operator", "gm", "relay", "player", "public"]
 
 
 class Caller(Struct, frozen=True):
@@ -22,6 +22,7 @@ class Caller(Struct, frozen=True):
 
 
 OPERATOR = Caller("operator", "operator")
+PUBLIC = Caller("public", "public")
 
 
 def new_id() -> str:

@@ -1,13 +1,17 @@
 """One campaign in memory: its journal and its table."""
 
+import asyncio
+from collections.abc import Callable
 from functools import partial
 from typing import Self
 
 from api.service.database import Database
 from api.service.shelf import Shelf
+from replays import publications
 from replays.drafts import caught_up
 from replays.entries import unseal
 from replays.journal import Journal
+from replays.publications import Published
 from replays.table.directory import journal_stream, table_stream
 from replays.table.events import TableEvent
 from replays.table.table import Table
@@ -21,6 +25,28 @@ class Campaign(Shelf):
         self.id = campaign_id
         self.journal = journal
         self.table = table
+        self.streams = 0
+        self.webhook_failures: dict[str, str] = {}
+        self.on_change: Callable[[Campaign], None] = lambda campaign: None
+        self._news: asyncio.Event | None = None
+
+    def news(self) -> asyncio.Event:
+        """An event that is set at the next change. Take it before looking, to miss none."""
+        self._news = self._news or asyncio.Event()
+        return self._news
+
+    def wake(self) -> None:
+        if self._news:
+            self._news.set()
+            self._news = None
+
+    def changed(self) -> None:
+        self.wake()
+        self.on_change(self)
+
+    async def published(self) -> Published:
+        found = publications.at_hand(self.journal)
+        return found or await self.database.work(partial(publications.published, self.journal))
 
     @classmethod
     async def load(cls, database: Database, campaign_id: str) -> Self:
@@ -38,6 +64,8 @@ class Campaign(Shelf):
             self.table.keep(record)
         if entries:
             (await self.database.work(partial(caught_up, self.journal, entries))).commit()
+        if entries or events:
+            self.changed()
 
     def _unread(self) -> tuple[list[bytes], list[bytes]]:
         read = self.database.store.read

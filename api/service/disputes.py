@@ -1,10 +1,12 @@
 """Disputes: a claim about an account or an action, and the ruling that closes it."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import to_builtins
 
 from api.service.callers import new_id
+from api.service.errors import ForbiddenError
 from api.service.shelf import Change
 from api.service.visit import Visit
 from domain.actions import Adjust
@@ -14,15 +16,17 @@ from domain.values import FEW, Id, Json, Reason, Value, Word
 from replays import correcting, explanations
 from replays.differences import Difference
 from replays.entries import Record
+from replays.publications import published
 from replays.replay import Replay
+from replays.sight import Sight
 from replays.table.events import DisputeClosed, DisputeOpened
 from replays.table.table import Dispute
 
-MAX_OPEN = 200
+MAX_OPEN = 50  # of one player, or of the GMs
 
 
 class Claim(Value, frozen=True):
-    """About a `character`'s `account`, or about the action `target`."""
+    """About a `character`'s `account`, or about `target`: a seq, a `ref` or an event's id."""
 
     claim: Reason
     character: Id | None = None
@@ -40,25 +44,31 @@ class Ruling(Value, frozen=True):
 
 
 async def open_dispute(visit: Visit, claim: Claim) -> Json:
-    visit.require_gm()
+    if not visit.caller.is_gm and visit.caller.role != "player":
+        raise ForbiddenError.of("not_player")
+    sight = None if visit.caller.is_gm else await visit.sight()
+    known = sight.replay if sight else visit.journal.present
+    player, question, target = visit.caller.id if sight else None, None, None
+    if claim.character and claim.account and claim.target is None:
+        ask = sight.ask if sight else partial(explanations.ask, known)
+        question = ask(claim.character, claim.account, claim.subject, claim.track)
+    elif claim.target is None or claim.account:
+        raise MalformedError.of("account_or_target", "/target")
+    elif sight:
+        target = visit.table.cursors.find(str(claim.target))
+        if not target or target > known.seq or not sight.event(target):
+            raise NotFoundError.of("not_found", "/target", thing="event")
+    else:
+        target = correcting.find(claim.target, visit.journal.refs, known.seq, "/target")
 
     def plan(change: Change) -> str:
-        if sum(dispute.closed is None for dispute in visit.table.disputes.values()) >= MAX_OPEN:
+        own = (d for d in visit.table.disputes.values() if d.opened.action.player == player)
+        if sum(dispute.closed is None for dispute in own) >= MAX_OPEN:
             raise RefusedError.of("too_many", limit=MAX_OPEN)
-        present, question, target = visit.journal.present, None, None
-        if claim.character and claim.account and claim.target is None:
-            question = explanations.ask(
-                present, claim.character, claim.account, claim.subject, claim.track
-            )
-        elif claim.target is not None and not claim.account:
-            target = correcting.find(claim.target, visit.journal.refs, present.seq, "/target")
-        else:
-            raise MalformedError.of("account_or_target", "/target")
-        opened = DisputeOpened(new_id(), claim.claim, present.seq, question, target)
+        opened = DisputeOpened(new_id(), claim.claim, known.seq, question, target, player)
         return visit.note(change, opened).action.id
 
-    dispute = await visit.write(plan, _same_dispute)
-    return _summary(visit, visit.table.disputes[dispute])
+    return _summary(visit, visit.table.disputes[await visit.write(plan, _same_dispute)])
 
 
 async def close_dispute(visit: Visit, dispute_id: str, ruling: Ruling) -> Json:
@@ -89,15 +99,24 @@ def _cite(visit: Visit, target: Target, pointer: str) -> int:
     return seq
 
 
+def _visible(visit: Visit) -> dict[str, Dispute]:
+    """A player sees only those that it opened."""
+    return {
+        key: dispute
+        for key, dispute in visit.table.disputes.items()
+        if visit.caller.is_gm
+        or (visit.caller.role == "player" and dispute.opened.action.player == visit.caller.id)
+    }
+
+
 def _find(visit: Visit, dispute_id: str) -> Dispute:
-    if dispute_id not in visit.table.disputes:
+    if (dispute := _visible(visit).get(dispute_id)) is None:
         raise NotFoundError.of("not_found", thing="dispute")
-    return visit.table.disputes[dispute_id]
+    return dispute
 
 
 def listing(visit: Visit) -> list[Json]:
-    visit.require_gm()
-    return [_summary(visit, dispute) for dispute in visit.table.disputes.values()]
+    return [_summary(visit, dispute) for dispute in _visible(visit).values()]
 
 
 def _summary(visit: Visit, dispute: Dispute) -> Json:
@@ -110,19 +129,20 @@ def _summary(visit: Visit, dispute: Dispute) -> Json:
     }
     if question := opened.action.question:
         summary |= question.document()
-    elif (target := opened.action.target) is not None:
-        action = to_builtins(visit.journal.records[target].action)
-        summary |= {"target": target, "about": {"type": action["type"]}}
+    elif visit.caller.is_gm and (target := opened.action.target) is not None:
+        written = to_builtins(visit.journal.records[target].action)
+        summary |= {"target": target, "about": written["type"]}
     if closed:
-        summary |= {"ruling": closed.action.ruling, "corrections": closed.action.corrections}
+        summary |= {"ruling": closed.action.ruling}
         summary |= {"closed_by": closed.by, "closed_at": closed.recorded_at}
     return summary
 
 
 async def case(visit: Visit, dispute_id: str) -> Json:
     """The dispute, with the arithmetic as it was when it was opened and when it was closed."""
-    visit.require_gm()
     dispute, journal = _find(visit, dispute_id), visit.journal
+    if not visit.caller.is_gm:
+        return await visit.work(partial(_players_case, visit, dispute))
 
     def work_out() -> Json:
         opened, closed = dispute.opened.action, dispute.closed and dispute.closed.action
@@ -158,3 +178,26 @@ def _arithmetic(visit: Visit, replay: Replay, opened: DisputeOpened) -> Json:
     if opened.question:
         return explanations.explain(replay, opened.question, visit.words)
     return explanations.explain_action(replay, opened.target or 0, visit.words)
+
+
+def _players_case(visit: Visit, dispute: Dispute) -> Json:
+    """The ruling is told at once, and what it changed with the next publication."""
+    journal, opened = visit.journal, dispute.opened.action
+
+    def arithmetic(publication: int) -> Json:
+        sight = Sight(journal, published(journal, publication), visit.characters, visit.words)
+        if (asked := opened.question) is None:
+            return sight.explain_action(opened.target or 0)
+        try:
+            return sight.explain(
+                sight.ask(asked.character, asked.account, asked.subject, asked.track)
+            )
+        except NotFoundError:  # the character is no longer the player's to see
+            return {"postings": [], "why_not": []}
+
+    document = _summary(visit, dispute) | {"before": arithmetic(opened.seq)}
+    cited = dispute.closed.action.corrections if dispute.closed else ()
+    told = next((seq for seq in journal.publications if cited and seq >= max(cited)), None)
+    if told is not None and (after := arithmetic(max(told, opened.seq))) != document["before"]:
+        document["after"] = after
+    return document

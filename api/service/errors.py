@@ -17,3 +17,7 @@ class StaleError(LedgerError):
 
 class TooLargeError(LedgerError):
     """The request is over a size limit."""
+
+
+class BusyError(LedgerError):
+    """Too much at once. The refusal's `retry_after` says how many seconds to wait."""

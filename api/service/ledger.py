@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 from collections import OrderedDict
+from collections.abc import Callable
 from weakref import WeakValueDictionary
 
 from api.service.callers import OPERATOR, Caller, campaign_of, new_token, token_hash
@@ -24,11 +25,18 @@ class Ledger(Shelf):
         self.settings = settings
         self.directory = Directory()
         self.behind = True
+        self.closing = False
+        self.on_change: Callable[[Campaign], None] = lambda campaign: None
         # A campaign that is still in use is found again even after the cache has dropped it,
         # so there is never a second copy with a lock of its own.
         self._alive: WeakValueDictionary[str, Campaign] = WeakValueDictionary()
         self._recent: OrderedDict[str, Campaign] = OrderedDict()
         self._loading: dict[str, asyncio.Task[Campaign]] = {}
+
+    def end_streams(self) -> None:
+        self.closing = True
+        for campaign in self._alive.values():
+            campaign.wake()
 
     def close(self) -> None:
         self.database.close()
@@ -49,6 +57,7 @@ class Ledger(Shelf):
 
     def remember(self, campaign: Campaign) -> None:
         self._alive[campaign.id] = self._recent[campaign.id] = campaign
+        campaign.on_change = self.on_change
         self._recent.move_to_end(campaign.id)
         if len(self._recent) > self.settings.cached_campaigns:
             self._recent.popitem(last=False)
@@ -88,10 +97,16 @@ class Ledger(Shelf):
 
     async def _holder(self, campaign_id: str, digest: str) -> Caller | None:
         try:
-            issued = (await self.campaign(campaign_id)).table.token_with(digest)
+            campaign = await self.campaign(campaign_id)
         except NotFoundError:
             return None
-        return Caller(issued.role, issued.name, campaign_id, issued.id) if issued else None
+        table = campaign.table
+        if table.token_with(digest) is None:
+            await campaign.refresh()  # it may have been issued from the command line
+        if (issued := table.token_with(digest)) is None:
+            return None
+        name = table.players[issued.id].name if issued.role == "player" else issued.name
+        return Caller(issued.role, name, campaign_id, issued.id)
 
     async def reset_operator_token(self) -> str:
         token = new_token()

@@ -1,22 +1,29 @@
 """Reading a campaign."""
 
+from hashlib import sha256
+
+import msgspec
+
+from api.service.errors import ForbiddenError
 from api.service.visit import Visit
 from domain.refusals import NotFoundError
 from domain.values import Json, as_id
 from projections import documents
 from projections.accounts import unknown_id
-from replays import explanations, feeds
+from replays import explanations
 from replays.differences import Difference
 
 
-def about(visit: Visit) -> Json:
-    present, created = visit.journal.present, visit.journal.created
+async def about(visit: Visit) -> Json:
+    known, created = await visit.known(), visit.journal.created
     return {
         "id": visit.campaign.id,
         "name": created.name,
-        "game": present.game.name,
-        "rules": present.rules.name,
+        "game": known.game.name,
+        "rules": known.rules.name,
         "auto_publish": created.auto_publish,
+        "npcs": dict(known.state.npcs),
+        **known.game.setting(known.state, secrets=visit.caller.is_gm or known.state.revealed),
     }
 
 
@@ -24,6 +31,12 @@ async def state(
     visit: Visit, at: int | None = None, scene: int | None = None, *, corrected: bool = False
 ) -> tuple[Json, str]:
     """The state, and its ETag."""
+    if not visit.caller.is_gm:
+        if at is not None:
+            raise ForbiddenError.of("seq_for_gm", "/at")
+        sight = await visit.sight()
+        seen = sight.state() if scene is None else await visit.work(lambda: sight.state(scene))
+        return seen, "v" + sha256(msgspec.json.encode(seen)).hexdigest()[:31]
     replay = visit.journal.present
     if at is not None or scene is not None:
         replay = await visit.work(lambda: visit.journal.travel(at, scene, corrected=corrected))
@@ -40,16 +53,9 @@ async def difference(visit: Visit, start: int, end: int | None, *, corrected: bo
     return (await visit.work(compare)).document(visit.words)
 
 
-def events(visit: Visit, after: int, limit: int) -> Json:
-    present = visit.journal.present
-    records = visit.journal.records[after + 1 : min(after + limit, present.seq) + 1]
-    words = present.speaking(visit.words)
-    page = [feeds.event(visit.journal, present, record, words) for record in records]
-    last = records[-1].seq if records else after
-    return {"events": page, "next": last, "has_more": last < present.seq}
-
-
-def character(visit: Visit, wanted: str) -> Json:
+async def character(visit: Visit, wanted: str) -> Json:
+    if not visit.caller.is_gm:
+        return (await visit.sight()).character(wanted)
     present, wanted = visit.journal.present, as_id(wanted)
     if wanted in present.state.npcs:
         return {"id": wanted, "name": present.state.npcs[wanted], "role": "npc"}
@@ -62,6 +68,9 @@ def character(visit: Visit, wanted: str) -> Json:
 async def account(
     visit: Visit, character: str, name: str, subject: str | None, track: str | None
 ) -> Json:
+    if not visit.caller.is_gm:
+        sight = await visit.sight()
+        return await visit.work(lambda: sight.explain(sight.ask(character, name, subject, track)))
     present = visit.journal.present
     question = explanations.ask(present, character, name, subject, track)
     return await visit.work(
@@ -69,5 +78,5 @@ async def account(
     )
 
 
-def rules(visit: Visit) -> Json:
-    return documents.rule_set(visit.journal.present.rules, visit.words)
+async def rules(visit: Visit) -> Json:
+    return documents.rule_set((await visit.known()).rules, visit.words)

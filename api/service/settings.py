@@ -12,4 +12,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     database: str
     create_database: bool = True
     admin_token: str | None = None
+    allow_private_webhooks: bool = False
+    heartbeat_seconds: float = 15
     cached_campaigns: int = 1_000

@@ -69,6 +69,9 @@ class Shelf(ABC):
     async def _catch_up(self) -> None:
         """Takes in what the database holds beyond what is in memory."""
 
+    def changed(self) -> None:  # noqa: B027
+        """Called when something has been kept."""
+
     async def refresh(self) -> None:
         async with self.lock:
             await self._catch_up()
@@ -101,6 +104,7 @@ class Shelf(ABC):
             self.behind = True
             raise
         change.commit()
+        self.changed()
         return True
 
 

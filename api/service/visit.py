@@ -4,16 +4,19 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from api.service.callers import Caller
+from api.service.callers import PUBLIC, Caller
 from api.service.campaign import Campaign
 from api.service.errors import ForbiddenError, StaleError
 from api.service.ledger import Ledger
 from api.service.shelf import Change
 from domain.refusals import NotFoundError, RefusedError
+from domain.values import as_id
 from domain.wording import Words
 from replays.drafts import Draft
 from replays.entries import Record, Request, Stamp, Stream
 from replays.journal import Journal
+from replays.replay import Replay
+from replays.sight import Sight
 from replays.table.directory import journal_stream, table_stream
 from replays.table.table import Table
 
@@ -58,6 +61,33 @@ class Visit:
         if not self.caller.is_gm:
             raise ForbiddenError.of("not_gm")
 
+    def look_as(self, wanted: str) -> None:
+        """Makes a GM's visit that of a player, or of the `public`."""
+        self.require_gm()
+        if player := self.table.player(as_id(wanted)):
+            self.caller = Caller("player", player.name, self.campaign.id, player.id)
+        elif wanted == "public":
+            self.caller = PUBLIC
+        else:
+            raise NotFoundError.of("not_found", "/as", thing="player")
+
+    @property
+    def characters(self) -> tuple[str, ...]:
+        """Those whose eyes the caller has. A relay has none."""
+        player = (
+            self.table.players.get(self.caller.id or "") if self.caller.role == "player" else None
+        )
+        return player.characters if player else ()
+
+    async def sight(self) -> Sight:
+        return Sight(self.journal, await self.campaign.published(), self.characters, self.words)
+
+    async def known(self) -> Replay:
+        """The campaign as far as the caller may know of it."""
+        return (
+            self.journal.present if self.caller.is_gm else (await self.campaign.published()).replay
+        )
+
     def require_expected_seq(self) -> None:
         seq = self.journal.present.seq
         if self.expected_seqs is not None and str(seq) not in self.expected_seqs:
@@ -81,11 +111,20 @@ class Visit:
     ) -> T:
         """Records by `plan`, or answers by `again` if this request was recorded before."""
 
+        request = self.request
+        if request and not self.caller.is_gm:
+            # A player's keys are its own, or a clash would tell it of another's request.
+            request = Request(f"{self.caller.id}\n{request.key}", request.digest)
+
         def once(change: Change) -> T:
-            if earlier := made_before(self.request, self.journal, self.table):
+            if earlier := made_before(request, self.journal, self.table):
                 return again(change, earlier)
             return plan(change)
 
         # Answering again may need the state as it was then.
-        slow = slow or bool(self.request and self.journal.made_by(self.request.key))
-        return await self.campaign.write(Stamp(self.caller.name, self.request), once, slow=slow)
+        slow = slow or bool(request and self.journal.made_by(request.key))
+        return await self.campaign.write(Stamp(self.caller.name, request), once, slow=slow)
+
+    async def change(self, plan: Callable[[Change], T]) -> T:
+        """Records by `plan`, for a request that is the same however often it is repeated."""
+        return await self.campaign.write(Stamp(self.caller.name), plan)

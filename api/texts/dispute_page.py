@@ -11,9 +11,10 @@ from domain.wording import Words
 def title(dispute: Json, words: Words) -> str:
     if "account" in dispute:
         about = f"{words.who(dispute['character'])} · {labels.account_title(dispute, words)}"
+    elif "target" in dispute:
+        about = f"{words.term('action', dispute['about'])} #{dispute['target']}"
     else:
-        about = words.term("action", dispute["about"]["type"])
-        about += f" #{dispute['target']}" if "target" in dispute else ""
+        about = words.say("heading.action")
     return words.say("dispute.title", about=about)
 
 
@@ -35,13 +36,12 @@ def blocks(case: Json, words: Words) -> Iterator[Block]:
     for correction in case.get("cited", ()):
         yield Bullet(words.say("dispute.correction", **correction))
 
-    yield Heading(words.say("dispute.outcome"), 2)
-    if not case["changes"]:
-        yield Paragraph(words.say("difference.none"))
-        return
-    columns = labels.headings(words, "character", "account", "before", "after")
-    yield Grid(columns, [row[:4] for row in labels.change_rows(case["changes"], words)])
-    if case["after"] != case["before"]:
+    if "changes" in case:
+        yield Heading(words.say("dispute.outcome"), 2)
+        columns = labels.headings(words, "character", "account", "before", "after")
+        rows = [row[:4] for row in labels.change_rows(case["changes"], words)]
+        yield Grid(columns, rows) if rows else Paragraph(words.say("difference.none"))
+    if case.get("after", case["before"]) != case["before"]:
         yield Heading(words.say("dispute.arithmetic_after"), 2)
         yield from _arithmetic(case["after"], words)
 

@@ -1,9 +1,14 @@
 """A page of headings, paragraphs, lists and tables, in any format. Its text stays text."""
 
+import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+Format = Literal["text", "markdown", "bbcode", "html"]
 
 
 class Heading(Struct, frozen=True):
@@ -20,37 +25,104 @@ class Bullet(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True):
+    """Only Markdown has tables."""
+
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
-Block = Heading | Paragraph | Bullet | Grid
+Line = Heading | Paragraph | Bullet
+Block = Line | Grid
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])")
 _MARKDOWN_LINE = re.compile(r"^[ \t]*(\d*)([-+=]|(?<=\d)[.)])", re.MULTILINE)
+# BBCode has no escape that every forum knows, so brackets become their full-width twins.
+_BRACKETS = str.maketrans("[]", "［］")
 
 
-def escape_markdown(text: str) -> str:
+def _lines(block: Line, escape: Callable[[str], str] = str) -> list[str]:
+    lines = [escape(_CONTROL.sub("", line).strip()) for line in block.text.splitlines()]
+    return [" ".join(lines)] if isinstance(block, Heading) else lines
+
+
+def _escape_markdown(text: str) -> str:
     return _MARKDOWN_LINE.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text))
 
 
-def markdown(blocks: Sequence[Block]) -> str:
-    text = ""
-    for block, before in zip(blocks, [None, *blocks], strict=False):
-        in_list = isinstance(block, Bullet) and isinstance(before, Bullet)
-        text += "" if before is None else "\n" if in_list else "\n\n"
-        text += "\n".join(_markdown_lines(block))
-    return text + "\n"
+def _text(block: Line) -> str:
+    if isinstance(block, Bullet):
+        return "· " + "\n  ".join(_lines(block))
+    return ("■ " if isinstance(block, Heading) else "") + "\n".join(_lines(block))
 
 
-def _markdown_lines(block: Block) -> Iterator[str]:
+def _markdown(block: Line) -> str:
+    lines = _lines(block, _escape_markdown)
+    if isinstance(block, Heading):
+        return "#" * block.level + " " + lines[0]
+    return "- " + "  \n  ".join(lines) if isinstance(block, Bullet) else "  \n".join(lines)
+
+
+def _bbcode(block: Line) -> str:
+    if isinstance(block, Heading):
+        return f"[b]{_lines(block)[0].translate(_BRACKETS)}[/b]"
+    return _text(block).translate(_BRACKETS)
+
+
+def _html(block: Line) -> str:
+    text = "<br>".join(_lines(block, html.escape))
+    if isinstance(block, Heading):
+        return f"<h{block.level + 1}>{text}</h{block.level + 1}>"
+    return f"<p>{'· ' if isinstance(block, Bullet) else ''}{text}</p>"
+
+
+def _markdown_table(grid: Grid) -> str:
+    rows = [
+        [_escape_markdown(" ".join(cell.split())) for cell in row]
+        for row in (grid.headings, *grid.rows)
+    ]
+    rows.insert(1, ["---"] * len(grid.headings))
+    return "\n".join("| " + " | ".join(row) + " |" for row in rows)
+
+
+_FORMATS = {"text": _text, "markdown": _markdown, "bbcode": _bbcode, "html": _html}
+
+
+def _length(text: str) -> int:
+    """As forums and Discord count it: an emoji may be two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _pieces(block: Block, style: Format, limit: int | None) -> Iterator[str]:
+    """A block, rendered. One that is too long is cut before it is rendered, so no tag is."""
     if isinstance(block, Grid):
-        for n, row in enumerate([block.headings, *block.rows]):
-            yield "| " + " | ".join(escape_markdown(" ".join(cell.split())) for cell in row) + " |"
-            if n == 0:
-                yield "|" + "---|" * len(row)
-    elif isinstance(block, Heading):
-        yield "#" * block.level + " " + escape_markdown(" ".join(block.text.split()))
+        yield _markdown_table(block)
+    elif limit is None or _length(_FORMATS[style](block)) <= limit or len(block.text) < 2:
+        yield _FORMATS[style](block)
     else:
-        lines = [line.strip() for line in escape_markdown(block.text).splitlines()]
-        yield "- " + "  \n  ".join(lines) if isinstance(block, Bullet) else "  \n".join(lines)
+        middle = len(block.text) // 2
+        cut = max(block.text.rfind(gap, middle // 2, middle) for gap in " \n") + 1 or middle
+        yield from _pieces(replace(block, text=block.text[:cut]), style, limit)
+        yield from _pieces(Paragraph(block.text[cut:]), style, limit)
+
+
+def split(blocks: Sequence[Block], style: Format, limit: int | None = None) -> list[str]:
+    """The page in parts that are no longer than the limit."""
+    parts: list[list[str]] = []
+    length, before = 0, None
+    for block in blocks:
+        close = style == "html" or (isinstance(block, Bullet) and isinstance(before, Bullet))
+        gap = "\n" if close or (style != "markdown" and not isinstance(block, Heading)) else "\n\n"
+        for piece in _pieces(block, style, limit):
+            length += _length(gap + piece)
+            if parts and (limit is None or length <= limit):
+                parts[-1] += (gap, piece)
+            else:
+                parts.append([piece])
+                length = _length(piece)
+        before = block
+    return ["".join(part) for part in parts]
+
+
+def markdown(blocks: Sequence[Block]) -> str:
+    return "".join(split(blocks, "markdown")) + "\n"

@@ -46,7 +46,7 @@ def test_no_spelling_stands_for_two_ids():
     meanings = defaultdict(set)
     for language in LANGUAGES:
         for key, value in catalog(language).items():
-            if key.startswith("term."):
+            if key.startswith("term.") and not key.startswith("term.field."):  # only ever shown
                 _, vocabulary, term_id = key.split(".", 2)
                 for spelling in [term_id, *texts(value)]:
                     assert bare(spelling), key

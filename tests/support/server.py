@@ -1,11 +1,13 @@
 """A real `grail serve` in a process of its own, and a small client for it."""
 
+import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -141,3 +143,33 @@ class Client:
             params["after"] = page["next"]
             if not page["has_more"]:
                 return events
+
+    def seat(self, *characters, name=None):
+        """The client of a new player."""
+        player = self.post("/players", {"name": name or characters[0], "characters": characters})
+        client = self.using(player["token"])
+        client.player = player["id"]
+        return client
+
+    @contextmanager
+    def stream(self, path="/stream", headers=None, **params):
+        """The frames of an event stream as they come, heartbeats as None."""
+        headers = {"Authorization": f"Bearer {self.token}"} | (headers or {})
+        with self.server.http.stream(
+            "GET", self.base + path, headers=headers, params=params or None, timeout=20
+        ) as response:
+            assert response.status_code == 200, response.read()
+            yield _frames(response.iter_lines())
+
+
+def _frames(lines):
+    frame = {}
+    for line in lines:
+        if line.startswith(":"):
+            yield None
+        elif line:
+            field, _, value = line.partition(": ")
+            frame[field] = value
+        elif frame:
+            yield json.loads(frame["data"]) | {"cursor": frame.get("id")}
+            frame = {}

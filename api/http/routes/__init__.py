@@ -1,6 +1,17 @@
 """The routes, by topic. Each turns a call into one call of the service."""
 
-from api.http.routes import campaigns, disputes, journal, reading, replaying, service, tokens
+from api.http.routes import (
+    campaigns,
+    disputes,
+    feeds,
+    journal,
+    players,
+    reading,
+    replaying,
+    scenes,
+    service,
+    tokens,
+)
 
 TOPICS = (
     service.route,
@@ -9,5 +20,8 @@ TOPICS = (
     reading.route,
     replaying.route,
     disputes.route,
+    players.route,
+    scenes.route,
+    feeds.route,
     tokens.route,
 )

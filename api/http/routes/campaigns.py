@@ -37,4 +37,4 @@ async def list_campaigns(call: Call) -> Json:
 @route("GET", CAMPAIGN, {200: shapes.About})
 async def get_campaign(call: Call) -> Json:
     """A campaign's name, game and rule set."""
-    return queries.about(await call.visit())
+    return await queries.about(await call.visit())

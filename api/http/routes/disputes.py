@@ -45,5 +45,5 @@ async def get_dispute_page(call: Call) -> ASGIResponse:
     """A dispute as one Markdown page."""
     visit = await call.visit()
     case = await disputes.case(visit, call.path["dispute"])
-    blocks = dispute_page.blocks(case, visit.journal.present.speaking(visit.words))
+    blocks = dispute_page.blocks(case, (await visit.known()).speaking(visit.words))
     return text_reply(markup.markdown(list(blocks)).encode(), "text/markdown")

@@ -1,9 +1,6 @@
 """Reading a campaign."""
 
-from typing import Annotated
-
 from litestar.response.base import ASGIResponse
-from msgspec import Meta
 
 from api.http import shapes
 from api.http.call import Call
@@ -20,17 +17,12 @@ class Moment(Value, frozen=True):
     corrected: bool = False
 
 
-class Page(Value, frozen=True):
-    after: Seq | None = None
-    limit: Annotated[int, Meta(ge=1, le=1_000)] = 100
-
-
 class Narrowing(Value, frozen=True):
     subject: Word | None = None
     track: Word | None = None
 
 
-@route("GET", CAMPAIGN + "/state", {200: shapes.State}, query=Moment)
+@route("GET", CAMPAIGN + "/state", {200: shapes.State, 304: None}, query=Moment)
 async def get_state(call: Call) -> ASGIResponse:
     """Every character's balances: now, after the seq `at`, or at the end of a `scene`.
 
@@ -38,20 +30,14 @@ async def get_state(call: Call) -> ASGIResponse:
     """
     visit, when = await call.visit(), call.query(Moment)
     state, etag = await queries.state(visit, when.at, when.scene, corrected=when.corrected)
-    return reply(state, etag=etag)
-
-
-@route("GET", CAMPAIGN + "/events", {200: shapes.Events}, query=Page)
-async def get_events(call: Call) -> Json:
-    """A page of the journal, with what came of each action."""
-    visit, page = await call.visit(), call.query(Page)
-    return queries.events(visit, -1 if page.after is None else page.after, page.limit)
+    unchanged = f'"{etag}"' in call.request.headers.get("if-none-match", "")
+    return reply(state, 304 if unchanged else 200, etag)
 
 
 @route("GET", CAMPAIGN + "/characters/{character}", {200: shapes.Character})
 async def get_character(call: Call) -> Json:
     """A character's sheet as it is today, and its balances."""
-    return queries.character(await call.visit(), call.path["character"])
+    return await queries.character(await call.visit(), call.path["character"])
 
 
 @route(
@@ -70,4 +56,4 @@ async def explain_account(call: Call) -> Json:
 @route("GET", CAMPAIGN + "/rules", {200: shapes.Rules})
 async def get_rules(call: Call) -> Json:
     """The rules in force, each with its basis and in words."""
-    return queries.rules(await call.visit())
+    return await queries.rules(await call.visit())

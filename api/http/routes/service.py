@@ -3,6 +3,7 @@
 from api.http import shapes
 from api.http.call import Call
 from api.http.routing import Routes
+from api.service.visit import Visit
 from domain.values import Json
 
 route = Routes("Service")
@@ -24,4 +25,14 @@ async def openapi(call: Call) -> object:
 async def me(call: Call) -> Json:
     """Who the token belongs to."""
     caller = await call.caller()
-    return {"role": caller.role, "name": caller.name, "campaign": caller.campaign, "id": caller.id}
+    me: Json = {
+        "role": caller.role,
+        "name": caller.name,
+        "campaign": caller.campaign,
+        "id": caller.id,
+    }
+    if caller.role == "player" and caller.campaign:
+        me["characters"] = (
+            await Visit.begin(call.ledger, caller, caller.campaign, call.words)
+        ).characters
+    return me

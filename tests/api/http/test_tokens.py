@@ -1,6 +1,7 @@
+import json
 import re
 
-from tests.support.server import Client, Server
+from tests.support.server import Client, Server, grail
 
 EMPTY = {"name": "w", "rules": "grail-cards"}
 
@@ -61,3 +62,17 @@ def test_the_operators_token_is_made_once_and_the_demo_loaded_once(database):
         server.restart()
         assert token not in server.output
         assert Client(server, token, "/v1").get("/campaigns") == campaigns
+
+
+def test_lost_tokens_are_replaced_from_the_command_line(database):
+    def reset(*options):
+        return json.loads(grail("token", "reset", "--db", database, "--json", *options).stdout)[
+            "token"
+        ]
+
+    with Server(database, admin="") as server:
+        lost, server.admin = re.search(r"once: (\S+)", server.output)[1], reset()
+        Client(server, lost, "/v1").get("/campaigns", 401)
+        gm = server.create(EMPTY)
+        gm.using(reset("--campaign", gm.id)).get("/state")
+        gm.get("/state", 401)

@@ -1,0 +1,80 @@
+"""`grail report`, for tables that play on a forum and host nothing."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from api.cli.files import file_argument
+from api.cli.terminal import Terminal, command, safe
+from api.texts import reports
+from api.texts.markup import Format
+from api.texts.reports import Layout
+from domain.refusals import NotFoundError
+from domain.values import Json, as_id
+from projections.accounts import unknown_id
+from projections.views import Viewer
+from replays.files.journals import open_journal
+
+
+@command()
+@file_argument
+@click.option("--scene", type=click.IntRange(0), metavar="N", help="By default, the last.")
+@click.option("--chronicle", is_flag=True, help="The whole story, instead of one scene.")
+@click.option(
+    "--for",
+    "characters",
+    multiple=True,
+    metavar="CHARACTER",
+    help="Only this reader's text; repeat it for a player with several.",
+)
+@click.option("--public", is_flag=True, help="Only the public post.")
+@click.option("--format", "style", type=click.Choice(get_args(Format)), default="text")
+@click.option("--max-length", type=click.IntRange(reports.MIN_LENGTH), help="Split at this length.")
+def report(
+    terminal: Terminal,
+    file: Path,
+    scene: int | None,
+    chronicle: bool,
+    characters: tuple[str, ...],
+    public: bool,
+    style: Format,
+    max_length: int | None,
+) -> None:
+    """Print a scene's public post and private messages. The whole file counts as published."""
+    if public and characters:
+        raise click.UsageError("--public does not go with --for.")
+    journal = open_journal(file, terminal.progress)
+    present, layout, words = journal.present, Layout(style, max_length), terminal.words
+    characters = tuple(map(as_id, characters))
+    if stranger := next((key for key in characters if key not in present.state.characters), None):
+        raise NotFoundError(unknown_id(present.state, stranger, "character"))
+    if chronicle:
+        viewer = Viewer(frozenset(characters), present.state.revealed)
+        terminal.show(
+            reports.chronicle(present, journal.created.name, viewer, layout, words), _print
+        )
+        return
+    readers = [] if public else reports.unplayed(present, [])
+    if characters:
+        readers = [(", ".join(present.state.names()[key] for key in characters), characters)]
+    document = reports.scene(
+        present, present.state.scene if scene is None else scene, readers, layout, words
+    )
+    terminal.show(document | {"public": []} if characters else document, _print)
+
+
+def _print(terminal: Terminal, document: Json) -> None:
+    """Each part under a line that says whom it is for, so that none is pasted wrongly."""
+    public = terminal.words.say("report.public")
+    texts = [("", document.get("parts", [])), (public, document.get("public", []))]
+    texts += [
+        (terminal.words.say("report.only_for", name=message["name"]), message["parts"])
+        for message in document.get("private", ())
+    ]
+    alone = sum(len(parts) for _, parts in texts) == 1
+    for label, parts in texts:
+        for number, part in enumerate(parts, 1):
+            if not alone:
+                click.echo(safe(f"\n======== {label} {number}/{len(parts)} ========").plain)
+            click.echo(part)

@@ -1,0 +1,73 @@
+"""A scene's sealed orders, as the table holds them."""
+
+from datetime import datetime
+
+from api.service.visit import Visit
+from domain.actions import Action, StartScene
+from domain.values import Json
+from replays.decoding import read_actions
+from replays.entries import Record, now
+from replays.replay import Replay
+from replays.table.events import Declared
+
+
+class Orders:
+    """They belong to the seq of the scene's start, whatever number that scene later has."""
+
+    def __init__(self, visit: Visit, known: Replay, number: int) -> None:
+        self._table, self._present = visit.table, visit.journal.present
+        self.number, self.start = number, known.scene_start(number)
+        self.revisions = visit.table.declarations.get(self.start.seq, {})
+
+    @property
+    def deadline(self) -> datetime | None:
+        assert isinstance(self.start.action, StartScene)
+        return self.start.action.deadline
+
+    @property
+    def is_current(self) -> bool:
+        state = self._present.state
+        return (
+            bool(state.scene)
+            and not state.ended
+            and self._present.scene_start(state.scene).seq == self.start.seq
+        )
+
+    @property
+    def is_closed(self) -> bool:
+        return self.start.seq in self._table.closed_scenes or not self.is_current
+
+    @property
+    def is_open(self) -> bool:
+        return not self.is_closed and (self.deadline is None or now() <= self.deadline)
+
+    def summary(self) -> Json:
+        return {"scene": self.number, "open": self.is_open, "deadline": self.deadline}
+
+    def last(self, character: str, overridden_by: str | None = None) -> Record[Declared] | None:
+        """The character's own last word, or that of whoever overrides it."""
+        revisions = reversed(self.revisions.get(character, []))
+        last = next((r for r in revisions if r.action.overridden_by == overridden_by), None)
+        return None if last is None or last.action.withdrawn else last
+
+    def actions(self, declared: Record[Declared] | None) -> list[Action]:
+        return read_actions(declared.action.actions, self._present.game) if declared else []
+
+    def overrides(self) -> dict[str, str]:
+        if not self.is_current:
+            written = (r.action for revisions in self.revisions.values() for r in revisions)
+            return {d.character: d.overridden_by for d in written if d.overridden_by}
+        declared = [action for key in self.revisions for action in self.actions(self.last(key))]
+        return self._present.game.overrides(self._present.state, declared)
+
+    def standing(self) -> dict[str, Record[Declared]]:
+        """The declaration that holds for each character that has one."""
+        overrides = self.overrides()
+        found = {
+            key: self.last(key, overrides.get(key)) or self.last(key) for key in self.revisions
+        }
+        return {key: declared for key, declared in found.items() if declared}
+
+    def missing(self) -> list[str]:
+        standing, characters = self.standing(), self._present.state.characters
+        return [key for key, holder in characters.items() if not (holder.fallen or key in standing)]

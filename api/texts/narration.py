@@ -1,0 +1,106 @@
+"""An event in words. It is told from its document, so it can say no more than its viewer sees."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from msgspec import inspect as shapes
+
+from api.texts import labels
+from api.texts.markup import Bullet, Line, Paragraph
+from domain.reading import shape_of, unwrap
+from domain.values import Json
+from domain.wording import Words
+from projections.game import AnyGame
+from replays.decoding import action_type
+
+_UNTOLD = ("type", "public_note", "declaration", "evidence", "rules")
+
+
+@cache
+def action_shapes(game: AnyGame) -> dict[str, shapes.StructType]:
+    union: Any = shape_of(action_type(game))
+    return {shape.tag: shape for shape in union.types}
+
+
+def blocks(event: Json, game: AnyGame, words: Words) -> Iterator[Line]:
+    if event.get("history_changed"):
+        yield Paragraph(words.say("report.history_changed"))
+    action = event.get("action", {})
+    if action.get("type", "publish") != "publish":
+        yield Paragraph(told(action, game, words))
+    if note := event.get("public_note") or action.get("public_note"):
+        yield Paragraph(note)
+    for notice in event["notices"]:
+        yield Bullet(notice["message"])
+    yield from map(Bullet, moves(event["postings"], words))
+
+
+def told(action: Json, game: AnyGame, words: Words) -> str:
+    """Who did what, and then each detail by its field's name."""
+    title = words.term("action", action["type"])
+    if "actor" in action:
+        title = f"{words.who(action['actor'])}: {title}"
+    details = list(fields(action, game, words))
+    if len(" · ".join(details)) < 100:
+        return f"{title} ({' · '.join(details)})" if details else title
+    return "\n".join([title, *details])
+
+
+def fields(action: Json, game: AnyGame, words: Words) -> Iterator[str]:
+    """A line for each field, or for each entry of a list of records."""
+    types = _types(action_shapes(game).get(action["type"]))
+    for key, value in action.items():
+        if key in _UNTOLD or key == "actor":
+            continue
+        shape, label = types.get(key, shapes.AnyType()), words.term("field", key)
+        if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
+            yield from (f"{label}: {_value([entry], shape, game, words)}" for entry in value)
+        else:
+            yield f"{label}: {_value(value, shape, game, words)}"
+
+
+def _types(shape: shapes.StructType | None) -> dict[str, shapes.Type]:
+    return {field.encode_name: field.type for field in shape.fields} if shape else {}
+
+
+def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words) -> str:
+    shown = {
+        key: _value(data[key], kind, game, words)
+        for key, kind in _types(shape).items()
+        if key in data
+    }
+    who = " → ".join(shown.pop(key) for key in ("actor", "from", "to") if key in shown)
+    details = ", ".join(f"{words.term('field', key)} {value}" for key, value in shown.items())
+    return f"{who} ({details})" if who and details else who or details
+
+
+def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words) -> str:
+    shape, marks = unwrap(annotated)
+    if isinstance(shape, shapes.UnionType) and isinstance(data, dict) and "type" in data:
+        return told(data, game, words)
+    if isinstance(shape, shapes.UnionType):
+        return _value(data, shape.types[0], game, words)
+    if isinstance(shape, shapes.StructType):
+        return _record(data, shape, game, words)
+    if isinstance(shape, shapes.VarTupleType):
+        return ", ".join(_value(item, shape.item_type, game, words) for item in data)
+    if isinstance(shape, shapes.DictType):
+        keys = (_value(key, shape.key_type, game, words) for key in data)
+        values = (_value(value, shape.value_type, game, words) for value in data.values())
+        return ", ".join(map("{} {}".format, keys, values))
+    if isinstance(data, str) and marks.get("role", "any") != "any":
+        return words.who(data)
+    return words.format_field(data, marks.get("vocabulary", ""))
+
+
+def moves(postings: list[Json], words: Words) -> Iterator[str]:
+    """A line for each character: every account that moved, by how much and to what."""
+    moved: defaultdict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for posting in postings:
+        accounts, title = moved[posting["character"]], labels.account_title(posting, words)
+        accounts[title] = (accounts.get(title, (0, 0))[0] + posting["amount"], posting["balance"])
+    for character, accounts in moved.items():
+        if changes := [f"{title} {by:+} → {to}" for title, (by, to) in accounts.items() if by]:
+            yield f"{words.who(character)}: {', '.join(changes)}"

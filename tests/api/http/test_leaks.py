@@ -1,0 +1,152 @@
+"""Calls every route of the OpenAPI document as each kind of viewer, and looks for the markers."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.receiver import Receiver
+from tests.support.secrets import MARKER, filled, leaked, secret_war
+from tests.support.server import Client, Server
+
+QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"preview": "true"}]
+BODIES = [
+    {},
+    {"text": "x", "actions": [{"type": "use_phantasm", "actor": "crimson", "phantasm": "x"}]},
+    {
+        "text": "x",
+        "actions": [
+            {"type": "guess_name", "actor": "azure", "subject": "unpublished", "guess": "x"}
+        ],
+    },
+    {"claim": "x", "character": "crimson", "account": "secrecy"},
+    {"claim": "x", "target": "gm_ref"},
+    {"type": "void", "target": "gm_ref", "reason": "x"},
+]
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    database = tmp_path_factory.mktemp("leaks") / "grail.db"
+    with Server(database, "--allow-private-webhooks") as server, Receiver() as receiver:
+        gm = server.create(secret_war())
+        seats = {key: gm.seat(key) for key in ("seoyeon", "azure", "minjun")}
+        seats["minjun"].put("/scenes/2/declarations/minjun", {"text": "ZZminjun_orders"})
+        claim = {"claim": "ZZminjun_claim", "character": "minjun", "account": "secrecy"}
+        disputes = [seats["minjun"].post("/disputes", claim), gm.post("/disputes", claim)]
+        own = seats["azure"].post("/disputes", claim | {"claim": "x", "character": "seoyeon"})
+        gm.post(f"/disputes/{own['id']}/close", {"ruling": "x", "corrections": [27]}, 200)
+        hook = gm.post("/webhooks", {"url": receiver.url + "ZZhook", "audience": "gm"})
+        seats["relay"] = gm.using(
+            gm.post("/tokens", {"name": "bot", "players": ["minjun"]})["token"]
+        )
+        seats["stranger"] = gm.using(server.create({"name": "w", "rules": "grail-cards"}).token)
+        seats["nobody"] = gm.using("none")
+        values = {
+            "id": [gm.id],
+            "n": [0, 1, 2, 3],
+            "character": ["seoyeon", "azure", "crimson", "violet", "unpublished"],
+            "account": ["secrecy", "intel", "merit"],
+            "dispute": [dispute["id"] for dispute in (*disputes, own)],
+            "player": [seats["minjun"].player],
+            "token": ["gm"],
+            "webhook": [hook["id"]],
+        }
+        yield server, gm, seats, values, hook
+
+
+def sweep(server, token, values, methods):
+    """The status and the whole text of every answer."""
+    client = Client(server, token, "")
+    for template, operations in server.http.get("/schema/openapi.json").json()["paths"].items():
+        for method, path in ((m.upper(), p) for m in operations for p in filled(template, values)):
+            if method not in methods:
+                continue
+            for body, query in (
+                [(None, q) for q in QUERIES] if method == "GET" else [(b, {}) for b in BODIES]
+            ):
+                yield template, *answer(client, method, path, body, query)
+
+
+def answer(client, method, path, body, query):
+    headers = {"Authorization": f"Bearer {client.token}"}
+    with client.server.http.stream(
+        method, path, json=body, params=query, headers=headers
+    ) as response:
+        text = ""
+        for chunk in response.iter_text():
+            text += chunk
+            if text.endswith(": heartbeat\n\n"):  # a stream's first comes after all that there is
+                break
+        return response.status_code, f"{response.headers}\n{text}"
+
+
+def test_the_sweep_finds_the_markers_when_it_is_the_gms(table):
+    server, gm, _, values, _ = table
+    seen = "".join(text for _, _, text in sweep(server, gm.token, values, {"GET"}))
+    assert set(MARKER.findall(json.dumps(secret_war()))) <= set(MARKER.findall(seen))
+
+
+@pytest.mark.parametrize("viewer", ["seoyeon", "azure", "relay", "stranger", "nobody"])
+def test_no_route_leaks(table, viewer):
+    server, gm, seats, values, _ = table
+    before = gm.events(), gm.get("/players"), gm.get("/tokens"), gm.get("/webhooks")
+    methods = {"GET", "POST", "PUT", "PATCH", "DELETE"}
+    for template, status, text in sweep(server, seats[viewer].token, values, methods):
+        assert status < 500 and not leaked(text, viewer), (template, status, leaked(text, viewer))
+        if "{id}" in template:
+            assert not re.search(r'"(seq|hash|ref|note|reason|conflicts)":', text), template
+            assert status in {"stranger": (404,), "nobody": (401,)}.get(viewer, (status,))
+    assert (gm.events(), gm.get("/players"), gm.get("/tokens"), gm.get("/webhooks")) == before
+
+
+def test_looking_as_a_player_gives_that_players_answers(table):
+    server, gm, seats, values, _ = table
+    for template, operations in server.http.get("/schema/openapi.json").json()["paths"].items():
+        for path in filled(template, values) if "get" in operations and "{id}" in template else ():
+            own = answer(seats["azure"], "GET", path, None, {})
+            borrowed = answer(gm, "GET", path, None, {"as": "azure"})
+            assert (own[0], own[1].partition("\n")[2]) == (
+                borrowed[0],
+                borrowed[1].partition("\n")[2],
+            )
+
+
+@pytest.mark.parametrize("style", ["json", "discord"])
+@pytest.mark.parametrize("audience", ["seoyeon", "public"])
+def test_no_webhook_leaks(table, audience, style):
+    server, war = table[0], secret_war()
+    gm = server.create(war | {"actions": war["actions"][:13]})
+    gm.seat("seoyeon")
+    with Receiver() as receiver:
+        gm.post("/webhooks", {"url": receiver.url, "audience": audience, "format": style})
+        gm.post("/actions/batch", {"actions": war["actions"][13:]})
+        for delivery in receiver.until("The end of the public story"):
+            assert not leaked(delivery.body.decode().replace("\\", ""), audience)
+
+
+def test_no_token_is_kept_in_clear_and_no_webhook_is_logged_or_archived(table):
+    server, gm, seats, _, hook = table
+    told = server.output + gm.get("/archive")
+    stored = b"".join(path.read_bytes() for path in Path(server.database).parent.iterdir())
+    for token in (
+        server.admin,
+        gm.token,
+        *(seat.token for seat in seats.values() if len(seat.token) > 9),
+    ):
+        assert token not in told and token.encode() not in stored
+    assert hook["secret"] not in told and "ZZhook" not in told
+
+
+def test_the_reveal_opens_everything_but_the_gms_notes(table):
+    gm = table[0].create(secret_war())
+    player = gm.seat("seoyeon")
+    gm.act("end_campaign", reveal=True)
+    events = player.events()
+    assert events[-1]["history_changed"]
+    seen = set(
+        MARKER.findall(json.dumps([events, player.state(), player.get("/characters/crimson")]))
+    )
+    planted = set(MARKER.findall(json.dumps(secret_war())))
+    assert seen == {marker for marker in planted if not marker.startswith(("ZZgm", "ZZvoided"))}

@@ -1,0 +1,108 @@
+"""A war with a marker in every secret field, and a sweep of every route for the markers."""
+
+import itertools
+import re
+
+from tests.support.driver import battle, blow, cast, phantasm, release, spell
+
+MARKER = re.compile(r"ZZ[a-z_]+")
+TRACKS = ("encounter", "rumor", "combat", "lore", "workshop")
+
+
+def planted(owner):
+    return {
+        "secret": f"ZZ{owner}_secret",
+        "mission": f"ZZ{owner}_mission",
+        "appearance": f"ZZ{owner}_looks",
+        "dossier": {track: [f"ZZ{owner}_dossier"] * 5 for track in TRACKS},
+        "ref": f"ZZgm_ref_{owner}",
+        "note": "ZZgm_note",
+    }
+
+
+def planted_master(owner):
+    lists = {field: [f"ZZ{owner}_{field}"] for field in ("backgrounds", "groups")}
+    return planted(owner) | lists | {"strategies": {f"ZZ{owner}_strategy": 1}}
+
+
+def planted_servant(owner):
+    texts = ("true_name", "lineage", "origin", "alignment", "gender", "height", "weight")
+    return planted(owner) | {
+        **{field: f"ZZ{owner}_{field}" for field in texts},
+        **{field: [f"ZZ{owner}_{field}"] for field in ("aliases", "keywords")},
+        "phantasms": [
+            phantasm(
+                f"ZZ{owner}_{form}",
+                form,
+                "E",
+                **({"title": f"{owner}'s sword"} if form == "attack" else {}),
+            )
+            for form in ("attack", "passive_attack")
+        ],
+    }
+
+
+def secret_war():
+    """Seoyeon and Azure meet nobody. The others fight, talk, and are corrected."""
+    sheets = {key: planted_master(key) for key in ("seoyeon", "minjun", "elise")}
+    sheets |= {key: planted_servant(key) for key in ("azure", "crimson", "violet")}
+    uses = [release("crimson", "ZZcrimson_attack"), release("crimson", "ZZcrimson_passive_attack")]
+    actions = [
+        *cast(**sheets, bridge={"notes": "ZZregion_notes", "tags": ["ZZregion_tag"]}),
+        {"type": "start_scene", "phase": "day", "note": "ZZgm_note"},
+        {"type": "scout", "actor": "minjun", "region": "bridge", "found": ["seoyeon", "azure"]},
+        {
+            "type": "daily_life",
+            "actor": "seoyeon",
+            "activity": "work",
+            "ref": "ZZgm_ref",
+            "note": "ZZgm_note",
+        },
+        battle(
+            "crimson / minjun",
+            "violet",
+            phantasms=uses,
+            blows=[blow("crimson", "violet", 9, exchanges=5)],
+            command_spells=[spell("minjun", "empower")],
+        ),
+        {"type": "guess_keyword", "actor": "elise", "subject": "azure", "guess": "ZZelise_guess"},
+        {"type": "hear_rumor", "actor": "elise", "subject": "seoyeon", "source": "ZZelise_source"},
+        {"type": "reveal_name", "actor": "violet", "to": "crimson"},
+        {"type": "use_phantasm", "actor": "violet", "phantasm": "ZZviolet_attack"},
+        {"type": "disclose", "to": ["minjun"], "subject": "azure", "text": "ZZminjun_message"},
+        {"type": "disclose", "to": ["azure"], "text": "ZZazure_message"},
+        {
+            "type": "adjust",
+            "character": "seoyeon",
+            "account": "merit",
+            "amount": 1,
+            "reason": "ZZgm_reason",
+        },
+        {"type": "disclose", "to": ["seoyeon"], "text": "ZZvoided", "ref": "ZZgm_mistake"},
+        {"type": "void", "target": "ZZgm_mistake", "reason": "ZZgm_reason"},
+        {
+            "type": "amend",
+            "target": "ZZgm_ref",
+            "patch": {"region": "market"},
+            "reason": "ZZgm_reason",
+        },
+        {"type": "start_scene", "phase": "night", "public_note": "The end of the public story"},
+        {"type": "disclose", "to": ["seoyeon", "azure"], "text": "ZZunpublished"},
+        {"type": "add_master", "id": "ZZunpublished_id", "name": "ZZunpublished_name"},
+    ]
+    return {"name": "Secrets", "rules": "grail-cards", "actions": actions}
+
+
+def leaked(text, character):
+    """The markers in a text that the player of Seoyeon, of Azure or of nobody may not see."""
+    partner = {"seoyeon": "azure", "azure": "seoyeon"}.get(character)
+    personal = {f"ZZ{partner}_{field}" for field in ("secret", "mission", "message")}
+    team = (f"ZZ{character}_", f"ZZ{partner}_")
+    return {m for m in MARKER.findall(text) if not m.startswith(team) or m in personal}
+
+
+def filled(path, values):
+    """The path with every combination of values for its parameters. A new parameter fails here."""
+    names = re.findall(r"{(\w+)}", path)
+    for chosen in itertools.product(*(values[name] for name in names)):
+        yield path.format(**dict(zip(names, chosen, strict=True)))
