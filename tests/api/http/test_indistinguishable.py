@@ -99,9 +99,6 @@ def answers(server, war, orders):
 @pytest.mark.parametrize("seed", range(6))
 def test_what_others_do_in_secret_changes_no_answer(server, seed):
     one, other = twins(seed)
-    (first, length), (second, other_length) = (
-        answers(server, one, ""),
-        answers(server, other, "Attack"),
-    )
-    assert length != other_length
-    assert first == second
+    private = [sum(a["type"] in PRIVATE for a in war["actions"]) for war in (one, other)]
+    assert private[0] > private[1] + 10
+    assert answers(server, one, "") == answers(server, other, "Attack")
