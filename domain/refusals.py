@@ -1,6 +1,6 @@
 """Why something is not accepted: values, which are put into words only at the edge."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -18,6 +18,10 @@ class Refusal(Struct, frozen=True):
     pointer: str = ""
     rule: str | None = None
     waivable: bool = False
+
+    def holds(self, rules: Container[str], waived: Container[str]) -> bool:
+        """A check is off where it is waived, or where a stored rule set is older than it."""
+        return not self.waivable or (self.rule in rules and self.rule not in waived)
 
 
 class LedgerError(Exception):

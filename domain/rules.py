@@ -13,11 +13,10 @@ from importlib.resources import files
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
 
 from domain.reading import read
 from domain.refusals import MalformedError
-from domain.values import Json, Name, bare, nearest, pointer_to
+from domain.values import Json, Name, Value, bare, nearest, pointer_to
 from domain.wording import Words
 
 Basis = Literal["source", "reading", "house"]
@@ -26,11 +25,11 @@ _FOLDER = files("domain") / "rulesets"
 _FIXED = ("game", "edition", "basis")
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True):
+class Section(Value, frozen=True, omit_defaults=False):
     """Parameters of a rule set. One added later needs a default that turns it off."""
 
 
-class RuleSet(Section, frozen=True, dict=True):
+class RuleSet(Section, frozen=True):
     """What the rule sets of all games have. A check is on only if `basis` has its id."""
 
     name: Name
@@ -140,8 +139,8 @@ def _changes(before: Json, after: Json, rules: dict[str, Basis], prefix: str) ->
     for key, value in after.items():
         if value == before.get(key):
             continue
-        if prefix + key in rules or key not in before:
-            changed.append(prefix + key)
+        if prefix + key in rules or not isinstance(before.get(key), dict):
+            changed += [prefix + key] if prefix else []
         elif isinstance(value, dict):
             changed += _changes(before[key], value, rules, f"{prefix}{key}.")
     return changed

@@ -3,7 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
 
@@ -15,6 +15,9 @@ Json = dict[str, Any]
 
 class Value(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """An immutable record that people write. It holds no cycles, so the collector may skip it."""
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
 
 def id_of(role: str) -> Meta:

@@ -89,13 +89,7 @@ class Fold:
         return Outcome(seq, action, scene, self.rules, partners, refusals=refusals, skipped=True)
 
     def _in_force(self, refusals: list[Refusal], action: Action) -> list[Refusal]:
-        """A check is off where it is waived, or where a stored rule set is older than it."""
-        return [
-            refusal
-            for refusal in refusals
-            if not refusal.waivable
-            or (refusal.rule in self.rules.basis and refusal.rule not in action.waive)
-        ]
+        return [refusal for refusal in refusals if refusal.holds(self.rules.basis, action.waive)]
 
 
 def _can_stand(book: Book[Any, Any]) -> bool:

@@ -8,10 +8,12 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from msgspec import Struct, to_builtins
 
 from domain.actions import Action
+from domain.bills import Bill
 from domain.refusals import Refusal
 from domain.rules import RuleSet
 from domain.values import Json
 from domain.wording import Words
+from projections.arena import Arena
 from projections.book import Book, R, S
 from projections.state import Account, Fact
 
@@ -53,6 +55,8 @@ class Game(ABC, Generic[S, R]):
     name: ClassVar[str]
     rules_type: ClassVar[type[RuleSet]]
     plays: ClassVar[Mapping[type[Action], Play]]
+    usual_rules: ClassVar[str]
+    sheets: ClassVar[tuple[type[Action], ...]]
     accounts: ClassVar[Mapping[str, tuple[str, ...]]]
     """Each account's name, and which of `subject` and `track` it is kept by."""
     learnt: ClassVar[tuple[str, ...]] = ()
@@ -92,6 +96,14 @@ class Game(ABC, Generic[S, R]):
     @abstractmethod
     def subject(self, state: S, rules: R, account: str, written: str) -> str:
         """The subject of an account that someone asks about. Raises NotFoundError."""
+
+    @abstractmethod
+    def bill(self, sheet: Any, rules: R) -> Bill:
+        """The price and the faults of one of its `sheets`."""
+
+    def arena(self, rules: R) -> Arena | None:
+        """How battles are played turn by turn, if they are."""
+        return None
 
     def tracks(self, rules: R) -> tuple[str, ...]:
         return ()

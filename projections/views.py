@@ -20,7 +20,7 @@ from projections.game import only
 from projections.games import game_of
 from projections.state import State
 
-_GM_ONLY = ("ref", "note", "waive", "reason", "declaration")  # even after the reveal
+_GM_ONLY = ("ref", "note", "waive", "reason", "declaration", "evidence")  # even after the reveal
 
 
 class Viewer(Struct, frozen=True):

@@ -7,14 +7,14 @@ from typing import Any
 import msgspec
 
 from domain.actions import CreateCampaign, EndCampaign, Publish, StartScene
-from domain.corrections import Correction
+from domain.corrections import AdoptRules, Correction
 from domain.refusals import NotFoundError
 from domain.rules import RuleSet
 from projections.game import AnyGame
 from projections.games import GAMES
 from replays.decoding import action_type
 from replays.entries import DamagedError, Record, Stamp, Stream, seal, unseal
-from replays.history import History, refs_of
+from replays.history import History, adopted, refs_of
 from replays.replay import Replay
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -42,6 +42,7 @@ class Journal(Stream[Any]):
         # Worked out when first needed. They are about the past, which no later entry changes.
         self.last_published = self.present
         self.rewritten: dict[int, frozenset[str]] = {}
+        self._rules: dict[int, RuleSet] = {}
         self.revisions: dict[int, Any] = {}
 
     @classmethod
@@ -94,6 +95,23 @@ class Journal(Stream[Any]):
     def history(self, seq: int) -> History:
         """The effective history as of that entry."""
         return History(self.records[: seq + 1], self.refs)
+
+    def rules_at(self, seq: int) -> RuleSet:
+        """The rules that were in force after that entry."""
+        present = self.present
+        if present.marks.latest <= seq:
+            return present.rules
+        if seq not in self._rules:
+            history = self.history(seq)
+            rules, later = (
+                history.rules,
+                (a for _, _, a in history.placed() if isinstance(a, AdoptRules)),
+            )
+            self._rules[seq] = [
+                rules,
+                *(r for r in map(adopted, later) if r.edition == rules.edition),
+            ][-1]
+        return self._rules[seq]
 
     def at(self, seq: int, *, corrected: bool = False) -> Replay:
         """The campaign after that entry: as it stood then, or as later corrections make it."""

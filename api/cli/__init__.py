@@ -2,7 +2,7 @@
 
 import click
 
-from api.cli import database, files, report, serve
+from api.cli import combat, database, files, report, serve
 
 
 @click.group()
@@ -23,5 +23,7 @@ for command in (
     database.rebuild,
     database.token,
     report.report,
+    combat.check,
+    combat.fight,
 ):
     main.add_command(command)

@@ -64,17 +64,19 @@ class Terminal:
         label = self.words.say("phrase.working")
         return track(items, label, console=Console(stderr=True), transient=True)
 
+    def fault_line(self, fault: Json) -> str:
+        line = ": ".join(fault[key] for key in ("place", "pointer", "message") if key in fault)
+        if "rule" not in fault:
+            return line
+        hint = "phrase.waivable" if fault["waivable"] else "phrase.rule"
+        return f"{line} {self.words.say(hint, rule=fault['rule'])}"
+
     def fail(self, error: LedgerError) -> None:
         faults = [documents.refusal(refusal, self.words) for refusal in error.refusals]
         for fault, place in zip(faults, error.places, strict=False):
             fault["place"] = place
         for fault in faults:
-            where = [fault[key] for key in ("place", "pointer") if key in fault]
-            line = ": ".join([*where, fault["message"]])
-            if "rule" in fault:
-                hint = "phrase.waivable" if fault["waivable"] else "phrase.rule"
-                line += " " + self.words.say(hint, rule=fault["rule"])
-            click.echo(safe(line).plain, err=True)
+            click.echo(safe(self.fault_line(fault)).plain, err=True)
         for conflict in error.conflicts if isinstance(error, UnresolvedError) else ():
             line = f"  #{conflict.seq}: {self.words.refusal(conflict.refusals[0])}"
             click.echo(safe(line).plain, err=True)

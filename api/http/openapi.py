@@ -12,13 +12,20 @@ import msgspec
 from api.http import problems, shapes
 from api.http.routing import JSON, Route, Routes
 from domain import corrections
+from domain.rules import shipped_names
 from domain.values import Json
 from domain.wording import LANGUAGES
-from projections.games import GAMES
+from projections.games import GAMES, game_of, resolve_rules
 from replays.decoding import action_type
 
-ACTION = "Action"
-"""As a route's `body`: one action of the campaign's game."""
+# As a route's `body`, these stand for whatever the campaign's game takes there.
+ACTION, SHEET, OPENING, TURN, CLOSING = (
+    "Action",
+    "Sheet",
+    "opening_type",
+    "turn_type",
+    "closing_type",
+)
 
 _REF = "#/components/schemas/{name}"
 _HEADERS = {
@@ -47,9 +54,15 @@ def document(topics: Sequence[Routes]) -> Json:
     declared = (kind for _, r in routes for kind in (r.body, r.query, *r.answers.values()))
     kinds = [shapes.Problem, *(kind for kind in declared if isinstance(kind, type))]
     kinds += [action_type(game) for game in GAMES.values()]
+    shipped = map(resolve_rules, shipped_names())
+    arenas = [arena for rules in shipped if (arena := game_of(rules).arena(rules))]
+    choices = {body: {getattr(a, body): None for a in arenas} for body in (OPENING, TURN, CLOSING)}
+    choices[SHEET] = {sheet: None for game in GAMES.values() for sheet in game.sheets}
+    kinds += [kind for each in choices.values() for kind in each]
     refs, schemas = msgspec.json.schema_components(kinds, ref_template=_REF)
     schema_of: dict[Any, Json] = dict(zip(kinds, refs, strict=True))
     schema_of[ACTION] = {"$ref": _REF.format(name=ACTION)}
+    schema_of |= {body: {"anyOf": [schema_of[k] for k in each]} for body, each in choices.items()}
     _describe_actions(schemas, schema_of)
     paths: dict[str, Json] = {}
     for topic, route in routes:

@@ -287,3 +287,39 @@ class Webhook(TypedDict):
 
 class Webhooks(TypedDict):
     webhooks: list[Webhook]
+
+
+class Bill(TypedDict):
+    """`costs` has the points of each Phantasm or card, and `bill` each line."""
+
+    ok: bool
+    faults: list[Fault]
+    costs: dict[str, int]
+    bill: list[Json]
+    budgets: dict[str, Json]
+
+
+class BattleLog(TypedDict):
+    id: NotRequired[str]
+    status: NotRequired[Literal["running", "ended", "abandoned"]]
+    turn: int
+    decided: bool
+    fighters: dict[str, Json]
+    log: list[Json]
+    hands: NotRequired[dict[str, list[Json]]]
+
+
+class Battles(TypedDict):
+    battles: list[Json]
+
+
+class Options(TypedDict):
+    turn: int
+    cards: list[Json]
+    phantasms: list[Json]
+    spells: list[str]
+
+
+class SealedHand(TypedDict):
+    turn: int
+    plays: list[Json]

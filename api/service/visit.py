@@ -125,6 +125,6 @@ class Visit:
         slow = slow or bool(request and self.journal.made_by(request.key))
         return await self.campaign.write(Stamp(self.caller.name, request), once, slow=slow)
 
-    async def change(self, plan: Callable[[Change], T]) -> T:
+    async def change(self, plan: Callable[[Change], T], *, slow: bool = False) -> T:
         """Records by `plan`, for a request that is the same however often it is repeated."""
-        return await self.campaign.write(Stamp(self.caller.name), plan)
+        return await self.campaign.write(Stamp(self.caller.name), plan, slow=slow)

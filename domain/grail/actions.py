@@ -1,6 +1,6 @@
 """What characters do in a war."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
@@ -74,11 +74,17 @@ Subjects = Annotated[tuple[SubjectId, ...], FEW]
 
 
 class SkillUse(Value, frozen=True):
-    """A use of a skill that counts beyond one battle."""
+    """A use of a skill that counts beyond one battle.
+
+    Self-Modification takes the stat or skill `choice` from the felled `target`, perhaps in place of
+    the skill `drop`; without a target it raises that stat. Clairvoyance shoots at `target`.
+    """
 
     actor: ServantId
     skill: Skill
     choice: Annotated[Word, vocabulary("choice")] | None = None
+    target: CharacterId | None = None
+    drop: Skill | None = None
 
 
 SkillUses = Annotated[tuple[SkillUse, ...], FEW]
@@ -116,13 +122,17 @@ class Blow(Value, frozen=True):
 
 
 class PhantasmUse(Value, frozen=True):
-    """One use. `turns` is for a field or an army, and `units` for an army."""
+    """One use. `turns` is for a field or an army, and `units` for an army.
+
+    An `empower` goes to a use that is marked `empowered`, and otherwise to the uses in order.
+    """
 
     actor: ServantId
     phantasm: Id
     cards: Positive | None = None
     turns: Count | None = None
     units: Positive | None = None
+    empowered: bool = False
 
 
 class BattleSpell(Value, frozen=True):
@@ -147,6 +157,8 @@ class Battle(Action, frozen=True, tag="battle"):
     merit_spent: Annotated[dict[CharacterId, Points], FEW] = {}
     healed: Annotated[dict[CharacterId, Points], FEW] = {}
     skill_uses: SkillUses = ()
+    # The cards or rolls of a played battle. No ledger reads them.
+    evidence: dict[str, Any] | None = None
 
 
 class CommandSpell(Action, frozen=True, tag="command_spell"):

@@ -20,6 +20,7 @@ class Release(Struct, frozen=True):
     cards: int
     turns: int
     units: int
+    empowered: bool
 
     @classmethod
     def of(cls, phantasm: Phantasm, use: PhantasmUse, turns: int, rules: GrailRules) -> "Release":
@@ -29,6 +30,7 @@ class Release(Struct, frozen=True):
             cards=use.cards or rules.phantasms.cards,
             turns=turns if use.turns is None else use.turns,
             units=use.units or included_units(phantasm, rules),
+            empowered=use.empowered,
         )
 
 
@@ -44,7 +46,8 @@ def included_units(phantasm: Phantasm, rules: GrailRules) -> int:
 
 
 def mana_costs(releases: Sequence[Release], empowered: int, rules: GrailRules) -> list[Tally]:
-    """The cost of each of one Servant's releases in a battle. The first ones are `empowered`."""
+    """The cost of each of one Servant's releases in a battle. So many are `empowered`."""
+    marked_first = sorted(range(len(releases)), key=lambda n: not releases[n].empowered)
     costs = []
     fields = repeats = first = 0
     for n, release in enumerate(releases):
@@ -61,7 +64,7 @@ def mana_costs(releases: Sequence[Release], empowered: int, rules: GrailRules) -
             else:
                 first = own
             repeats += 1
-        if n < empowered:
+        if n in marked_first[:empowered]:
             cost.plus("command_spells.empower", -own)
         costs.append(cost)
     return costs
@@ -91,3 +94,8 @@ def _own_cost(release: Release, rules: GrailRules) -> Tally:
         return cost.times("phantasms.army", release.rank)
     scale = scale_of(release.phantasm)
     return loss(f"scales.{scale}", rules.scales[scale].mana).times(f"scales.{scale}", release.rank)
+
+
+def power(phantasm: Phantasm, built: int, rules: GrailRules) -> int:
+    """An EX Phantasm's sheet states an A build, which works as one of a higher rank."""
+    return built * rules.ranks.ex_phantasm // ranks.TOP if phantasm.rank == ranks.EX else built

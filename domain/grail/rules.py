@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.grail.actions import Item, MeritUse, Method, Reward, SpellKind, Upgrade
+from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, Dice, Effect
 from domain.grail.sheets import Scale, Skill
 from domain.refusals import MalformedError
 from domain.rules import RuleSet, Section
@@ -61,7 +62,7 @@ class SkillRule(Section, frozen=True):
     lineage: Word | None = None
     or_deified: bool = False
     per_war: bool = False
-    effects: Words = ()
+    effects: Annotated[tuple[Effect, ...], FEW] = ()
 
 
 class Scenes(Section, frozen=True):
@@ -109,6 +110,9 @@ class Phantasms(Section, frozen=True):
 class ScaleRule(Section, frozen=True):
     mana: Count
     secrecy: Count
+    targets: Count
+    unblockable: Count = 0
+    splash: Count = 0
 
 
 class Shows(Section, frozen=True):
@@ -366,6 +370,11 @@ class GrailRules(RuleSet, frozen=True):
     secrecy: Secrecy
     contracts: Contracts
     daily_life: DailyLifeRules
+    builds: Builds
+    cards: Annotated[dict[Card, CardRule], FEW]
+    combat: Combat
+    arms: ArmRules
+    dice: Dice | None = None
 
     def check(self) -> None:
         low, high = self.trust.min, self.trust.max

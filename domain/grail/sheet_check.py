@@ -1,18 +1,13 @@
 """Checks a sheet against its budgets and prerequisites, and names every fault."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from domain.grail import ranks
+from domain.bills import Bill, Charge, fault, over_budget
+from domain.grail import builds, ranks
 from domain.grail.rules import GrailRules, SkillRule
 from domain.grail.sheets import MASTER_STATS, STATS, AddMaster, AddServant
 from domain.refusals import Refusal
 from domain.values import bare, nearest, pointer_to
-
-
-def fault(code: str, rule: str, pointer: str, /, **params: Any) -> Refusal:
-    """The GM may waive any rule of a sheet."""
-    return Refusal(code, params, pointer, rule, waivable=True)
 
 
 def master_faults(sheet: AddMaster, rules: GrailRules) -> Iterator[Refusal]:
@@ -35,11 +30,43 @@ def servant_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:
     yield from _skill_faults(sheet, rules)
     if sheet.arms.main in ("armor", "magic_armor"):
         yield fault("armor_as_main", "servants.arms", "/arms/main", arm=sheet.arms.main)
-    seen = set()
+    yield from _phantasm_faults(sheet, rules)
+
+
+def bill(sheet: AddServant, rules: GrailRules) -> Bill:
+    budgets = rules.servants
+    lines = [
+        Charge("stats", "stat", stat, getattr(sheet.stats, stat), price)
+        for stat, price in stat_prices(sheet, rules).items()
+    ]
+    prices = skill_prices(sheet, rules)
+    lines += [
+        Charge("skills", "skill", skill, rank, prices.get(skill, 0))
+        for skill, rank in (free_skills(sheet) | sheet.skills).items()
+    ]
+    costs = {}
+    for phantasm in sheet.phantasms:
+        charges = builds.charges(phantasm, rules)
+        lines += charges
+        costs[phantasm.id] = sum(charge.points for charge in charges)
+    limits = {
+        "stats": budgets.stat_points,
+        "skills": budgets.skill_points,
+        "phantasms": rules.builds.points,
+    }
+    return Bill(list(servant_faults(sheet, rules)), costs, lines, limits)
+
+
+def _phantasm_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:
+    prices = {}
     for n, phantasm in enumerate(sheet.phantasms):
-        if phantasm.id in seen:
+        if any(other.id == phantasm.id for other in sheet.phantasms[:n]):
             yield Refusal("id_taken", {"id": phantasm.id}, f"/phantasms/{n}/id", "cast.unique")
-        seen.add(phantasm.id)
+        yield from builds.faults(phantasm, rules, f"/phantasms/{n}")
+        prices[str(n)] = sum(charge.points for charge in builds.charges(phantasm, rules))
+    if (count := len(sheet.phantasms)) > (limit := rules.builds.count):
+        yield fault("too_many_phantasms", "builds.count", "/phantasms", count=count, limit=limit)
+    yield from over_budget(prices, rules.builds.points, "builds.points", "/phantasms")
 
 
 def stat_prices(sheet: AddServant, rules: GrailRules) -> dict[str, int]:
@@ -119,9 +146,3 @@ def _prerequisite_faults(
         if needed and getattr(sheet, field) != needed and not (rule.or_deified and sheet.deified):
             code = "skill_needs_divinity" if rule.or_deified else "skill_needs"
             yield fault(code, f"skills.{skill}", pointer, skill=skill, field=field, value=needed)
-
-
-def over_budget(prices: dict[str, int], budget: int, rule: str, pointer: str) -> Iterator[Refusal]:
-    if (total := sum(prices.values())) > budget:
-        terms = " + ".join(map(str, prices.values()))
-        yield fault("over_budget", rule, pointer, sum=terms, total=total, budget=budget)

@@ -29,6 +29,7 @@ STATS = ("strength", "endurance", "agility", "mana", "luck")
 MASTER_STATS = ("combat", "magic", "luck", "conviction")
 
 Skill = Annotated[Word, vocabulary("skill")]
+Stat = Annotated[Literal["strength", "endurance", "agility", "mana", "luck"], vocabulary("stat")]
 Track = Annotated[
     Literal["encounter", "rumor", "combat", "lore", "workshop", "general"], vocabulary("track")
 ]
@@ -106,11 +107,27 @@ class Arms(Value, frozen=True):
 
 
 class Trait(Value, frozen=True):
-    """One thing that a field does."""
+    """One thing that a field does. A `boost` raises an attack of that `kind` unless it says so."""
 
     trait: Annotated[Literal["attack", "defense", "boost", "phantasm_defense"], vocabulary("trait")]
     rank: Level
     kind: Annotated[Word, vocabulary("kind")] | None = None
+    boost: (
+        Annotated[Literal["attack", "defense", "hp", "stat", "skill"], vocabulary("boost")] | None
+    ) = None
+    stat: Stat | None = None
+    skill: Skill | None = None
+
+
+class Ability(Value, frozen=True):
+    """A special ability. Unless it raises a `stat` or gives `extra_hp`, the GM plays it."""
+
+    rank: Level
+    name: Name | None = None
+    always_on: bool = False
+    cost: Count | None = None
+    stat: Stat | None = None
+    extra_hp: bool = False
 
 
 class Unit(Value, frozen=True):
@@ -139,9 +156,13 @@ class Phantasm(Value, frozen=True):
     amount: Count = 0
     traits: Annotated[tuple[Trait, ...], FEW] = ()
     units: Annotated[tuple[Unit, ...], FEW] = ()
+    abilities: Annotated[tuple[Ability, ...], FEW] = ()
+    needs_weapon: bool = False
 
     @property
     def is_passive(self) -> bool:
+        if self.form == "special" and self.abilities:
+            return all(ability.always_on for ability in self.abilities)
         return self.form in ("passive_attack", "passive_defense")
 
 

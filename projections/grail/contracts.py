@@ -86,7 +86,7 @@ def battle(book: WarBook, fight: Fight) -> None:
             servant.retreat_ends = book.state.scene + scenes if scenes else None
             book.tell("retreated", "command_spells.retreat", servant.id)
         elif fighter.down:
-            _fall(book, fighter.character, "battle.fall")
+            fall(book, fighter.character, "battle.fall")
 
 
 def end_retreats(book: WarBook, _: object) -> None:
@@ -94,10 +94,10 @@ def end_retreats(book: WarBook, _: object) -> None:
         if servant.retreat_ends is not None and servant.retreat_ends <= book.state.scene:
             servant.retreat_ends = None
             if servant.balances["hp"] <= 0:
-                _fall(book, servant, "command_spells.retreat")
+                fall(book, servant, "command_spells.retreat")
 
 
-def _fall(book: WarBook, character: Character, rule: str) -> None:
+def fall(book: WarBook, character: Character, rule: str) -> None:
     character.fallen = True
     book.tell("fell", rule, character.id, "public", changes="status")
     _end(book, character)

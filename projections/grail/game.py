@@ -4,15 +4,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from random import Random
 
 from domain.actions import Action
+from domain.bills import Bill
+from domain.grail import sheet_check
 from domain.grail.actions import DailyLife
 from domain.grail.examples import EXAMPLES
 from domain.grail.rules import GrailRules
+from domain.grail.sheets import AddMaster, AddServant
 from domain.refusals import NotFoundError
 from domain.values import Json
 from domain.wording import Words, keyword
 from projections.accounts import unknown_choice, unknown_id
+from projections.arena import Arena
 from projections.game import Game, Rehearsal
 from projections.grail import adjustments, daily_life, intel, orders, roster, standings, views
+from projections.grail.arena import CardArena, DiceArena
 from projections.grail.plays import PLAYS
 from projections.grail.state import War, WarBook
 from projections.state import Account, Fact
@@ -22,6 +27,8 @@ class GrailWar(Game[War, GrailRules]):
     name = "grail"
     rules_type = GrailRules
     plays = PLAYS
+    usual_rules = "grail-cards"
+    sheets = (AddServant, AddMaster)
     accounts = adjustments.ACCOUNTS
     examples = EXAMPLES
     learnt = ("intel",)
@@ -60,6 +67,14 @@ class GrailWar(Game[War, GrailRules]):
         if written not in state.ids("subject"):
             raise NotFoundError(unknown_id(state, written, "subject", "/subject"))
         return written
+
+    def bill(self, sheet: AddServant | AddMaster, rules: GrailRules) -> Bill:
+        if isinstance(sheet, AddMaster):
+            return Bill(list(sheet_check.master_faults(sheet, rules)))
+        return sheet_check.bill(sheet, rules)
+
+    def arena(self, rules: GrailRules) -> Arena:
+        return DiceArena() if rules.dice else CardArena()
 
     def tracks(self, rules: GrailRules) -> tuple[str, ...]:
         return (*intel.main_tracks(rules), "workshop")

@@ -17,6 +17,7 @@ from projections.grail import (
     funds,
     intel,
     items,
+    lasting_skills,
     merit,
     names,
     roster,
@@ -57,8 +58,13 @@ PLAYS: dict[type[Action], Play] = {
         effects=(*_END_OF_SCENE, scenes.begin, vitals.run_reactors, funds.golden_days)
     ),
     act.Scout: _main_action(
-        checks=(intel.check_scout, scenes.check_found, skills.check_uses),
-        effects=(intel.scout, experience.scout, skills.count_uses),
+        checks=(
+            intel.check_scout,
+            scenes.check_found,
+            skills.check_uses,
+            lasting_skills.check_shot,
+        ),
+        effects=(intel.scout, experience.scout, skills.count_uses, lasting_skills.shoot),
     ),
     act.Battle: Play(
         read=fight.read,
@@ -67,6 +73,7 @@ PLAYS: dict[type[Action], Play] = {
             command_spells.check_battle,
             vitals.check_phantasm_mana,
             merit.check_battle,
+            lasting_skills.check_grafts,
             _on("battle", skills.check_uses),
         ),
         effects=(
@@ -79,6 +86,7 @@ PLAYS: dict[type[Action], Play] = {
             merit.battle,
             secrecy.battle,
             _on("battle", skills.count_uses),
+            lasting_skills.graft,
             contracts.battle,
         ),
     ),

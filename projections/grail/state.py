@@ -72,6 +72,7 @@ class Scene(Part, kw_only=True):
     dissolved: set[str] = set()
     assault: set[str] = set()
     overridden: dict[str, str] = {}
+    dodged: dict[str, int] = {}
     guesses: dict[tuple[str, str, str], int] = {}
     used_items: dict[str, tuple[str, ...]] = {}
 

@@ -6,15 +6,13 @@ from msgspec import Struct
 
 from domain.grail import ranks
 from domain.grail.actions import SpendExperience
-from domain.grail.rules import UpgradeRule
+from domain.grail.rules import GrailRules, UpgradeRule
 from domain.grail.sheets import MASTER_STATS, STATS
 from domain.tally import Tally, loss
 from domain.values import nearest
 from domain.wording import keyword
 from projections.grail import vitals
 from projections.grail.state import Character, WarBook
-
-CARDS = ("normal", "smash", "counter", "onslaught", "magic", "critical", "flurry", "snipe", "throw")
 
 
 class Purchase(Struct, frozen=True):
@@ -38,7 +36,7 @@ def read(book: WarBook, action: SpendExperience) -> Purchase | None:
         return None
     rule = f"upgrades.{buyer.role}.{upgrade}"
     target = action.target or ""
-    if choices := _targets(buyer, upgrade):
+    if choices := _targets(buyer, upgrade, book.rules):
         allowed, vocabulary = choices
         if target not in allowed:
             target = keyword(target, vocabulary) or target
@@ -57,12 +55,14 @@ def read(book: WarBook, action: SpendExperience) -> Purchase | None:
     return Purchase(buyer, upgrade, target, rule, offered[upgrade])
 
 
-def _targets(buyer: Character, upgrade: str) -> tuple[Collection[str], str] | None:
+def _targets(
+    buyer: Character, upgrade: str, rules: GrailRules
+) -> tuple[Collection[str], str] | None:
     """What an upgrade may be for, and the vocabulary in which people name that."""
     targets: dict[str, tuple[Collection[str], str]] = {
         "strategy_rank": (buyer.strategies, "strategy"),
         "specialize": ((*MASTER_STATS, "hp", "mana"), "account"),
-        "card_damage": (CARDS, "card"),
+        "card_damage": (rules.cards, "card"),
         "stat_rank": (STATS, "stat"),
         "stat_plus": (STATS, "stat"),
         "skill_rank": (buyer.skills, "skill"),

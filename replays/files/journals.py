@@ -1,11 +1,17 @@
 """Opens a campaign file or an archive as a journal."""
 
 from pathlib import Path
+from random import Random
 
+from domain.refusals import MalformedError, located
+from domain.values import Json
 from replays import archives, campaigns
+from replays.bouts import Contest, from_script
+from replays.drafts import Draft
 from replays.entries import Stamp
 from replays.files import source
 from replays.journal import Journal, Progress
+from replays.sheets import usual_rules
 
 
 def open_journal(path: str | Path, progress: Progress = iter) -> Journal:
@@ -20,3 +26,23 @@ def parse_journal(name: str, data: bytes, progress: Progress = iter) -> tuple[Jo
     written = source.parse(name, data)
     with written.blamed():
         return campaigns.begin(written.data, Stamp("file"), lenient=True, progress=progress)
+
+
+def without_battle(written: source.Source) -> tuple[Json, object]:
+    """A fight file is a campaign file with a `battle`: here are the two."""
+    if not isinstance(written.data, dict) or "battle" not in written.data:
+        raise MalformedError.of("missing_field", "/battle", field="battle")
+    campaign = {"name": written.name, "rules": usual_rules(None).name} | written.data
+    return campaign, campaign.pop("battle")
+
+
+def play_script(written: source.Source) -> tuple[Journal, Contest]:
+    """Plays a fight file. The journal ends with the battle's action."""
+    with written.blamed():
+        campaign, script = without_battle(written)
+        journal, _ = campaigns.begin(campaign, Stamp("file"), lenient=True)
+        with located("/battle"):
+            contest, action = from_script(journal.present, script, Random(journal.created.name))
+            (draft := Draft(journal, Stamp("file"))).add(action)
+    draft.commit()
+    return journal, contest

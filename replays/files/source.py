@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,15 +35,14 @@ class Source(NamedTuple):
                 for refusal in error.refusals
             )
             if self.name:
-                lines = self.lines()
-                error.places = [f"{self.name}:{_line_at(lines, r.pointer)}" for r in error.refusals]
+                error.places = [self.place(refusal.pointer) for refusal in error.refusals]
             raise
 
-
-def _line_at(lines: dict[str, int], pointer: str) -> int:
-    while pointer and pointer not in lines:
-        pointer = pointer.rpartition("/")[0]
-    return lines.get(pointer, 1)
+    def place(self, pointer: str) -> str:
+        lines = self.lines()
+        while pointer and pointer not in lines:
+            pointer = pointer.rpartition("/")[0]
+        return f"{self.name}:{lines.get(pointer, 1)}"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -67,7 +67,7 @@ def parse(name: str, data: bytes) -> Source:
         if name.lower().endswith(".toml"):
             return Source(name, _toml(text), lambda: _toml_lines(text))
         if name.lower().endswith(".json") or (text.lstrip().startswith('{"') and len(text) > 10**5):
-            return Source(name, json_text.parse(text), lambda: json_text.lines(text))
+            return Source(name, json_text.parse(text), cache(lambda: json_text.lines(text)))
         if len(data) > MAX_YAML_BYTES:
             raise MalformedError.of("yaml_too_large", limit=MAX_YAML_BYTES // 2**20)
         document, lines = yaml_text.parse(text)

@@ -1,10 +1,12 @@
 """A campaign's table: the present that its second stream adds up to."""
 
+from itertools import count, takewhile
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain.values import Json
 from replays.cursors import Cursors
 from replays.entries import Record, Stream
 from replays.table import events
@@ -16,6 +18,39 @@ class Dispute(Struct, frozen=True):
     closed: Record[events.DisputeClosed] | None = None
 
 
+class Battle(Struct, frozen=True):
+    opened: events.BattleOpened
+    turns: tuple[Json, ...] = ()
+    hands: dict[str, dict[int, Json]] = {}  # by character, and then by turn
+    ended: events.BattleEnded | None = None
+
+    @property
+    def status(self) -> str:
+        return "running" if self.ended is None else "ended" if self.ended.seq else "abandoned"
+
+    @property
+    def next_turn(self) -> int:
+        return len(self.turns) + 1
+
+    def waiting(self, character: str) -> list[Json]:
+        """A character's sealed plays from the next turn on, unless it has none for that."""
+        hand = self.hands.get(character, {})
+        return [hand[turn] for turn in takewhile(hand.__contains__, count(self.next_turn))]
+
+    def after(self, event: events.Event) -> "Battle":
+        match event:
+            case events.CardsSealed():
+                earlier = self.hands.get(event.character, {}).items()
+                hand = {turn: play for turn, play in earlier if turn < event.turn}
+                hand |= dict(enumerate(event.plays, event.turn))
+                return replace(self, hands=self.hands | {event.character: hand})
+            case events.TurnPlayed():
+                return replace(self, turns=(*self.turns, event.turn))
+            case events.TurnTakenBack():
+                return replace(self, turns=self.turns[:-1])
+        return replace(self, ended=event)
+
+
 class Table(Stream[Any]):
     def __init__(self) -> None:
         super().__init__()
@@ -25,6 +60,7 @@ class Table(Stream[Any]):
         self.declarations: dict[int, dict[str, list[Record[events.Declared]]]] = {}
         self.closed_scenes: set[int] = set()
         self.webhooks: dict[str, events.WebhookAdded] = {}  # each with the seq that it has reached
+        self.battles: dict[str, Battle] = {}
         self.disputes: dict[str, Dispute] = {}
         self._by_hash: dict[str, TokenIssued] = {}
 
@@ -60,6 +96,15 @@ class Table(Stream[Any]):
                 by_character.setdefault(event.character, []).append(record)
             case events.SceneClosed():
                 self.closed_scenes.add(event.scene)
+            case events.BattleOpened():
+                self.battles[event.id] = Battle(event)
+            case (
+                events.CardsSealed()
+                | events.TurnPlayed()
+                | events.TurnTakenBack()
+                | events.BattleEnded()
+            ):
+                self.battles[event.id] = self.battles[event.id].after(event)
             case events.WebhookAdded():
                 self.webhooks[event.id] = event
             case events.WebhookAdvanced():

@@ -1,6 +1,7 @@
 """The routes, by topic. Each turns a call into one call of the service."""
 
 from api.http.routes import (
+    battles,
     campaigns,
     disputes,
     feeds,
@@ -22,6 +23,7 @@ TOPICS = (
     disputes.route,
     players.route,
     scenes.route,
+    battles.route,
     feeds.route,
     tokens.route,
 )

@@ -43,7 +43,13 @@ def table(tmp_path_factory):
         )
         seats["stranger"] = gm.using(server.create({"name": "w", "rules": "grail-cards"}).token)
         seats["nobody"] = gm.using("none")
+        sides = [{"front": ["crimson"]}, {"front": ["azure"]}]
+        battle = gm.post("/battles", {"region": "bridge", "sides": sides})["id"]
+        gm.post(f"/battles/{battle}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})
+        gm.put(f"/battles/{battle}/cards/crimson", {"plays": [{"phantasm": "ZZcrimson_attack"}]})
         values = {
+            "battle": [battle],
+            "seq": [17],
             "id": [gm.id],
             "n": [0, 1, 2, 3],
             "character": ["seoyeon", "azure", "crimson", "violet", "unpublished"],

@@ -1,0 +1,1 @@
+"""Played battles: pure calculators that turn a lineup and its turns into one `battle` action."""

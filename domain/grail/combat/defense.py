@@ -1,0 +1,179 @@
+"""From the damage that a card deals to what its target takes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from domain.grail import ranks
+from domain.grail.combat import boons
+from domain.grail.combat.attacks import Attack
+from domain.grail.combat.damage import Damage, Hit, Part, Why
+from domain.grail.combat.fighter import Fighter
+from domain.grail.combat.ground import Ground
+from domain.grail.combat_rules import Gaze
+from domain.grail.phantasms import power, scale_of
+from domain.grail.sheets import Phantasm
+
+
+@dataclass
+class Stance:
+    """What a fighter's play in this turn means for the hits that it takes."""
+
+    blocking: Phantasm | None = None
+    gazing: boons.Boon | None = None
+    shooting: bool = False
+    exposed: Attack | None = None
+    covering: bool = False
+
+
+def _gaze_on(ground: Ground, attacker: Fighter, eyes: boons.Boon | None) -> Gaze | None:
+    if eyes is None:
+        return None
+    combat = ground.rules.combat
+    if resistance := boons.skill_rank(ground, attacker, "magic_resistance"):
+        return None if resistance > eyes.rank else combat.gaze[1 + (resistance == eyes.rank)]
+    behind = eyes.rank - boons.stat_rank(ground, attacker, "agility")
+    return combat.gaze[0 if behind >= combat.gaze_gap else 1 if behind >= 0 else 2]
+
+
+def ignores(ground: Ground, attack: Attack, stance: Stance) -> bool:
+    """Whether the card counts as not played: stared down, or a far shot that is dodged."""
+    target, gaze = attack.target, _gaze_on(ground, attack.actor, stance.gazing)
+    count = ("stared down", attack.actor.id)
+    if gaze and attack.kind not in ("critical", "phantasm") and target.used[count] < gaze.ignored:
+        target.used[count] += 1
+        return True
+    dodges = boons.of(ground, target, "dodge") if attack.far else ()
+    return any(boon.spend(target, "", ground.turn) for boon in dodges)
+
+
+def strike(ground: Ground, attack: Attack, stance: Stance) -> None:
+    """Lands a card that has won, or that nothing answered."""
+    target, damage, rules = attack.target, attack.damage, ground.rules
+    if stance.shooting and attack.delivery == "melee":
+        damage.add(attack.part, rules.arms.ranged.from_melee, Why("arms.ranged", target.id))
+    if target.summoned and target.row == "front":
+        taken = rules.command_spells.summon.taken
+        damage.add(attack.part, taken, Why("command_spells.summon", target.id))
+    if stance.exposed:
+        _expose(ground, damage, stance.exposed)
+    irresistible = attack.phantasm is not None and attack.ex
+    if stance.blocking and (not irresistible or stance.blocking.rank == ranks.EX):
+        _block(ground, attack, stance.blocking)
+    if attack.phantasm and target.troopers:
+        _sweep_army(ground, attack, attack.phantasm)
+    if not irresistible:
+        _stare(ground, attack, stance)
+    hurt(ground, attack.actor, target, attack.card, damage, attack.tags, irresistible=irresistible)
+
+
+def _expose(ground: Ground, damage: Damage, shot: Attack) -> None:
+    card, why = ground.rules.cards[shot.card], Why(f"cards.{shot.card}", shot.actor.id)
+    total = max(damage["hp"] + damage["magic"] + card.exposed, card.exposed_least)
+    damage.set("magic", 0, why).set("hp", total, why)
+
+
+def _block(ground: Ground, attack: Attack, shield: Phantasm) -> None:
+    rules, damage, why = (
+        ground.rules,
+        attack.damage,
+        Why("builds.defense", attack.target.id, shield.id),
+    )
+    value = power(shield, shield.hp_blocked, rules)
+    value *= rules.combat.plus.factor if f"phantasm {shield.id}" in attack.target.plussed else 1
+    back, left = Damage(), value
+    for part in ("hp", "magic"):
+        left -= (blocked := damage.reduce(part, left, why))
+        back.add(part, blocked, why)
+    damage.reduce("mana", power(shield, shield.mana_blocked, rules), why)
+    whole = not (damage["hp"] or damage["magic"] or damage["mana"])
+    outranked = attack.phantasm and attack.rank > ranks.count(shield.rank, rules.ranks.ex_phantasm)
+    if shield.rank == ranks.EX and whole and back:
+        for part in list(back.parts):
+            back.times(
+                part,
+                rules.combat.blocking.ex_factor,
+                Why("combat.blocking", attack.target.id, shield.id),
+            )
+        back.add("hp", value, why)
+    if back and (shield.rank == ranks.EX or (whole and not outranked)):
+        hurt(ground, attack.target, attack.actor, "thrown_back", back, {attack.kind})
+
+
+def _sweep_army(ground: Ground, attack: Attack, phantasm: Phantasm) -> None:
+    """A Phantasm with several targets spends those that it has to spare on units, two to each."""
+    most, units = ground.rules.scales[scale_of(phantasm)].targets, ground.rules.combat.units
+    if most == 1:
+        return
+    living = [trooper for trooper in attack.target.troopers if trooper.hp > 0]
+    reach = (
+        (most - len(attack.actor.aimed_at) + 1) * units.per_target
+        if most
+        else len(living) + units.per_target
+    )
+    for trooper in living[:reach]:
+        trooper.hp -= sum(attack.damage.parts.values()) - attack.damage["mana"]
+    if len(living) + units.per_target > reach:
+        for part in list(attack.damage.parts):
+            attack.damage.set(part, 0, Why("combat.units"))
+
+
+def _stare(ground: Ground, attack: Attack, stance: Stance) -> None:
+    gaze = _gaze_on(ground, attack.actor, stance.gazing)
+    if stance.gazing and gaze and (gaze.reduces_all or attack.kind not in ("critical", "phantasm")):
+        nth = attack.target.used[count := ("weakened", attack.actor.id)]
+        attack.target.used[count] += 1
+        if attack.part != "special":
+            amount = gaze.steps[nth] if nth < len(gaze.steps) else gaze.then
+            attack.damage.reduce(attack.part, amount, stance.gazing.why)
+
+
+def hurt(
+    ground: Ground,
+    source: Fighter,
+    target: Fighter,
+    cause: str,
+    damage: Damage,
+    tags: Collection[str] = (),
+    *,
+    irresistible: bool = False,
+) -> None:
+    """Any damage on its way in: an army takes it first, then the reductions, then the fighter."""
+    if target.untouchable_until >= ground.turn and not irresistible:
+        for part in list(damage.parts):
+            damage.set(part, 0, Why("command_spells.absolute_defense", target.id))
+    for trooper in target.troopers:
+        for part in ("hp", "magic", "special"):
+            trooper.hp -= damage.reduce(part, trooper.hp, Why("combat.units"))
+    if not irresistible:
+        _reduce(ground, source, target, damage, tags)
+    if damage.terms:
+        ground.land(Hit(source.id, target.id, cause, damage))
+
+
+def _reduce(
+    ground: Ground, source: Fighter, target: Fighter, damage: Damage, tags: Collection[str]
+) -> None:
+    """Special damage is never reduced. What must leave 1 comes before what need not."""
+    kind = next((kind for kind in (*boons.CARDS, "phantasm") if kind in tags), "")
+    # Magic that rides on another card is reduced as magic.
+    kinds: dict[Part, str] = {"hp": "normal" if kind == "magic" else kind, "magic": "magic"}
+    main: Part = "hp" if damage["hp"] else "magic"
+    for boon in sorted(boons.of(ground, target, "reduce"), key=lambda boon: -boon.effect.least):
+        amount, once = boon.amount(target), boon.effect.one_count or not boon.effect.on
+        for part in [main] if once else list(kinds):
+            fits = boon.fits(target, {*tags, kinds[part]} - ({kind} - {kinds[part]}), ground.turn)
+            if (
+                fits
+                and amount
+                and damage[part] > boon.effect.least
+                and boon.spend(target, kinds[part], ground.turn)
+            ):
+                damage.reduce(part, amount, boon.why, boon.effect.least)
+    for boon in boons.of(ground, target, "absorb"):
+        for part in (part for part in kinds if boon.fits(target, {kinds[part]}, ground.turn)):
+            pool = (boon.why, boon.effect)
+            target.used[pool] += damage.reduce(
+                part, boon.amount(target) - target.used[pool], boon.why
+            )
+    if source.id in target.entrant.workshop_against:
+        damage.reduce(main, ground.rules.combat.workshop.taken, Why("combat.workshop", target.id))

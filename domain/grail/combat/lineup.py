@@ -1,0 +1,67 @@
+"""Who enters a played battle, with all that the calculators need to know of them."""
+
+from typing import Annotated, Any, Literal, NoReturn
+
+from msgspec import Meta
+
+from domain.grail.actions import Side, SkillUses
+from domain.grail.sheets import Arms, Phantasm, RegionId
+from domain.refusals import Refusal, RefusedError
+from domain.values import CharacterId, Count, Id, Text, Value, Words
+
+Row = Literal["front", "back"]
+
+
+class Opening(Value, frozen=True):
+    """Where a battle is fought, and by whom."""
+
+    region: RegionId
+    sides: Annotated[tuple[Side, ...], Meta(min_length=2, max_length=20)]
+    waive: Words = ()
+
+
+class Closing(Value, frozen=True):
+    """Without a `winner`, the calculator names one if the battle has decided it."""
+
+    winner: CharacterId | None = None
+    turns: Count | None = None
+    skill_uses: SkillUses = ()
+    ref: Id | None = None
+    note: Text | None = None
+    public_note: Text | None = None
+    waive: Words = ()
+
+
+class Entrant(Value, frozen=True, kw_only=True):
+    """A character as the battle opens. One without a `row` is an absent partner."""
+
+    id: str
+    side: int
+    row: Row | None = None
+    partner: str | None = None
+    is_servant: bool = False
+    hp: int
+    max_hp: int
+    mana: int
+    merit: int = 0
+    command_spells: int = 0
+    may_retreat: bool = False
+    stats: dict[str, str | int]
+    skills: dict[str, str] = {}
+    arms: Arms = Arms()
+    phantasms: tuple[Phantasm, ...] = ()
+    card_bonuses: dict[str, dict[str, int]] = {}
+    assault: bool = False
+    known_names: tuple[str, ...] = ()
+    intel: dict[str, int] = {}
+    workshop_against: tuple[str, ...] = ()  # those who have not found out how to cancel it
+
+
+class Lineup(Value, frozen=True):
+    region: str
+    entrants: tuple[Entrant, ...]
+    waive: tuple[str, ...] = ()
+
+
+def refuse(code: str, rule: str, field: str, /, **params: Any) -> NoReturn:
+    raise RefusedError(Refusal(code, params, f"/{field}" if field else "", rule))

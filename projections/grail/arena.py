@@ -1,0 +1,216 @@
+"""Played battles: takes the lineup from the war, and stands between it and the calculators."""
+
+import copy
+from collections.abc import Iterator, Sequence, Set
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from domain.actions import Action
+from domain.grail.actions import Battle
+from domain.grail.combat import attacks
+from domain.grail.combat.cards import CardBattle
+from domain.grail.combat.dice import Clash, DiceBattle, Strike
+from domain.grail.combat.lineup import Closing, Entrant, Lineup, Opening, Row
+from domain.grail.combat.plays import Play, Turn
+from domain.grail.rules import GrailRules
+from domain.grail.sheets import MASTER_STATS, Arms
+from domain.refusals import MalformedError, RefusedError
+from domain.values import Json, Value
+from domain.wording import Words
+from projections.arena import Arena, Bout, Knowledge
+from projections.book import Book
+from projections.grail import battle_log, fight, intel, roster, scenes, standings
+from projections.grail.state import Character, War
+
+
+def _entrant(
+    war: War, rules: GrailRules, character: Character, side: int, row: Row | None, region: str
+) -> Entrant:
+    balances, others = (
+        character.balances,
+        [c for c in war.characters.values() if c is not character],
+    )
+    servant, retreats = character.is_servant, rules.command_spells.retreat.limit
+    in_workshop = character.id in war.workshops.get(region, ())
+    unaware = (
+        o.id
+        for o in others
+        if o.balances.get(("intel", character.id, "workshop"), 0) < rules.intel.workshop_fought
+    )
+    return Entrant(
+        id=character.id,
+        side=side,
+        row=row,
+        partner=war.partners.get(character.id),
+        is_servant=servant,
+        hp=balances["hp"],
+        max_hp=character.maxima["hp"],
+        mana=balances["mana"],
+        merit=balances.get("merit", 0),
+        command_spells=balances.get("command_spells", 0),
+        may_retreat=not retreats or character.counted(("spell", "retreat")) < retreats,
+        stats=dict(standings.effective_stats(war, character, rules))
+        if servant
+        else {stat: balances[stat] for stat in MASTER_STATS},
+        skills=dict(character.skills),
+        arms=character.servant_sheet.arms if servant else Arms(),
+        phantasms=character.servant_sheet.phantasms if servant else (),
+        card_bonuses=standings.card_bonuses(war, character, rules) if servant else {},
+        assault=character.id in war.now.assault,
+        known_names=tuple(other.id for other in others if character.knows_name(other.id)),
+        intel={o.id: grade for o in others if (grade := intel.best_grade(character, o.id, rules))},
+        workshop_against=tuple(unaware) if in_workshop else (),
+    )
+
+
+class _WarArena(Arena):
+    opening_type = Opening
+    closing_type = Closing
+
+    def lineup(self, state: War, rules: GrailRules, opening: Opening) -> Json:
+        _check(state, rules, opening)
+        places: dict[str, tuple[int, Row | None]] = {}
+        for n, side in enumerate(opening.sides):
+            places |= dict.fromkeys(side.front, (n, "front")) | dict.fromkeys(
+                side.back, (n, "back")
+            )
+        for key, (n, _) in list(places.items()):
+            partner = state.partners.get(key)
+            # A Master casts spells from anywhere, but a Servant who has left cannot be summoned.
+            if partner and not (state.characters[partner].is_servant and partner in state.now.away):
+                places.setdefault(partner, (n, None))
+        entrants = (
+            _entrant(state, rules, state.characters[key], *at, opening.region)
+            for key, at in places.items()
+        )
+        lineup: Json = msgspec.json.decode(
+            msgspec.json.encode(Lineup(opening.region, tuple(entrants), opening.waive))
+        )
+        return lineup
+
+
+def _check(war: War, rules: GrailRules, opening: Opening) -> None:
+    """What would refuse the report had better refuse the battle before it is fought."""
+    book, battle = Book(war, rules), Battle(opening.region, 0, opening.sides)
+    if war.ended:
+        book.reject("campaign_ended", "campaign.ended", "")
+    roster.admit(book, battle)
+    if all(refusal.waivable for refusal in book.refusals):
+        scenes.check_fighters(book, fight.read(book, battle))
+    if refusals := [r for r in book.refusals if not (r.waivable and r.rule in opening.waive)]:
+        raise RefusedError(*refusals)
+
+
+def _lineup(data: Json) -> Lineup:
+    try:
+        return msgspec.convert(data, Lineup)
+    except msgspec.ValidationError as error:
+        raise MalformedError.of("bad_evidence", "/evidence", cause=str(error)) from None
+
+
+class _WarBout(Bout):
+    def __init__(self, battle: CardBattle | DiceBattle) -> None:
+        self.battle = battle
+
+    def complete(self, turn: Any, random: Random) -> Value:
+        return self.battle.rolled(turn, random) if isinstance(self.battle, DiceBattle) else turn
+
+    def play(self, turn: Any) -> None:
+        self.battle.play(turn)
+
+    def check(self, plays: Sequence[Play]) -> None:
+        assert isinstance(self.battle, CardBattle)
+        trial = copy.copy(self.battle)
+        trial.fighters = copy.deepcopy(self.battle.fighters)
+        trial.log, trial.moves, trial.hits = [], [], []
+        if trial.decided:
+            trial.play(Turn(tuple(plays)))
+        else:
+            trial.declare(tuple(plays), {}, whole=False)
+
+    def may_play(self, play: Play) -> bool:
+        if self.battle.decided:
+            return play == Play(play.actor, spells=("retreat",))
+        return not self.battle.fighters[play.actor].down
+
+    def _passes(self, *plays: Play) -> bool:
+        try:
+            self.check(plays)
+        except RefusedError:
+            return False
+        return True
+
+    def options(self, character: str, others: Sequence[Play]) -> Json:
+        """Found by trying each, so that the answer cannot differ from the rules."""
+        battle = self.battle
+        assert isinstance(battle, CardBattle)
+        fighter, plain = battle.fighter(character, ""), Play(character)
+        foes = [foe.id for foe in battle.foes(fighter)]
+
+        def cards() -> Iterator[Json]:
+            for card in battle.rules.cards:
+                for arm in ("main", "secondary", "unarmed"):
+                    play = replace(plain, card=card, arm=arm)
+                    if targets := [
+                        foe for foe in foes if self._passes(*others, replace(play, target=foe))
+                    ]:
+                        yield {
+                            "card": card,
+                            "arm": arm,
+                            "targets": targets,
+                            "left": attacks.cards_left(battle, fighter, card),
+                        }
+                        break
+
+        phantasms = (
+            p
+            for p in fighter.entrant.phantasms
+            if foes and self._passes(*others, replace(plain, phantasm=p.id, target=foes[0]))
+        )
+        spells = battle.rules.command_spells.in_battle
+        return {
+            "cards": list(cards()),
+            "phantasms": [{"phantasm": p.id, "title": p.title, "form": p.form} for p in phantasms],
+            "spells": [
+                kind for kind in spells if self._passes(replace(plain, spells=(kind,)), *others)
+            ],
+            "gaze": self._passes(*others, replace(plain, gaze=True)),
+            "releasing": fighter.releasing is not None,
+        }
+
+    def close(self, closing: Closing, evidence: Json) -> Action:
+        return replace(self.battle.close(closing), evidence=evidence)
+
+    def involves(self, characters: Set[str]) -> bool:
+        return not characters.isdisjoint(self.battle.fighters)
+
+    def team(self, character: str) -> set[str]:
+        partner = self.battle.fighter(character, "").entrant.partner
+        return {character, partner} if partner else {character}
+
+    def document(
+        self, words: Words, eyes: Set[str] | None = None, known: Knowledge | None = None
+    ) -> Json:
+        team = (
+            None
+            if eyes is None
+            else {m for key in eyes if key in self.battle.fighters for m in self.team(key)}
+        )
+        return battle_log.document(self.battle, words, team, known or {})
+
+
+class CardArena(_WarArena):
+    turn_type, play_type, sealed = Turn, Play, True
+
+    def bout(self, lineup: Json, rules: GrailRules) -> Bout:
+        return _WarBout(CardBattle(_lineup(lineup), rules))
+
+
+class DiceArena(_WarArena):
+    turn_type, play_type, sealed = Clash, Strike, False
+
+    def bout(self, lineup: Json, rules: GrailRules) -> Bout:
+        return _WarBout(DiceBattle(_lineup(lineup), rules))
