@@ -10,7 +10,7 @@ import tomllib
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -39,6 +39,10 @@ class RuleSet(Section, frozen=True):
 
     def check(self) -> None:
         """Raises MalformedError where parameters contradict each other."""
+
+    def same_edition(self, other: Self) -> bool:
+        """Whether a campaign can go on from these rules to those, with its balances as they are."""
+        return self.edition == other.edition
 
     def as_data(self) -> Json:
         data: Json = msgspec.json.decode(msgspec.json.encode(self))

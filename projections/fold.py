@@ -78,7 +78,7 @@ class Fold:
 
     def adopt(self, seq: int, action: Action, rules: RuleSet) -> Outcome:
         """Goes on under other rules, which changes no balance."""
-        if rules.edition != self.rules.edition:
+        if not rules.same_edition(self.rules):
             refusal = Refusal("edition_from_now", {}, "/scope", "campaign.edition")
             return self.skip(seq, action, refusal)
         self.rules = rules

@@ -144,9 +144,9 @@ class Game(ABC, Generic[S, R]):
         """Who may declare this action."""
         return (getattr(action, "actor", ""),)
 
-    def overrides(self, state: S, declared: Iterable[Action]) -> dict[str, str]:
-        """Each character whose orders another may rewrite in this scene, and that other."""
-        return {}
+    def overrider(self, action: Action) -> str | None:
+        """Who may, by this action, rewrite its partner's orders for the scene."""
+        return None
 
     def resolve(
         self, stage: Rehearsal[S], rules: R, declared: Sequence[Action], words: Words

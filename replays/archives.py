@@ -60,6 +60,8 @@ def verify(name: str, data: bytes, head: str | None = None) -> Json:
         report = {"ok": True, "seq": len(hashes) - 1, "head": hashes[-1]}
         if head is None:
             return report
-        if (head := head.strip().lower()) not in hashes:
+        if not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
+            raise MalformedError.of("bad_hash")
+        if head not in hashes:
             raise DamagedError.of("head_missing", seq=len(hashes) - 1, head=head)
     return report | {"head_seq": hashes.index(head), "at_end": head == hashes[-1]}

@@ -109,7 +109,7 @@ class Journal(Stream[Any]):
             )
             self._rules[seq] = [
                 rules,
-                *(r for r in map(adopted, later) if r.edition == rules.edition),
+                *(r for r in map(adopted, later) if r.same_edition(rules)),
             ][-1]
         return self._rules[seq]
 

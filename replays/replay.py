@@ -1,12 +1,13 @@
 """A campaign as it stood at one entry: the state, and every outcome that led to it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
 
-from domain.actions import StartScene
 from domain.corrections import AdoptRules
 from domain.refusals import NotFoundError
 from domain.rules import RuleSet
@@ -19,6 +20,8 @@ from projections.games import game_of
 from projections.state import State
 from replays.entries import Record
 from replays.history import History, Marks, Placed, adopted
+
+_SCENE = attrgetter("scene")
 
 
 class Replay(Struct, frozen=True):
@@ -74,19 +77,20 @@ class Replay(Struct, frozen=True):
         return islice(self._history, self._length)
 
     def outcome(self, seq: int) -> Outcome | None:
-        return self._by_seq[seq] if seq <= self.seq else None
+        # The past as corrected also holds actions that were inserted by later entries.
+        return self._by_seq[seq] if seq <= max(self.seq, self.marks.latest) else None
+
+    def scene(self, number: int) -> list[Outcome]:
+        """What was played in a scene, its start first."""
+        start, end = (
+            bisect_left(self._history, n, hi=self._length, key=_SCENE) for n in (number, number + 1)
+        )
+        return [outcome for outcome in self._history[start:end] if not outcome.skipped]
 
     def scene_start(self, number: int) -> Outcome:
-        """The action that started a scene. Recent ones are found quickly."""
-        for index in range(self._length - 1, -1, -1) if number <= self.state.scene else ():
-            outcome = self._history[index]
-            if (
-                outcome.scene == number
-                and isinstance(outcome.action, StartScene)
-                and not outcome.skipped
-            ):
-                return outcome
-        raise NotFoundError.of("no_such_scene", scene=number, last=self.state.scene)
+        if not 0 < number <= self.state.scene:
+            raise NotFoundError.of("no_such_scene", scene=number, last=self.state.scene)
+        return self._history[bisect_left(self._history, number, hi=self._length, key=_SCENE)]
 
     def resume(self) -> Fold:
         return Fold(self.rules, self.state.copy())

@@ -1,5 +1,6 @@
 """One viewer's state, feed and explanations, up to the last publication."""
 
+import copy
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
@@ -29,11 +30,14 @@ class Sight:
         self.viewer = Viewer(frozenset(characters), self.replay.state.revealed)
         self.words = self.replay.speaking(words)
 
-    def state(self, scene: int | None = None) -> Json:
+    def at_scene(self, number: int) -> "Sight":
         """An earlier scene is shown as corrected: what was taken back stays taken back."""
+        earlier = copy.copy(self)
+        earlier.replay = self._journal.at_scene(number, corrected=True, known=self.replay)
+        return earlier
+
+    def state(self) -> Json:
         replay = self.replay
-        if scene is not None:
-            replay = self._journal.at_scene(scene, corrected=True, known=replay)
         return {
             **documents.progress(replay.state, replay.rules),
             "head": self._head(),

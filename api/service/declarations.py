@@ -1,5 +1,6 @@
 """Declaring, reading and closing a scene's sealed orders, and drafting its actions from them."""
 
+from collections import Counter
 from typing import Annotated, Any
 
 import msgspec
@@ -12,10 +13,12 @@ from api.service.shelf import Change
 from api.service.visit import Visit
 from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
 from domain.values import Json, Text, Value, as_id
+from domain.wording import Words
 from projections import documents
 from projections.accounts import unknown_id
 from projections.views import Viewer
 from replays import rehearsals
+from replays.decoding import read_actions
 from replays.entries import Record
 from replays.replay import Replay
 from replays.table.events import Declared, SceneClosed
@@ -42,7 +45,9 @@ def speaks_for(visit: Visit) -> set[str]:
 def _author(visit: Visit, orders: Orders, known: Replay, character: str) -> str | None:
     """Checks that the caller may write these orders now. Returns who overrides them, if it does."""
     own, overrider = speaks_for(visit), orders.overrides().get(character)
-    if not (visit.caller.is_gm or character in own or overrider in own):
+    # A relay never overrides: being allowed to would tell it who is whose partner.
+    overriding = visit.caller.is_gm or overrider in visit.characters
+    if not (overriding or character in own):
         raise ForbiddenError.of("not_your_character")
     if character not in known.state.characters:
         raise NotFoundError(unknown_id(known.state, character, "character"))
@@ -53,7 +58,7 @@ def _author(visit: Visit, orders: Orders, known: Replay, character: str) -> str 
         raise RefusedError.of("fallen", character=character)
     if len(orders.revisions.get(character, ())) >= MAX_REVISIONS and not visit.caller.is_gm:
         raise RefusedError.of("too_many_revisions", limit=MAX_REVISIONS)
-    if overrider and (visit.caller.is_gm or overrider in own):
+    if overrider and overriding:
         return overrider
     if overrider and orders.last(character, overrider) and visit.caller.role == "player":
         raise ConflictError.of("overridden", character=character)
@@ -160,22 +165,31 @@ def draft(visit: Visit, number: int) -> Json:
     orders, words = Orders(visit, present, number), present.speaking(visit.words)
     if not orders.is_current:
         raise ConflictError.of("scene_over", scene=number)
-    since = (present.outcome(seq) for seq in range(orders.start.seq, present.seq + 1))
-    posted = {outcome.action.declaration for outcome in since if outcome}
-    waiting = [record for record in orders.standing().values() if record.action.id not in posted]
-    declared = [
-        replace(action, declaration=record.action.id)
-        for record in waiting
-        for action in orders.actions(record)
-    ]
+    draft = _rehearse(orders, present, words)
+    # A Servant keeps its own orders if the spell that was to rewrite them is refused.
+    refused = read_actions((entry["action"] for entry in draft["refused"]), present.game)
+    orders.failed_overriders = set(map(present.game.overrider, refused)) - {None}
+    return _rehearse(orders, present, words) if orders.failed_overriders else draft
+
+
+def _rehearse(orders: Orders, present: Replay, words: Words) -> Json:
+    posted = Counter((action.declaration, action.type) for action in orders.posted())
+    cited = {declaration for declaration, _ in posted}
+    declared, prose = [], []
+    for record in orders.standing().values():
+        if not record.action.actions and record.action.id not in cited:
+            prose.append(
+                {
+                    "id": record.action.id,
+                    "character": record.action.character,
+                    "text": record.action.text,
+                }
+            )
+        for action in orders.actions(record):
+            posted[record.action.id, action.type] -= 1
+            if posted[record.action.id, action.type] < 0:
+                declared.append(replace(action, declaration=record.action.id))
     stage = rehearsals.Stage(present, words)
     findings = present.game.resolve(stage, present.rules, declared, words)
-    return orders.summary() | {
-        "actions": stage.actions,
-        "refused": stage.refused,
-        "prose_only": [
-            _described(visit, record) for record in waiting if not record.action.actions
-        ],
-        "missing": orders.missing(),
-        **findings,
-    }
+    result = {"actions": stage.actions, "refused": stage.refused, "prose_only": prose}
+    return orders.summary() | result | {"missing": orders.missing()} | findings

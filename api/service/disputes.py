@@ -68,7 +68,9 @@ async def open_dispute(visit: Visit, claim: Claim) -> Json:
         opened = DisputeOpened(new_id(), claim.claim, known.seq, question, target, player)
         return visit.note(change, opened).action.id
 
-    return _summary(visit, visit.table.disputes[await visit.write(plan, _same_dispute)])
+    return _summary(
+        visit, Dispute(visit.table.disputes[await visit.write(plan, _same_dispute)].opened)
+    )
 
 
 async def close_dispute(visit: Visit, dispute_id: str, ruling: Ruling) -> Json:

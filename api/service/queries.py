@@ -1,17 +1,20 @@
 """Reading a campaign."""
 
+from functools import partial
 from hashlib import sha256
 
 import msgspec
 
 from api.service.errors import ForbiddenError
 from api.service.visit import Visit
-from domain.refusals import NotFoundError
-from domain.values import Json, as_id
+from domain.refusals import MalformedError, NotFoundError
+from domain.values import Json, Seq, Value, as_id
 from projections import documents
 from projections.accounts import unknown_id
 from replays import explanations
 from replays.differences import Difference
+from replays.replay import Replay
+from replays.sight import Sight
 
 
 async def about(visit: Visit) -> Json:
@@ -27,20 +30,41 @@ async def about(visit: Visit) -> Json:
     }
 
 
-async def state(
-    visit: Visit, at: int | None = None, scene: int | None = None, *, corrected: bool = False
-) -> tuple[Json, str]:
-    """The state, and its ETag."""
+class Moment(Value, frozen=True):
+    """Now, after the seq `at`, or at the end of a `scene`; perhaps as later `corrected`."""
+
+    at: Seq | None = None
+    scene: Seq | None = None
+    corrected: bool = False
+
+
+NOW = Moment()
+
+
+async def _then(visit: Visit, when: Moment) -> Replay | Sight:
+    """A GM's replay of that moment, or anyone else's sight of it."""
+    if when.at is not None and not visit.caller.is_gm:
+        raise ForbiddenError.of("seq_for_gm", "/at")
+    if when.at is not None and when.scene is not None:
+        raise MalformedError.of("at_or_scene", "/at")
     if not visit.caller.is_gm:
-        if at is not None:
-            raise ForbiddenError.of("seq_for_gm", "/at")
         sight = await visit.sight()
-        seen = sight.state() if scene is None else await visit.work(lambda: sight.state(scene))
-        return seen, "v" + sha256(msgspec.json.encode(seen)).hexdigest()[:31]
-    replay = visit.journal.present
-    if at is not None or scene is not None:
-        replay = await visit.work(lambda: visit.journal.travel(at, scene, corrected=corrected))
-    return replay.document(visit.words), str(replay.seq)
+        return (
+            sight if when.scene is None else await visit.work(partial(sight.at_scene, when.scene))
+        )
+    if when.at is None and when.scene is None:
+        return visit.journal.present
+    return await visit.work(
+        partial(visit.journal.travel, when.at, when.scene, corrected=when.corrected)
+    )
+
+
+async def state(visit: Visit, when: Moment = NOW) -> tuple[Json, str]:
+    """The state, and its ETag."""
+    if isinstance(view := await _then(visit, when), Replay):
+        return view.document(visit.words), str(view.seq)
+    seen = view.state()
+    return seen, "v" + sha256(msgspec.json.encode(seen)).hexdigest()[:31]
 
 
 async def difference(visit: Visit, start: int, end: int | None, *, corrected: bool) -> Json:
@@ -53,10 +77,10 @@ async def difference(visit: Visit, start: int, end: int | None, *, corrected: bo
     return (await visit.work(compare)).document(visit.words)
 
 
-async def character(visit: Visit, wanted: str) -> Json:
-    if not visit.caller.is_gm:
-        return (await visit.sight()).character(wanted)
-    present, wanted = visit.journal.present, as_id(wanted)
+async def character(visit: Visit, wanted: str, when: Moment = NOW) -> Json:
+    if isinstance(present := await _then(visit, when), Sight):
+        return present.character(wanted)
+    wanted = as_id(wanted)
     if wanted in present.state.npcs:
         return {"id": wanted, "name": present.state.npcs[wanted], "role": "npc"}
     if wanted not in present.state.characters:
@@ -66,15 +90,18 @@ async def character(visit: Visit, wanted: str) -> Json:
 
 
 async def account(
-    visit: Visit, character: str, name: str, subject: str | None, track: str | None
+    visit: Visit,
+    character: str,
+    name: str,
+    subject: str | None,
+    track: str | None,
+    when: Moment = NOW,
 ) -> Json:
-    if not visit.caller.is_gm:
-        sight = await visit.sight()
-        return await visit.work(lambda: sight.explain(sight.ask(character, name, subject, track)))
-    present = visit.journal.present
-    question = explanations.ask(present, character, name, subject, track)
+    if isinstance(view := await _then(visit, when), Sight):
+        return await visit.work(partial(view.explain, view.ask(character, name, subject, track)))
+    question = explanations.ask(view, character, name, subject, track)
     return await visit.work(
-        lambda: explanations.explain(present, question, visit.words, visit.journal)
+        partial(explanations.explain, view, question, visit.words, visit.journal)
     )
 
 

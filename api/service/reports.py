@@ -5,27 +5,38 @@ from api.texts import reports
 from api.texts.reports import Layout
 from domain.values import Json
 from projections.views import Viewer
+from replays.publications import Published
 
 
 async def scene(visit: Visit, number: int, layout: Layout, *, preview: bool = False) -> Json:
     """A GM gets every player's message, and with `preview` what the next publication will show."""
     if preview:
         visit.require_gm()
-    replay = visit.journal.present if preview else (await visit.campaign.published()).replay
+    published = await _published(visit, whole=preview)
     readers: list[reports.Reader] = (
         [(visit.caller.name, visit.characters)] if visit.characters else []
     )
     if visit.caller.is_gm:
         readers = [(player.name, player.characters) for player in visit.table.players.values()]
-        readers += reports.unplayed(replay, readers)
-    document = await visit.work(lambda: reports.scene(replay, number, readers, layout, visit.words))
+        readers += reports.unplayed(published.replay, readers)
+    document = await visit.work(
+        lambda: reports.scene(visit.journal, published, number, readers, layout, visit.words)
+    )
     if visit.caller.is_gm:
         document["unpublished"] = visit.journal.publications[-1] < visit.journal.present.seq
     return document
 
 
 async def chronicle(visit: Visit, layout: Layout) -> Json:
-    known = await visit.known()
-    viewer = Viewer(frozenset(visit.characters), visit.caller.is_gm or known.state.revealed)
-    name = visit.journal.created.name
-    return await visit.work(lambda: reports.chronicle(known, name, viewer, layout, visit.words))
+    published = await _published(visit, whole=visit.caller.is_gm)
+    viewer = Viewer(
+        frozenset(visit.characters), visit.caller.is_gm or published.replay.state.revealed
+    )
+    return await visit.work(
+        lambda: reports.chronicle(visit.journal, published, viewer, layout, visit.words)
+    )
+
+
+async def _published(visit: Visit, *, whole: bool) -> Published:
+    published = await visit.campaign.published()
+    return Published(visit.journal.present, published.rewritten) if whole else published

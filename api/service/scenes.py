@@ -5,6 +5,7 @@ from datetime import datetime
 from api.service.visit import Visit
 from domain.actions import Action, StartScene
 from domain.values import Json
+from projections.fold import Fold
 from replays.decoding import read_actions
 from replays.entries import Record, now
 from replays.replay import Replay
@@ -17,6 +18,7 @@ class Orders:
     def __init__(self, visit: Visit, known: Replay, number: int) -> None:
         self._table, self._present = visit.table, visit.journal.present
         self.number, self.start = number, known.scene_start(number)
+        self.failed_overriders: set[str | None] = set()
         self.revisions = visit.table.declarations.get(self.start.seq, {})
 
     @property
@@ -53,12 +55,25 @@ class Orders:
     def actions(self, declared: Record[Declared] | None) -> list[Action]:
         return read_actions(declared.action.actions, self._present.game) if declared else []
 
+    def posted(self) -> list[Action]:
+        """The actions that the journal has for this scene."""
+        start = self._present.outcome(self.start.seq)
+        return [outcome.action for outcome in self._present.scene(start.scene)] if start else []
+
     def overrides(self) -> dict[str, str]:
-        if not self.is_current:
+        """Whose orders another may rewrite, and who: by a spell cast, or declared and possible."""
+        present, overrider = self._present, self._present.game.overrider
+        declared = [
+            a for key in self.revisions for a in self.actions(self.last(key)) if overrider(a)
+        ]
+        if self.is_current:
+            declared = [a for a in declared if not Fold(present.rules, present.state).check(a)]
+            pairs = set(present.state.partners.items())
+        else:
             written = (r.action for revisions in self.revisions.values() for r in revisions)
-            return {d.character: d.overridden_by for d in written if d.overridden_by}
-        declared = [action for key in self.revisions for action in self.actions(self.last(key))]
-        return self._present.game.overrides(self._present.state, declared)
+            pairs = {(d.character, d.overridden_by) for d in written if d.overridden_by}
+        casters = set(map(overrider, declared + self.posted())) - self.failed_overriders
+        return {character: other for character, other in pairs if other in casters}
 
     def standing(self) -> dict[str, Record[Declared]]:
         """The declaration that holds for each character that has one."""

@@ -1,6 +1,6 @@
 """The types of a Holy Grail War rule set. The numbers are in `domain/rulesets/`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
@@ -375,6 +375,9 @@ class GrailRules(RuleSet, frozen=True):
     combat: Combat
     arms: ArmRules
     dice: Dice | None = None
+
+    def same_edition(self, other: Self) -> bool:
+        return super().same_edition(other) and self.intel.single_track == other.intel.single_track
 
     def check(self) -> None:
         low, high = self.trust.min, self.trust.max

@@ -56,8 +56,6 @@ def cast(book: WarBook, spell: CommandSpell) -> None:
     servant = book.state.characters[book.state.partners[master.id]]
     if spell.kind == "assault":
         book.state.now.assault.add(servant.id)
-    elif spell.kind == "override":
-        book.state.now.overridden[servant.id] = master.id
     elif spell.kind == "guard":
         hp = servant.maxima["hp"] + book.rules.command_spells.guard.surplus
         book.post(servant, "hp", rule, hp - servant.balances["hp"])

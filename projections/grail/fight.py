@@ -54,7 +54,8 @@ class Fight(Struct):
         """The opponent who dealt it the most HP damage. The first in the list wins a tie."""
         dealt: dict[str, int] = {}
         for blow in self.battle.blows:
-            if blow.to == victim.character.id and self.fighters[blow.from_].side != victim.side:
+            hurt = blow.to == victim.character.id and (blow.hp_damage or blow.mana_damage)
+            if hurt and self.fighters[blow.from_].side != victim.side:
                 dealt[blow.from_] = dealt.get(blow.from_, 0) + blow.hp_damage
         return self.fighters[max(dealt, key=dealt.__getitem__)] if dealt else None
 

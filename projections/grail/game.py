@@ -107,8 +107,8 @@ class GrailWar(Game[War, GrailRules]):
     def actors(self, action: Action) -> tuple[str, ...]:
         return orders.actors(action)
 
-    def overrides(self, state: War, declared: Iterable[Action]) -> dict[str, str]:
-        return orders.overrides(state, declared)
+    def overrider(self, action: Action) -> str | None:
+        return orders.overrider(action)
 
     def resolve(
         self, stage: Rehearsal[War], rules: GrailRules, declared: Sequence[Action], words: Words

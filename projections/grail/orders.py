@@ -1,7 +1,7 @@
 """From a scene's declared actions to a draft of what happened."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -43,12 +43,10 @@ def actors(action: Action) -> tuple[str, ...]:
     return (getattr(action, "actor", ""),)
 
 
-def overrides(war: War, declared: Iterable[Action]) -> dict[str, str]:
-    """Each Servant whose Master has cast `override` in this scene, or declares that it will."""
-    masters = (
-        a.actor for a in declared if isinstance(a, act.CommandSpell) and a.kind == "override"
+def overrider(action: Action) -> str | None:
+    return (
+        action.actor if isinstance(action, act.CommandSpell) and action.kind == "override" else None
     )
-    return war.now.overridden | {war.partners[m]: m for m in masters if m in war.partners}
 
 
 def resolve(
@@ -61,6 +59,8 @@ def resolve(
     for kind in DECLARABLE:
         if kind is act.Scout:
             _scout_together(stage, rules, [a for a in declared if isinstance(a, act.Scout)], words)
+        elif kind is act.DailyLife:
+            _keep_company(stage, declared)
         elif kind is act.FormContract:
             _sign(stage, [a for a in declared if isinstance(a, act.FormContract)])
         else:
@@ -79,6 +79,28 @@ def _sign(stage: Rehearsal[War], offers: list[act.FormContract]) -> None:
             stage.attempt(first)
         else:
             stage.set_aside(first, Refusal("one_sided_contract", rule="contracts.partners"))
+
+
+def _keep_company(stage: Rehearsal[War], declared: Sequence[Action]) -> None:
+    """A companion loses its main action, so it must agree. A partner with no plans does."""
+    war, outings = stage.state, [a for a in declared if isinstance(a, act.DailyLife)]
+    planned = {who for a in declared if isinstance(a, scenes.MainAction) for who in actors(a)}
+    invited = {(a.actor, a.activity, companion) for a in outings for companion in a.companions}
+    along: set[tuple[str, str]] = set()
+    for outing in outings:
+        unwilling = [
+            companion
+            for companion in outing.companions
+            if companion in war.characters
+            and (companion, outing.activity, outing.actor) not in invited
+            and (companion in planned or companion != war.partners.get(outing.actor))
+        ]
+        if unwilling:
+            params = {"character": unwilling[0]}
+            stage.set_aside(outing, Refusal("unwilling", params, rule="daily_life.companions"))
+        elif (outing.actor, outing.activity) not in along:
+            along |= {(c, outing.activity) for c in outing.companions if stage.passes(outing)}
+            stage.attempt(outing)
 
 
 def _scout_together(

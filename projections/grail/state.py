@@ -71,7 +71,6 @@ class Scene(Part, kw_only=True):
     rested: set[str] = set()
     dissolved: set[str] = set()
     assault: set[str] = set()
-    overridden: dict[str, str] = {}
     dodged: dict[str, int] = {}
     guesses: dict[tuple[str, str, str], int] = {}
     used_items: dict[str, tuple[str, ...]] = {}

@@ -61,3 +61,12 @@ def test_a_long_paragraph_is_cut_without_losing_a_letter_or_breaking_a_tag():
         part.startswith("<p>") and part.endswith("</p>") and len(part) <= 100 for part in parts
     )
     assert "".join(parts).count("&lt;") == 500
+
+
+def test_a_report_tells_of_a_correction(gm):
+    gm.act("void", target=58, reason="r", public_note="An award is withdrawn")
+    gm.act("publish")
+    report = gm.get("/scenes/8/report")
+    assert "An award is withdrawn" in report["public"][0]
+    told = [message["name"] for message in report["private"] if "corrected" in message["parts"][0]]
+    assert told == ["한서연", "푸른 갑주의 기사"]

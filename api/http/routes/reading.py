@@ -6,18 +6,13 @@ from api.http import shapes
 from api.http.call import Call
 from api.http.routing import CAMPAIGN, Routes, reply
 from api.service import queries
-from domain.values import Json, Seq, Value, Word
+from api.service.queries import Moment
+from domain.values import Json, Word
 
 route = Routes("Reading")
 
 
-class Moment(Value, frozen=True):
-    at: Seq | None = None
-    scene: Seq | None = None
-    corrected: bool = False
-
-
-class Narrowing(Value, frozen=True):
+class Narrowing(Moment, frozen=True):
     subject: Word | None = None
     track: Word | None = None
 
@@ -29,15 +24,15 @@ async def get_state(call: Call) -> ASGIResponse:
     An earlier state is as it stood then, or with `corrected` as later corrections make it.
     """
     visit, when = await call.visit(), call.query(Moment)
-    state, etag = await queries.state(visit, when.at, when.scene, corrected=when.corrected)
+    state, etag = await queries.state(visit, when)
     unchanged = f'"{etag}"' in call.request.headers.get("if-none-match", "")
     return reply(state, 304 if unchanged else 200, etag)
 
 
-@route("GET", CAMPAIGN + "/characters/{character}", {200: shapes.Character})
+@route("GET", CAMPAIGN + "/characters/{character}", {200: shapes.Character}, query=Moment)
 async def get_character(call: Call) -> Json:
     """A character's sheet as it is today, and its balances."""
-    return await queries.character(await call.visit(), call.path["character"])
+    return await queries.character(await call.visit(), call.path["character"], call.query(Moment))
 
 
 @route(
@@ -50,7 +45,7 @@ async def explain_account(call: Call) -> Json:
     """An account's postings, with their arithmetic."""
     visit, only = await call.visit(), call.query(Narrowing)
     character, account = call.path["character"], call.path["account"]
-    return await queries.account(visit, character, account, only.subject, only.track)
+    return await queries.account(visit, character, account, only.subject, only.track, only)
 
 
 @route("GET", CAMPAIGN + "/rules", {200: shapes.Rules})

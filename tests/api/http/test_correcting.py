@@ -83,3 +83,22 @@ def test_an_archive_is_imported_over_http_with_its_head(server, gm):
     assert (copy.state(), copy.events()) == (gm.state(), gm.events())
     assert server.operator.post("/imports", None, 400, content=archive[:-40])["place"] == "body:60"
     assert "한서연" in gm.get("/standings.csv")
+
+
+def test_sheets_accounts_and_differences_travel_too(gm):
+    assert gm.get("/characters/azure", at=15)["max_hp"] == 90
+    assert (
+        gm.seat("azure").get("/characters/azure/accounts/secrecy", scene=2)["balance"] == 200 - 40
+    )
+    loss = {
+        "type": "adjust",
+        "character": "minjun",
+        "account": "secrecy",
+        "amount": -3,
+        "reason": "r",
+    }
+    gm.act("insert", after=20, action=loss, reason="r")
+    changes = gm.get("/difference", from_=22, to=26, corrected="true")["changes"]
+    assert [
+        c["first_seq"] for c in changes if (c["character"], c["account"]) == ("minjun", "secrecy")
+    ] == [25]

@@ -137,3 +137,37 @@ def test_the_draft_says_who_finds_whom_and_is_posted_as_a_batch(gm):
     assert {action["declaration"] for action in draft["actions"]} < cited
     gm.post("/actions/batch", {"actions": draft["actions"]})
     assert gm.get("/scenes/1/draft")["actions"] == []
+
+
+def test_an_override_that_cannot_be_cast_rewrites_nothing(gm):
+    master = gm.seat("seoyeon")
+    gm.put(f"{PATH}/azure", order("azure", "rest"))
+    gm.act("adjust", character="seoyeon", account="command_spells", amount=-2, reason="r")
+    spells = [
+        {"type": "command_spell", "actor": "seoyeon", "kind": k} for k in ("guard", "override")
+    ]
+    master.put(f"{PATH}/seoyeon", {"actions": spells})
+    master.put(f"{PATH}/azure", order("azure", "feed", region="bridge", victims=9))
+    assert [a["type"] for a in gm.get("/scenes/1/draft")["actions"]] == ["command_spell", "rest"]
+    master.delete(f"{PATH}/seoyeon")
+    gm.act("start_scene", phase="day")
+    assert [declared["overridden_by"] for declared in gm.get(PATH)["declarations"]] == [None]
+
+
+def test_a_companion_must_agree_and_a_half_posted_declaration_keeps_its_rest(gm):
+    outing = {"type": "daily_life", "activity": "outing"}
+    guess = {"type": "guess_keyword", "actor": "violet", "subject": "azure", "guess": "x"}
+    gm.put(
+        f"{PATH}/seoyeon", {"actions": [outing | {"actor": "seoyeon", "companions": ["violet"]}]}
+    )
+    gm.put(f"{PATH}/violet", {"actions": [{"type": "rest", "actor": "violet"}, guess]})
+    for one, other in (("minjun", "elise"), ("elise", "minjun")):
+        gm.put(f"{PATH}/{one}", {"actions": [outing | {"actor": one, "companions": [other]}]})
+    draft = gm.get("/scenes/1/draft")
+    assert [action["actor"] for action in draft["actions"]] == ["minjun", "violet", "violet"]
+    assert [refused["errors"][0]["code"] for refused in draft["refused"]] == ["unwilling"]
+    gm.post("/actions", draft["actions"][1])
+    assert [a["type"] for a in gm.get("/scenes/1/draft")["actions"]] == [
+        "daily_life",
+        "guess_keyword",
+    ]
