@@ -30,17 +30,21 @@ class Attack:
     plus: bool = False
     far: bool = False
     follows: int = 0  # earlier throws at the same target in this turn
+    added_special: int = 0
     ex: bool = False
     phantasm: Phantasm | None = None
 
     @property
     def tags(self) -> set[str]:
-        return {self.card, self.kind, self.delivery, "card"}
+        # The normal and magic cards are named after their kind, which they lose when forced.
+        name = self.kind if self.card in boons.CARDS else self.card
+        return {name, self.kind, self.delivery, "card"}
 
     @property
     def strength(self) -> int:
-        """What decides an even exchange. Special damage is added only after that."""
-        return self.damage["hp"] + self.damage["magic"] + self.damage["mana"]
+        """What decides an even exchange. Of special damage, only a forced card's own counts."""
+        own = self.damage["special"] - self.added_special if self.part == "special" else 0
+        return self.damage["hp"] + self.damage["magic"] + self.damage["mana"] + own
 
 
 def cards_left(ground: Ground, fighter: Fighter, name: str) -> int | None:
@@ -241,6 +245,7 @@ def _add(ground: Ground, attack: Attack, play: Play, *, only_from_afar: bool = F
                 amount += ground.rules.combat.ex_skill.special if effect.damage == "special" else 0
                 part = "special"
             attack.damage.add(part, amount, boon.why)
+            attack.added_special += amount if boon.ex or effect.damage == "special" else 0
             if effect.even_on_loss:
                 attack.on_loss.add(part, amount, boon.why)
 

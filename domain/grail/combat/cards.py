@@ -68,10 +68,14 @@ class CardBattle(Ground):
         for fighter in (fighter for fighter in self.fighters.values() if fighter.standing):
             summons.field_strikes(self, fighter)
             summons.army_strikes(self, fighter, plays[fighter.id])
-        for fighter in self.fighters.values():
+        everyone = self.fighters.values()
+        # The end of one field may fell the owner of another.
+        while owner := next(
+            (f for f in everyone if f.hp <= 0 and f.active_field is not None), None
+        ):
+            summons.end_field(self, owner)
+        for fighter in everyone:
             fighter.troopers = [t for t in fighter.troopers if t.hp > 0 and fighter.hp > 0]
-            if fighter.hp <= 0:
-                summons.end_field(self, fighter)
         self.end_turn()
 
     def _last_word(self, play: Play) -> None:

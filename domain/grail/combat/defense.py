@@ -159,7 +159,9 @@ def _reduce(
     kinds: dict[Part, str] = {"hp": "normal" if kind == "magic" else kind, "magic": "magic"}
     main: Part = "hp" if damage["hp"] else "magic"
     for boon in sorted(boons.of(ground, target, "reduce"), key=lambda boon: -boon.effect.least):
-        amount, once = boon.amount(target), boon.effect.one_count or not boon.effect.on
+        amount = boon.amount(target)
+        # One that names no kind of damage works once a hit, however many kinds the hit has.
+        once = boon.effect.one_count or {*boons.CARDS, "phantasm"}.isdisjoint(boon.effect.on)
         for part in [main] if once else list(kinds):
             fits = boon.fits(target, {*tags, kinds[part]} - ({kind} - {kinds[part]}), ground.turn)
             if (

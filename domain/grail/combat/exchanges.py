@@ -15,13 +15,8 @@ def result(attack: Attack, answer: Attack | None, rules: GrailRules) -> str:
     if attack.follows and answer.kind not in ("critical", "phantasm"):
         return "won"
     edge = _edge(attack, answer, rules) - _edge(answer, attack, rules)
-    lead = edge or _force(attack) - _force(answer)
+    lead = edge or attack.strength - answer.strength
     return "won" if lead > 0 else "lost" if lead < 0 else "tied"
-
-
-def _force(attack: Attack) -> int:
-    # A forced card's own damage is special, and still counts.
-    return attack.strength + (attack.damage["special"] if attack.part == "special" else 0)
 
 
 def _edge(card: Attack, other: Attack, rules: GrailRules) -> int:
