@@ -1,0 +1,192 @@
+"""The dice edition's split. Servants `a` to `e` have C in every stat, and Masters `ma` to `me`."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from domain.reading import read
+from domain.refusals import RefusedError
+from replays.bouts import Contest, from_evidence, plain
+from tests.support.driver import War, master, phantasm, servant, side
+
+PHANTASMS = [
+    phantasm("spear"),
+    phantasm("wave", scale="anti_army"),
+    phantasm("mist", "field", "D"),
+]
+FULL = 3 * 6  # three cards of a C attack
+
+
+@pytest.fixture
+def war():
+    cast = [{"type": "add_region", "id": "bridge"}]
+    for key in "abcde":
+        cast.append(master(f"m{key}", stats={"combat": 2, "magic": 3}))
+        cast.append(servant(key, master=f"m{key}", phantasms=PHANTASMS))
+    return War(*cast, {"type": "start_scene", "phase": "night"}, rules="grail-dice")
+
+
+def strike(actor, total=0, **fields):
+    return {"actor": actor, "total": total, **fields}
+
+
+def play(war, sides, *plays):
+    opening = {"region": "bridge", "sides": [side(text) for text in sides.split("|")]}
+    contest = Contest.open(war.journal.present, opening)
+    contest.play(read({"plays": list(plays)}, contest.arena.turn_type), Random(1))
+    return contest
+
+
+def fight(war, sides, *plays):
+    """The HP that each lost, and the winner. The ledger must end as the log does."""
+    contest = play(war, sides, *plays)
+    shown, action = contest.bout.battle.balances(), contest.close({})
+    before = {key: war[key]["hp"] for key in shown}
+    merit = {key: war[key]["merit"] for key in shown}
+    result = war.do(plain(action))
+    for key, held in shown.items():
+        for account in ("hp", "mana", "command_spells"):
+            assert war[key].get(account, 0) == held[account], (key, account)
+        spent = sum(p["amount"] for p in result.posted(key, "merit") if p["amount"] < 0)
+        assert merit[key] + spent == held["merit"], key
+    assert from_evidence(war.journal, result.seq).bout.battle.balances() == shown
+    return dict(+Counter({key: hp - war[key]["hp"] for key, hp in before.items()})), action.winner
+
+
+def test_one_against_one(war):
+    assert fight(war, "a|b", strike("a", 20), strike("b", 15)) == ({"a": 15, "b": 20}, "a")
+
+
+def test_a_tie_has_no_winner(war):
+    assert fight(war, "a|b", strike("a", 9), strike("b", 9))[1] is None
+
+
+def test_intel_and_the_true_name_add(war):
+    war.give_intel("a", "b", general=3)
+    war.do("reveal_name", actor="a", to="b")
+    lost, _ = fight(war, "a|b", strike("a", 10), strike("b", 10))
+    assert (lost["b"], lost["a"]) == (10 + 3, 10 + 2)
+
+
+def test_luck_adds_and_reduces_but_does_not_change_the_winner(war):
+    war.give("a", merit=1)
+    lucky = strike("a", 10, luck=True, luck_rolls=[1, 2, 3])
+    assert fight(war, "a|b", lucky, strike("b", 18)) == ({"a": 18 - 6, "b": 10 + 6}, "b")
+
+
+@pytest.mark.parametrize(("stat", "damage"), [("combat", 10 * 2), ("magic", 5 * 3)])
+def test_the_masters_strike_goes_straight_off_hp(war, stat, damage):
+    war.give("a", merit=2)
+    war.give("ma", merit=3)
+    war.give("b", merit=1)
+    lucky = strike("b", luck=True, luck_rolls=[6, 6, 6])
+    lost, _ = fight(war, "a / ma|b", strike("a", 4, master_strike=stat), lucky)
+    assert lost == {"a": 18, "b": damage}  # luck takes off only the 4
+
+
+def test_max_damage_takes_the_highest_roll_with_luck(war):
+    war.give("a", merit=1)
+    spell = {"actor": "ma", "spells": ["max_damage"]}
+    lost, _ = fight(war, "a|b", strike("a", 5, dice=4, luck=True), spell)
+    assert (lost, war["ma"]["command_spells"]) == ({"b": 5 + 4 * 6 + 3 * 6}, 3 - 1)
+
+
+def test_an_empowered_phantasm_costs_no_mana(war):
+    spell = {"actor": "ma", "spells": ["empower"]}
+    fight(war, "a / ma|b", strike("a", phantasm="wave"), spell)
+    assert war["a"]["mana"] == 80
+
+
+@pytest.mark.parametrize(
+    ("fields", "each", "target"),
+    [
+        ({}, (20 + 11) // 3, 0),  # the sum is divided: 20 // 3 + 11 // 3 is one less
+        ({"phantasm": "wave"}, (20 + 11) // 3 + FULL, 0),
+        ({"phantasm": "mist", "phantasm_damage": 7}, (20 + 11) // 3 + 7, 0),
+        ({"phantasm": "spear", "target": "d"}, (20 // 2 + 11) // 3, FULL),
+    ],
+)
+def test_two_against_three(war, fields, each, target):
+    others = [strike("b", 11), strike("c", 9), strike("d", 7), strike("e", 5)]
+    lost, _ = fight(war, "a b|c d e", strike("a", 20, **fields), *others)
+    back = (9 + 7 + 5) // 2
+    assert lost == {"a": back, "b": back, "c": each, "d": each + target, "e": each}
+
+
+@pytest.mark.parametrize(
+    ("fields", "first", "newcomer"),
+    [
+        ({}, 24 // 2 + 12 // 2, 12 // 2),
+        ({"phantasm": "spear", "target": "a"}, FULL + 12 // 2, 12 // 2),
+        ({"phantasm": "spear", "target": "c"}, 24 // 2, FULL),
+    ],
+)
+def test_joining_late(war, fields, first, newcomer):
+    plays = strike("a", 20), strike("b", 24, **fields), strike("c", 15, late=True)
+    lost, _ = fight(war, "a c|b", *plays)
+    assert lost == {"a": first, "b": 20 // 2 + (20 // 2 + 15), "c": newcomer}
+
+
+def test_among_three_sides_a_blow_from_aside_counts_half_again(war):
+    plays = [
+        strike("a", 20, shares={"b": 3, "c": 1}),
+        strike("b", 10, target="a"),
+        strike("c", 7, target="b"),
+    ]
+    lost, _ = fight(war, "a|b|c", *plays)
+    assert lost == {"a": 10, "b": 15 + 11, "c": 8}  # 7 * 1.5 and 5 * 1.5, rounded up
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"phantasm": "wave"}, {"b": 20 + FULL, "c": FULL}),
+        ({"phantasm": "wave", "spare": ["c"]}, {"b": 20 + FULL, "c": FULL // 2}),
+        ({"phantasm": "spear"}, {"b": FULL, "c": 20 // 2}),
+    ],
+)
+def test_phantasms_among_three_sides(war, fields, expected):
+    plays = strike("a", 20, target="b", **fields), strike("b", target="a"), strike("c", target="a")
+    assert fight(war, "a|b|c", *plays)[0] == expected
+
+
+@pytest.mark.parametrize(("total", "winner"), [(10, "a"), (100, "b")])
+def test_a_battle_in_which_someone_falls_is_accepted(war, total, winner):
+    assert fight(war, "a|b", strike("a", 90), strike("b", total))[1] == winner
+    assert war["b"]["status"] == "fallen"
+
+
+def test_rolls_are_made_once_and_stored(war):
+    war.give("a", merit=1)
+    contest = play(war, "a|b", strike("a", dice=20, luck=True), strike("b", rolls=[6, 5]))
+    made, stated = contest.close({}).evidence["turns"][0]["plays"]
+    assert (len(made["rolls"]), len(made["luck_rolls"]), stated["rolls"]) == (20, 3, [6, 5])
+    assert set(made["rolls"]) <= {1, 2, 3, 4, 5, 6}
+    again = Contest(war.journal.present.rules, contest.lineup, contest.opened_at, contest.turns)
+    for each in (contest, again):
+        assert each.bout.battle.balances()["b"]["hp"] == 80 - sum(
+            made["rolls"] + made["luck_rolls"]
+        )
+
+
+def test_the_most_dice_can_be_read_back(war):
+    assert fight(war, "a|b", strike("a", dice=100))[1] == "a"
+
+
+@pytest.mark.parametrize(
+    ("fields", "pointer"),
+    [
+        ({"dice": 2, "rolls": [1]}, "rolls"),
+        ({"rolls": [7]}, "rolls"),
+        ({"luck": True}, "luck"),
+        ({"master_strike": "combat"}, "master_strike"),
+        ({"target": "c"}, "target"),
+        ({"shares": {"c": 1}}, "shares"),
+    ],
+)
+def test_a_bad_strike_is_refused_with_its_rule(war, fields, pointer):
+    with pytest.raises(RefusedError) as caught:
+        play(war, "a|b", strike("a", 5, **fields))
+    (refusal,) = caught.value.refusals
+    assert refusal.rule and refusal.pointer == f"/plays/0/{pointer}"
