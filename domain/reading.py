@@ -167,12 +167,16 @@ class _Reader:
         )
         return None
 
-    def struct(self, data: Json, shape: shapes.StructType, _: Json, path: Path) -> Json:
+    def struct(self, data: Json, shape: shapes.StructType, marks: Json, path: Path) -> Json:
         fields = {field.encode_name: field for field in shape.fields}
         clean = {shape.tag_field: shape.tag} if shape.tag_field else {}
         blank = set()
         for written, value in data.items():
             key = written if written in fields or not self.lenient else as_id(written).lower()
+            if (
+                key not in fields and "vocabulary" in marks
+            ):  # its fields are stats, which have terms
+                key = keyword(written, marks["vocabulary"]) or key
             if key == shape.tag_field:
                 continue
             if key not in fields:

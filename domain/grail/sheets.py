@@ -87,7 +87,7 @@ class MasterStats(Value, frozen=True):
 class AddMaster(Sheet, frozen=True, tag="add_master"):
     """A Master's sheet. What it leaves out comes from the rule set."""
 
-    stats: MasterStats = MasterStats()
+    stats: Annotated[MasterStats, vocabulary("master_stat")] = MasterStats()
     backgrounds: Annotated[tuple[Annotated[Word, vocabulary("background")], ...], FEW] = ()
     groups: Words = ()
     strategies: Annotated[dict[Id, Level], FEW] = {}
@@ -171,7 +171,7 @@ class AddServant(Sheet, frozen=True, tag="add_servant"):
 
     class_: Annotated[Word, vocabulary("class")] = field(name="class")
     true_name: Name
-    stats: Stats
+    stats: Annotated[Stats, vocabulary("stat")]
     master: MasterId | None = None
     aliases: Annotated[tuple[Name, ...], FEW] = ()
     keywords: Annotated[tuple[Name, ...], FEW] = ()

@@ -26,7 +26,7 @@ def document(
         "turn": battle.turn,
         "decided": battle.decided,
         "fighters": reader.balances(battle.balances()),
-        "log": [reader.turn(played) for played in battle.log if played.moves or played.hits],
+        "log": [reader.turn(played) for played in battle.log],
     }
 
 

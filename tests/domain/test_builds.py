@@ -254,7 +254,6 @@ def test_korean_and_japanese_terms_are_stored_as_ids(class_, skills, form, scale
     assert (bow.form, bow.scale, bow.abilities[0].stat) == ("attack", "anti_army", "strength")
 
 
-@pytest.mark.xfail(raises=MalformedError, strict=True, reason="field names are read as English")
 @pytest.mark.parametrize(
     "names", [("근력", "내구", "민첩", "마력", "행운"), ("筋力", "耐久", "敏捷", "魔力", "幸運")]
 )

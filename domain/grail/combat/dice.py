@@ -277,10 +277,10 @@ class DiceBattle(Ground):
             self.land(hit)
 
     def leader(self) -> str | None:
-        """The side that dealt the most."""
+        """The last side standing, or else the one that dealt the most."""
         best = [side for side, dealt in self._dealt.items() if dealt == max(self._dealt.values())]
         present = (f.id for f in self.fighters.values() if f.row and [f.entrant.side] == best)
-        return next(present, None)
+        return super().leader() or next(present, None)
 
     def close(self, closing: Closing) -> Battle:
         turns = self.dice.turns if closing.turns is None else max(closing.turns, self._longest())

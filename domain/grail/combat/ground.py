@@ -191,6 +191,11 @@ class Ground:
                 fighter.will_retreat = False
                 if master.command_spells >= self.rules.command_spells.cost:
                     self.charge(master, "retreat")
+        if (
+            self.log and self.log[-1].number == self.turn
+        ):  # what follows the last turn belongs to it
+            last = self.log.pop()
+            self.moves, self.hits = last.moves + self.moves, last.hits + self.hits
         self.log.append(Played(self.turn, self.moves, self.hits, self.balances()))
         self.moves, self.hits = [], []
 
