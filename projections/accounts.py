@@ -1,27 +1,41 @@
-"""Turns the name, subject and track that someone asked for into an account."""
+"""Checks that an account or an id exists, or is still free, in any game."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from domain.refusals import Refusal
-from domain.rules import RuleSet
 from domain.values import nearest
-from projections.game import AnyGame
+from projections.book import Book
 from projections.state import State
+
+MAX_CAST = 500
 
 
 def account_faults(
-    game: AnyGame, rules: RuleSet, name: str, subject: str | None, track: str | None
+    accounts: Mapping[str, tuple[str, ...]],
+    tracks: Sequence[str],
+    name: str,
+    subject: str | None,
+    track: str | None,
 ) -> list[Refusal]:
     """Why there is no such account. Leaving out a subject or a track is no fault here."""
-    if name not in game.accounts:
-        return [unknown_choice("account", name, list(game.accounts))]
-    if track is not None and "track" in game.accounts[name] and track not in game.tracks(rules):
-        return [unknown_choice("track", track, list(game.tracks(rules)))]
+    if name not in accounts:
+        return [unknown_choice("account", name, list(accounts))]
+    if track is not None and "track" in accounts[name] and track not in tracks:
+        return [unknown_choice("track", track, list(tracks))]
     return [
         Refusal("not_kept_by", {"account": name, "field": field}, f"/{field}")
         for field, value in (("subject", subject), ("track", track))
-        if value is not None and field not in game.accounts[name]
+        if value is not None and field not in accounts[name]
     ]
+
+
+def check_new_id(book: Book[Any, Any], wanted: str, role: str) -> None:
+    taken = book.state.ids(role)
+    if wanted in taken:
+        book.reject("id_taken", "cast.unique", "/id", id=wanted)
+    elif len(taken) >= MAX_CAST:
+        book.reject("cast_full", "cast.unique", "/id", limit=MAX_CAST)
 
 
 def unknown_choice(field: str, value: str, choices: list[str]) -> Refusal:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from msgspec import Struct, to_builtins
 
-from domain.actions import Action
+from domain.actions import Action, EndCampaign
 from domain.bills import Bill
 from domain.refusals import Refusal
 from domain.rules import RuleSet
@@ -30,6 +30,10 @@ class Play(Struct, frozen=True, kw_only=True):
     read: Rule | None = None
     checks: tuple[Rule, ...] = ()
     effects: tuple[Rule, ...] = ()
+
+
+def end_campaign(book: Book[Any, Any], action: EndCampaign) -> None:
+    book.state.ended, book.state.revealed = True, action.reveal
 
 
 def only(value: Struct, *fields: str) -> Json:
@@ -78,7 +82,7 @@ class Game(ABC, Generic[S, R]):
         """The checks of every action: that its ids name the right things at the right time."""
 
     @abstractmethod
-    def draw(self, action: Action, rules: R, dice: Callable[[], Random]) -> Action:
+    def draw(self, action: Action, rules: R, random: Callable[[], Random]) -> Action:
         """The action with every draw or roll that it leaves open filled in."""
 
     @abstractmethod
@@ -93,9 +97,9 @@ class Game(ABC, Generic[S, R]):
     def sheet(self, state: S, rules: R, character: str) -> Json:
         """A character's whole sheet, with its upgrades and items."""
 
-    @abstractmethod
     def subject(self, state: S, rules: R, account: str, written: str) -> str:
         """The subject of an account that someone asks about. Raises NotFoundError."""
+        return written
 
     @abstractmethod
     def bill(self, sheet: Any, rules: R) -> Bill:

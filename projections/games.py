@@ -7,8 +7,9 @@ from domain.rules import RuleSet
 from domain.values import Json
 from projections.game import AnyGame
 from projections.grail.game import GrailWar
+from projections.spell_cards.game import GensouEngi
 
-GAMES: dict[str, AnyGame] = {game.name: game for game in (GrailWar(),)}
+GAMES: dict[str, AnyGame] = {game.name: game for game in (GrailWar(), GensouEngi())}
 
 
 def game_of(rules: RuleSet) -> AnyGame:

@@ -54,7 +54,9 @@ def ask(
     track = track and (keyword(track, "track") or track)
     if character not in state.characters:
         raise NotFoundError(unknown_id(state, character, "character", "/character"))
-    if faults := account_faults(replay.game, replay.rules, account, subject, track):
+    if faults := account_faults(
+        replay.game.accounts, replay.game.tracks(replay.rules), account, subject, track
+    ):
         raise NotFoundError(*faults)
     if subject is not None:
         subject = replay.game.subject(state, replay.rules, account, as_id(subject))

@@ -13,7 +13,7 @@ from replays import campaigns
 from replays.entries import Stamp
 from replays.files import source
 
-SAMPLES = ("fuyuki.yaml", "bridge-battle.yaml")
+SAMPLES = ("fuyuki.yaml", "bridge-battle.yaml", "misty-lake.yaml")
 
 
 async def load(ledger: Ledger) -> dict[str, str]:

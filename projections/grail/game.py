@@ -47,8 +47,8 @@ class GrailWar(Game[War, GrailRules]):
     def admit(self, book: WarBook, action: Action) -> None:
         roster.admit(book, action)
 
-    def draw(self, action: Action, rules: GrailRules, dice: Callable[[], Random]) -> Action:
-        return daily_life.draw(action, rules, dice) if isinstance(action, DailyLife) else action
+    def draw(self, action: Action, rules: GrailRules, random: Callable[[], Random]) -> Action:
+        return daily_life.draw(action, rules, random) if isinstance(action, DailyLife) else action
 
     def scene(self, state: War) -> Json:
         return {"number": state.scene, "day": state.day, "phase": state.now.phase}

@@ -6,7 +6,7 @@ from typing import Any
 from domain.actions import Action, Adjust, Disclose, EndCampaign, Publish
 from domain.grail import actions as act
 from domain.grail.sheets import AddMaster, AddNpc, AddRegion, AddServant
-from projections.game import Play, Rule
+from projections.game import Play, Rule, end_campaign
 from projections.grail import (
     adjustments,
     command_spells,
@@ -130,5 +130,5 @@ PLAYS: dict[type[Action], Play] = {
     Adjust: Play(read=adjustments.read, checks=(adjustments.check,), effects=(adjustments.adjust,)),
     Disclose: Play(),
     Publish: Play(),
-    EndCampaign: Play(effects=(*_END_OF_SCENE, scenes.end_campaign)),
+    EndCampaign: Play(effects=(*_END_OF_SCENE, end_campaign)),
 }

@@ -11,11 +11,9 @@ from domain.grail.sheets import (
     AddServant,
     Sheet,
 )
-from projections.accounts import unknown_id
+from projections.accounts import check_new_id, unknown_id
 from projections.cast import Path, mentions, place
 from projections.grail.state import Character, WarBook
-
-MAX_CAST = 500
 
 _OUTSIDE_SCENES = (AddRegion, AddNpc, Sheet, StartScene, Adjust, Disclose, Publish, EndCampaign)
 _MAY_NAME_THE_FALLEN = (Disclose, EndCampaign)
@@ -49,12 +47,7 @@ def _check_mention(book: WarBook, action: Action, named: str, role: str, path: P
 
 
 def check_id(book: WarBook, action: AddRegion | AddNpc | Sheet) -> None:
-    war = book.state
-    taken = war.ids("region" if isinstance(action, AddRegion) else "subject")
-    if action.id in taken:
-        book.reject("id_taken", "cast.unique", "/id", id=action.id)
-    elif len(taken) >= MAX_CAST:
-        book.reject("cast_full", "cast.unique", "/id", limit=MAX_CAST)
+    check_new_id(book, action.id, "region" if isinstance(action, AddRegion) else "subject")
 
 
 def check_master(book: WarBook, sheet: AddMaster) -> None:

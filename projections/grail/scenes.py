@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from domain.actions import EndCampaign
 from domain.grail.actions import (
     DailyLife,
     DissolveContract,
@@ -27,11 +26,6 @@ def begin(book: WarBook, action: StartWarScene) -> None:
         war.day += 1
     war.scene += 1
     war.last_at, war.now = war.now.at, Scene(phase=action.phase)
-
-
-def end_campaign(book: WarBook, action: EndCampaign) -> None:
-    book.state.ended = True
-    book.state.revealed = action.reveal
 
 
 def busy_with(war: War, action: MainAction) -> dict[str, str]:

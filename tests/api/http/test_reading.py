@@ -62,4 +62,4 @@ def test_openapi_describes_every_action_with_an_example_that_is_accepted(server)
         for reference in mapping.values():
             schema = schemas[reference.rpartition("/")[2]]
             assert schema["description"] and schema["examples"], reference
-    server.create({"name": "w", "rules": "grail-cards", "actions": GAMES["grail"].examples})
+        server.create({"name": "w", "rules": game.usual_rules, "actions": game.examples})

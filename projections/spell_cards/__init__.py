@@ -1,0 +1,1 @@
+"""The ledgers of Gensou Engi. `game.py` puts them in order."""

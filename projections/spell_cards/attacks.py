@@ -1,0 +1,112 @@
+"""Attacks and feints: each a check against a check."""
+
+from domain.spell_cards.actions import Attack, Evasion
+from projections.spell_cards import dice, duels, tokens
+from projections.spell_cards.state import Duelist, StoryBook
+
+
+def _bought(rolling: Attack | Evasion) -> dict[str, int]:
+    return {
+        "boost": rolling.boost,
+        "reroll": rolling.reroll,
+        "spirit_strike": rolling.spirit_strike,
+    }
+
+
+def check(book: StoryBook, attack: Attack) -> None:
+    story = book.state
+    if not duels.seat_of(book, attack.actor, "/actor"):
+        return
+    duels.check_on_turn(book, attack.actor)
+    if story.attacked and story.turn == attack.actor:
+        book.refuse("attacked_already", "duel.conduct", "/actor", character=attack.actor)
+    _check_roll(book, story.characters[attack.actor], attack, "")
+    choices = story.opponents(attack.actor)
+    for n, evasion in enumerate(attack.targets):
+        at = f"/targets/{n}"
+        if evasion.target not in choices:
+            book.reject(
+                "choose_one", "duel.conduct", f"{at}/target", field="target", choices=list(choices)
+            )
+            continue
+        choices.remove(evasion.target)
+        duels.seat_of(book, evasion.target, f"{at}/target")
+        _check_roll(book, story.characters[evasion.target], evasion, at)
+        if evasion.damage if attack.feint else evasion.hit_penalty or evasion.evade_penalty:
+            book.refuse("feint_or_damage", "duel.damage", at)
+
+
+def _check_roll(book: StoryBook, duelist: Duelist, rolling: Attack | Evasion, at: str) -> None:
+    dice.check(book, rolling.roll, f"{at}/roll")
+    dice.check(book, rolling.second_roll, f"{at}/second_roll")
+    seat = book.state.seats[duelist.id]
+    on_last_card = seat.active is not None and not seat.cards_left
+    most = duelist.stats["spirit"] + duelist.stats["fate"] * on_last_card
+    if rolling.boost > most:
+        book.refuse("out_of_range", "tokens.boost", f"{at}/boost", field="boost", low=0, high=most)
+    tokens.check(book, duelist, at, **_bought(rolling))
+
+
+def _penalty(book: StoryBook, duelist: Duelist, stat: str, *, spirit_strike: bool) -> int:
+    """A spirit strike cancels what the cards impose, and a survival card what the feints do."""
+    story = book.state
+    seat, cards = (
+        story.seats[duelist.id],
+        (story.seats[key].active for key in story.opponents(duelist.id)),
+    )
+    total = 0 if spirit_strike else sum(getattr(card, f"{stat}_penalty") for card in cards if card)
+    if not (seat.active and seat.active.type == "survival"):
+        total += seat.penalties.get(stat, 0)
+    return min(total, duelist.max_hp // book.rules.duel.penalty_divisor)
+
+
+def _value(book: StoryBook, duelist: Duelist, stat: str, rolling: Attack | Evasion) -> int:
+    tokens.spend(book, duelist, **_bought(rolling))
+    card = book.state.seats[duelist.id].active
+    terms = {
+        "stat": duelist.stats[stat],
+        "card": getattr(card, stat) if card else 0,
+        "roll": sum(rolling.second_roll or rolling.roll),
+        "boost": rolling.boost,
+    }
+    penalty = _penalty(book, duelist, stat, spirit_strike=rolling.spirit_strike)
+    total: int = sum(terms.values()) - penalty
+    book.tell(
+        "check_made", "duel.check", duelist.id, **terms, check=stat, penalty=penalty, total=total
+    )
+    return total
+
+
+def attack(book: StoryBook, action: Attack) -> None:
+    story, attacker = book.state, book.state.characters[action.actor]
+    card, full = story.seats[action.actor].active, _value(book, attacker, "hit", action)
+    story.attacked = True
+    for n, evasion in enumerate(action.targets):
+        target = story.characters[evasion.target]
+        value = (
+            full // book.rules.duel.focus_divisor if n and card and card.type == "focus" else full
+        )
+        evaded = _value(book, target, "evade", evasion)
+        outcome = "evaded" if evaded >= value else "was_hit"
+        book.tell(outcome, "duel.check", target.id, "public", evade=evaded, attack=value)
+        if evaded < value:
+            _suffer(book, target, evasion)
+    if card and not card.hp and card.type != "survival":
+        duels.break_card(book, attacker, "duel.activation")
+
+
+def _suffer(book: StoryBook, target: Duelist, evasion: Evasion) -> None:
+    seat = book.state.seats[target.id]
+    if seat.active and seat.active.type == "survival":
+        book.why_not("unhurt", "duel.survival", target, "spell_hp")
+        return
+    for stat in ("hit", "evade"):
+        seat.penalties[stat] = seat.penalties.get(stat, 0) + getattr(evasion, f"{stat}_penalty")
+    if not evasion.damage:
+        return
+    account = "spell_hp" if seat.active else "hp"
+    book.post(target, account, "duel.damage", -evasion.damage, (0, "duel.breaking"))
+    if target.balances[account] <= 0 and seat.active:
+        duels.break_card(book, target, "duel.breaking")
+    elif target.balances[account] <= 0:
+        duels.beat(book, target)

@@ -1,0 +1,41 @@
+"""Sessions, and the awards at their end."""
+
+from domain.spell_cards.actions import EndSession
+from domain.tally import Tally
+from projections.spell_cards import tokens
+from projections.spell_cards.state import StoryBook
+
+
+def check_running(book: StoryBook, _: object) -> None:
+    if not book.state.in_session:
+        book.reject("no_session", "session.running", "")
+
+
+def check_no_duel(book: StoryBook, _: object) -> None:
+    if book.state.seats:
+        book.reject("duel_running", "duel.conduct", "")
+
+
+def close(book: StoryBook, _: object) -> None:
+    tokens.discard(book)
+    book.state.in_session, book.state.npc_tokens_spent = False, 0
+
+
+def start(book: StoryBook, _: object) -> None:
+    story = book.state
+    story.scene += 1
+    story.in_session = True
+    for duelist in story.characters.values():
+        book.post(duelist, "tokens", "tokens.start", book.rules.tokens.start)
+
+
+def award(book: StoryBook, action: EndSession) -> None:
+    story, rules, share = book.state, book.rules.session, "session.npc_token_divisor"
+    terms, rule = (
+        (rules.success, "session.success") if action.success else (rules.failure, "session.failure")
+    )
+    players = [key for key, duelist in story.characters.items() if not duelist.sheet.npc]
+    for key in dict.fromkeys(action.participants or players):
+        sp = Tally(share, story.npc_tokens_spent).over(share, rules.npc_token_divisor)
+        book.post(story.characters[key], "sp", rule, sp.plus(rule, terms.sp))
+        book.post(story.characters[key], "stat_points", rule, terms.stat_points)

@@ -1,0 +1,67 @@
+"""What a Gensou Engi campaign remembers from one action to the next."""
+
+from typing import Self
+
+from domain.spell_cards.actions import AddDuelist, SpellCard
+from domain.spell_cards.decks import Owner
+from domain.spell_cards.rules import SpellCardRules
+from projections.book import Book
+from projections.state import Holder, Part, State
+
+
+class Duelist(Holder, kw_only=True):
+    sheet: AddDuelist
+    stats: dict[str, int]
+    cards: dict[str, SpellCard]
+    # What everyone knows: the names that were declared, and the cards as they were played.
+    named: set[str] = set()
+    shown: dict[str, SpellCard] = {}
+
+    @property
+    def max_hp(self) -> int:
+        return sum(self.stats.values())
+
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.balances["sp"], self.max_hp, self.sheet.npc)
+
+
+class Seat(Part, kw_only=True):
+    """A duelist's place in the running duel."""
+
+    side: int
+    cards_left: int | None = None  # until it has declared
+    order: int | None = None
+    active: SpellCard | None = None
+    active_turns: int = 0
+    played: set[str] = set()
+    penalties: dict[str, int] = {}  # from feints, by stat
+    beaten: bool = False
+    may_barrier: bool = False
+    conceded: bool = False
+
+
+class Story(State[Duelist], kw_only=True):
+    in_session: bool = False
+    npc_tokens_spent: int = 0
+    seats: dict[str, Seat] = {}  # empty between duels
+    turn: str | None = None
+    attacked: bool = False
+    new_round: bool = False
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.seats = {key: seat.copy() for key, seat in self.seats.items()}
+        return twin
+
+    def opponents(self, duelist: str) -> list[str]:
+        return [key for key, seat in self.seats.items() if seat.side != self.seats[duelist].side]
+
+    def turn_order(self) -> list[str]:
+        """Highest first, and a player character before an NPC with the same roll."""
+        return sorted(
+            self.seats, key=lambda k: (-(self.seats[k].order or 0), self.characters[k].sheet.npc)
+        )
+
+
+StoryBook = Book[Story, SpellCardRules]
