@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench docs
 
 run: .venv/.run
-	$(BIN)/grail serve --demo $(ARGS)
+	$(BIN)/grail serve --demo --open $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 $(ARGS)

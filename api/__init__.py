@@ -1,4 +1,4 @@
-"""The application service, and its doors: HTTP and the command line."""
+"""The application service, and its doors: HTTP, the console and the command line."""
 
 from api.http.app import create_app
 from api.service.settings import Settings

@@ -69,6 +69,8 @@ class Game(ABC, Generic[S, R]):
     """The fields of a sheet that even a partner may not see."""
     declarable: ClassVar[Mapping[type[Action], tuple[str, ...]]] = {}
     """What a player may declare, each with the fields that are the GM's to decide."""
+    charted: ClassVar[tuple[str, ...]]
+    """The accounts that are worth a chart."""
     columns: ClassVar[tuple[tuple[str, ...], ...]]
     """The fields of a standing that are worth a table, grouped to fit a narrow screen."""
     examples: ClassVar[tuple[Json, ...]]
@@ -108,6 +110,10 @@ class Game(ABC, Generic[S, R]):
     def arena(self, rules: R) -> Arena | None:
         """How battles are played turn by turn, if they are."""
         return None
+
+    def warnings(self, state: S, rules: R, words: Words) -> list[str]:
+        """What the GM should keep an eye on."""
+        return []
 
     def tracks(self, rules: R) -> tuple[str, ...]:
         return ()

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import socket
+import threading
+import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
@@ -12,9 +14,11 @@ from filelock import FileLock, Timeout
 
 from api.cli.database import database_option
 from api.cli.terminal import Terminal, command
+from api.console import sessions
 from api.http.app import create_app
 from api.service import demo as samples
 from api.service import founding
+from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.settings import Settings
 from domain.refusals import ConflictError
@@ -24,6 +28,7 @@ from domain.refusals import ConflictError
 @database_option
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--open", "open_browser", is_flag=True, help="Open the console, signed in.")
 @click.option("--demo", is_flag=True, help="Load the sample campaigns, once.")
 @click.option(
     "--allow-private-webhooks",
@@ -37,6 +42,7 @@ def serve(
     host: str,
     port: int,
     demo: bool,
+    open_browser: bool,
     allow_private_webhooks: bool,
 ) -> None:
     """Run the service."""
@@ -50,7 +56,10 @@ def serve(
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         with closing(Ledger(settings)) as ledger:
             held.enter_context(_sole_use(ledger))
-            asyncio.run(_prepare(terminal, ledger, url, demo))
+            ticket = asyncio.run(_prepare(terminal, ledger, url, demo))
+        if open_browser:
+            link = f"{url.replace('//0.0.0.0', '//127.0.0.1')}/join#{ticket}"
+            threading.Thread(target=_open, args=(terminal, link), daemon=True).start()
         terminal.say("serve.listening", url=url)
         config = uvicorn.Config(
             create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=3
@@ -85,7 +94,8 @@ def _sole_use(ledger: Ledger) -> Iterator[None]:
         lock.release()
 
 
-async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> None:
+async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> str:
+    """Returns a short-lived ticket that signs the operator in."""
     await ledger.refresh()
     terminal.say("serve.database", database=ledger.database.store.path)
     if not ledger.settings.admin_token and not ledger.directory.operator_hash:
@@ -94,3 +104,9 @@ async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> 
         for name, campaign in (await samples.load(ledger)).items():
             token = (await founding.reissue(ledger, campaign, "demo"))["gm_token"]
             terminal.say("serve.demo", name=name, token=token, url=f"{url}/v1/campaigns/{campaign}")
+    return await sessions.sign(ledger, OPERATOR, sessions.TICKET_SECONDS)
+
+
+def _open(terminal: Terminal, link: str) -> None:
+    if not webbrowser.open(link):
+        terminal.say("serve.console", url=link)

@@ -9,6 +9,7 @@ from functools import partial
 
 from litestar import Litestar
 
+from api.console.pages import PAGES
 from api.http import openapi, problems
 from api.http.routes import TOPICS
 from api.service.ledger import Ledger
@@ -33,7 +34,7 @@ def create_app(settings: Settings) -> Litestar:
             ledger.close()
 
     return Litestar(
-        [route.for_litestar() for topic in TOPICS for route in topic.routes],
+        [*(route.for_litestar() for topic in TOPICS for route in topic.routes), *PAGES.values()],
         lifespan=[running],
         exception_handlers={Exception: problems.respond, 500: problems.respond},
         openapi_config=None,

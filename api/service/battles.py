@@ -103,7 +103,12 @@ async def show(visit: Visit, battle_id: str) -> Json:
         if battle.ended and battle.ended.seq is not None:
             contest = bouts.from_evidence(visit.journal, battle.ended.seq)
         hands = {key: plays for key in battle.hands if (plays := battle.waiting(key))}
-        summary = {"id": battle_id, "status": battle.status, "sealed": contest.arena.sealed}
+        summary = {
+            "id": battle_id,
+            "status": battle.status,
+            "sealed": contest.arena.sealed,
+            "turns": len(battle.turns),
+        }
         if sight is None:
             log = contest.bout.document(visit.journal.present.speaking(visit.words))
             return summary | log | {"hands": hands, "seq": battle.ended and battle.ended.seq}

@@ -65,6 +65,17 @@ def _author(visit: Visit, orders: Orders, known: Replay, character: str) -> str 
     return None
 
 
+def writable(visit: Visit, known: Replay) -> list[str]:
+    """The characters whose orders a player may write in the present scene."""
+    overrides = Orders(visit, known, known.state.scene).overrides()
+    own = [
+        *visit.characters,
+        *(key for key, other in overrides.items() if other in visit.characters),
+    ]
+    holders = known.state.characters
+    return [key for key in dict.fromkeys(own) if key in holders and not holders[key].fallen]
+
+
 async def declare(
     visit: Visit, number: int, character: str, wanted: Declaration, *, lenient: bool = False
 ) -> Json:

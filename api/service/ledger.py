@@ -91,11 +91,11 @@ class Ledger(Shelf):
             await self.refresh()  # the token may have been reset from the command line
             if hmac.compare_digest(digest, self.directory.operator_hash or ""):
                 return OPERATOR
-        if campaign_id and (caller := await self._holder(campaign_id, digest)):
+        if campaign_id and (caller := await self.holder(campaign_id, digest)):
             return caller
         raise UnauthorizedError.of("bad_token")
 
-    async def _holder(self, campaign_id: str, digest: str) -> Caller | None:
+    async def holder(self, campaign_id: str, digest: str) -> Caller | None:
         try:
             campaign = await self.campaign(campaign_id)
         except NotFoundError:

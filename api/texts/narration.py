@@ -104,3 +104,21 @@ def moves(postings: list[Json], words: Words) -> Iterator[str]:
     for character, accounts in moved.items():
         if changes := [f"{title} {by:+} → {to}" for title, (by, to) in accounts.items() if by]:
             yield f"{words.who(character)}: {', '.join(changes)}"
+
+
+def sheet(document: Json, game: AnyGame, words: Words) -> list[str]:
+    """What a character's document says of its sheet, a line for each field."""
+    lines: dict[str, list[str]] = {}
+    for kind in game.sheets:
+        shape = action_shapes(game)[str(kind.__struct_config__.tag)]
+        for key in (
+            key for key in _types(shape) if key not in ("id", "name", "max_hp", "max_mana")
+        ):
+            if document.get(key) and not lines.get(key):
+                told = fields({"type": shape.tag, key: document[key]}, game, words)
+                lines[key] = [line for line in told if not line.endswith(": ")]
+        if "stats" in lines and len(document["stats"]) < len(
+            getattr(unwrap(_types(shape)["stats"])[0], "fields", ())
+        ):
+            del lines["stats"]  # they are another kind of sheet's
+    return [line for told in lines.values() for line in told]

@@ -34,6 +34,7 @@ class GrailWar(Game[War, GrailRules]):
     learnt = ("intel",)
     personal = ("secret", "mission")
     declarable = orders.DECLARABLE
+    charted = ("secrecy", "experience", "merit")
     columns = (
         ("status", "partner", "hp", "mana"),
         ("secrecy", "sanctions", "experience", "merit", "funds"),
@@ -75,6 +76,13 @@ class GrailWar(Game[War, GrailRules]):
 
     def arena(self, rules: GrailRules) -> Arena:
         return DiceArena() if rules.dice else CardArena()
+
+    def warnings(self, state: War, rules: GrailRules, words: Words) -> list[str]:
+        return [
+            words.say(f"warning.{code}", character=key, **params)
+            for key, character in state.characters.items()
+            for code, params in standings.warnings(state, character, rules)
+        ]
 
     def tracks(self, rules: GrailRules) -> tuple[str, ...]:
         return (*intel.main_tracks(rules), "workshop")

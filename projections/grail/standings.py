@@ -1,11 +1,14 @@
 """A character as the GM sees it: its entry in the state, and its sheet as it is today."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from domain.grail import ranks
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import MASTER_STATS
 from domain.values import Json
+from projections.grail.contracts import upkeep_of
 from projections.grail.state import Character, War
 
 _PLAIN_ACCOUNTS = ("secrecy", "experience", "merit", "funds", "command_spells")
@@ -86,3 +89,17 @@ def sheet(war: War, character: Character, rules: GrailRules) -> Json:
         stats["phantasm"] = max(phantasms, key=lambda rank: (ranks.count(rank, ex), len(rank)))
     bonuses = card_bonuses(war, character, rules)
     return today | {"stats": stats, "skills": dict(character.skills), "card_bonuses": bonuses}
+
+
+def warnings(war: War, character: Character, rules: GrailRules) -> Iterator[tuple[str, Json]]:
+    balances = character.balances
+    if character.fallen:
+        return
+    if balances["secrecy"] <= rules.secrecy.sanction_at:
+        yield "low_secrecy", {"secrecy": balances["secrecy"]}
+    if character.sanctions:
+        yield "sanctioned", {"count": character.sanctions}
+    if character.is_servant and (needs := upkeep_of(war, character, rules).size) > balances["mana"]:
+        yield "starving", {"needs": needs, "has": balances["mana"]}
+    if character.retreat_ends is not None and balances["hp"] <= 0:
+        yield "retreating", {"scene": character.retreat_ends}

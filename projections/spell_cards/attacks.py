@@ -1,6 +1,7 @@
 """Attacks and feints: each a check against a check."""
 
 from domain.spell_cards.actions import Attack, Evasion
+from domain.values import Json
 from projections.spell_cards import dice, duels, tokens
 from projections.spell_cards.state import Duelist, StoryBook
 
@@ -63,7 +64,7 @@ def _penalty(book: StoryBook, duelist: Duelist, stat: str, *, spirit_strike: boo
 def _value(book: StoryBook, duelist: Duelist, stat: str, rolling: Attack | Evasion) -> int:
     tokens.spend(book, duelist, **_bought(rolling))
     card = book.state.seats[duelist.id].active
-    terms = {
+    terms: Json = {
         "stat": duelist.stats[stat],
         "card": getattr(card, stat) if card else 0,
         "roll": sum(rolling.second_roll or rolling.roll),

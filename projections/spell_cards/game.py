@@ -68,6 +68,7 @@ class GensouEngi(Game[Story, SpellCardRules]):
     sheets = (act.AddDuelist,)
     accounts = ACCOUNTS
     examples = EXAMPLES
+    charted = ("sp", "experience")
     columns = (views.ACCOUNTS,)
     declarable = dict.fromkeys(
         (act.RaiseStat, act.AddCard, act.StrengthenCard, act.DeclareCards, act.ActivateCard), ()

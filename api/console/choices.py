@@ -1,0 +1,72 @@
+"""What a form offers for each field, from what its user may know of the campaign."""
+
+from collections.abc import Iterable
+
+from domain.values import Json
+from domain.wording import Words, spellings
+from replays.replay import Replay
+
+Options = list[tuple[str, str]]
+"""Each value, with its label."""
+
+
+class Choices:
+    def __init__(
+        self, words: Words, known: Replay | None = None, own: Iterable[str] | None = None
+    ) -> None:
+        """`own` are the characters whose sheets may be drawn on: None for a GM, who has all."""
+        self.words, self._known = words, known
+        self._own = list(known.state.characters if known and own is None else own or ())
+        self.fixed: dict[str, Options] = {}  # by field name, where a page knows better
+        self.defaults: Json = {}  # of an action that is added to a list
+
+    def ids(self, role: str) -> Options:
+        if self._known is None:
+            return []
+        state = self._known.state
+        hidden_role = role in ("master", "servant") and len(self._own) < len(state.characters)
+        return [
+            (key, self.words.who(key)) for key in state.ids("character" if hidden_role else role)
+        ]
+
+    def terms(self, vocabulary: str, values: Iterable[str] | None = None) -> Options:
+        """The rule set's own list where it has one, so that house items and skills are offered."""
+        if values is None and self._known and vocabulary == "account":
+            values = self._known.game.accounts
+        if values is None and self._known:
+            table = getattr(self._known.rules, f"{vocabulary}s", None)
+            values = table if isinstance(table, dict) else None
+        values = dict.fromkeys(spellings(vocabulary).values()) if values is None else values
+        return [(value, self.words.term(vocabulary, value)) for value in values]
+
+    def suggestions(self, field: str) -> Options:
+        """For a field that takes an id of something on a sheet, or of any kind."""
+        if field in ("subject", "source"):
+            return self.ids("subject")
+        if field in ("phantasm", "card", "replaces"):
+            listed = "phantasms" if field == "phantasm" else "cards"
+            return [
+                (
+                    entry.get("id") or entry["name"],
+                    f"{entry.get('title', '')} {self.words.who(sheet['id'])}",
+                )
+                for sheet in self._sheets()
+                for entry in sheet.get(listed, ())
+            ]
+        return (
+            [o for v in ("stat", "skill", "card") for o in self.terms(v)]
+            if field == "target"
+            else []
+        )
+
+    def _sheets(self) -> list[Json]:
+        known = self._known
+        return (
+            [
+                known.game.sheet(known.state, known.rules, key)
+                for key in self._own
+                if key in known.state.characters
+            ]
+            if known
+            else []
+        )

@@ -1,0 +1,246 @@
+"""A form for any type: its widgets, what was typed into them, and each refusal beside its field."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import inspect as shapes
+
+from api.console.choices import Choices, Options
+from api.console.filling import Posted, actions_of, fill, has_rows, is_blank, plain_shape
+from domain.reading import read, shape_of, unwrap
+from domain.refusals import ConflictError, LedgerError, MalformedError, RefusedError
+from domain.values import Json, pointer_to
+from projections import documents
+from replays.correcting import UnresolvedError
+
+_SELDOM = ("ref", "note", "public_note", "waive")
+_PASSED_ON = ("declaration",)
+_CLOSED_VOCABULARIES = ("item", "skill", "card", "account", "class", "track")
+
+
+@dataclass
+class Widget:
+    kind: str
+    name: str
+    label: str = ""
+    value: Any = None
+    options: Options = field(default_factory=list)
+    children: list["Widget"] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    required: bool = False
+    seldom: bool = False
+
+    @property
+    def matters(self) -> bool:
+        """Whether it must not stay folded away."""
+        return bool(self.errors or self.value) or any(child.matters for child in self.children)
+
+
+def record(**fields: Any) -> shapes.StructType:
+    """The shape of a form that no Struct describes. Each field is a type or a shape."""
+    made = (
+        shapes.Field(name, name, kind if isinstance(kind, shapes.Type) else shape_of(kind), False)
+        for name, kind in fields.items()
+    )
+    return shapes.StructType(dict, tuple(made))
+
+
+class Form:
+    def __init__(
+        self,
+        name: str,
+        kind: Any,
+        choices: Choices,
+        posted: Posted | None,
+        initial: Json | None = None,
+        *,
+        omit: Collection[str] = (),
+        hidden: Collection[str] = (),
+        seldom: Collection[str] = (),
+    ) -> None:
+        """Fields are named by their key anywhere in the form, or by their pointer."""
+        self.name, self.kind, self.choices, self._words = name, kind, choices, choices.words
+        self._omit, self._hidden, self._seldom = (
+            {*omit, "evidence"},
+            {*hidden, *_PASSED_ON},
+            {*seldom, *_SELDOM},
+        )
+        self._shape = kind if isinstance(kind, shapes.Type) else shape_of(kind)
+        self._posted = posted if posted and name in posted.get("_form", ()) else None
+        # A button's value is what it does, and perhaps to which pointer.
+        self.button, _, self._pointer = next(
+            iter((self._posted or {}).get("_do", ())), ""
+        ).partition(" ")
+        self.submitted = self._posted is not None and self.button not in ("add", "drop")
+        self.data: Json = initial or {}
+        if self._posted is not None:
+            self.data = fill(self._posted, self._shape, keep_rows=not self.submitted)
+        self.errors: dict[str, list[str]] = {}
+        self.conflicts: list[Json] = []
+        self.moved: dict[str, str] = {}  # pointers of the request that are other ones in the form
+
+    def read(self) -> Any:
+        return read(self.data, self.kind, lenient=True)
+
+    @contextmanager
+    def catching(self, within: str = "") -> Iterator[None]:
+        """Keeps a refusal for showing. `within` is where the form's data stood in the request."""
+        try:
+            yield
+        except (MalformedError, RefusedError, ConflictError) as error:
+            self.refuse(error, within)
+
+    def refuse(self, error: LedgerError, within: str = "") -> None:
+        for refusal in error.refusals:
+            message = self._words.refusal(refusal)
+            if refusal.waivable and "waive" not in self._omit:
+                message += " " + self._words.say("console.waivable", rule=refusal.rule)
+            pointer = refusal.pointer.removeprefix(within)
+            for theirs, ours in self.moved.items():
+                pointer = pointer.replace(theirs, ours, 1)
+            self.errors.setdefault(pointer, []).append(message)
+        if isinstance(error, UnresolvedError):
+            self.conflicts = documents.conflicts(error.conflicts, self._words)
+
+    def opens(self, widgets: list[Widget]) -> bool:
+        """Whether a row has just been added within one of them."""
+        return any(f"{self._pointer}/".startswith(f"{widget.name}/") for widget in widgets)
+
+    @property
+    def root(self) -> Widget:
+        """A refusal stands at the nearest widget that holds its pointer."""
+        root = self._widget(self._shape, "", "", self.data)
+        for pointer, messages in self.errors.items():
+            widget = root
+            while inner := next(
+                (
+                    c
+                    for c in widget.children
+                    if f"{pointer}/".startswith(f"{c.name}/") and c.kind != "hidden"
+                ),
+                None,
+            ):
+                widget = inner
+            widget.errors += messages
+        return root
+
+    def _widget(self, annotated: shapes.Type, at: str, key: str, value: Any) -> Widget:
+        shape, marks = plain_shape(annotated)
+        label = self._words.term("field", key)
+        if key in self._hidden or at in self._hidden:
+            return Widget("hidden", at, value=value)
+        if members := actions_of(shape):
+            return self._widget(members[value["type"]], at, key, value)
+        if isinstance(shape, shapes.StructType):
+            return self._group(shape, at, label, value or {})
+        if isinstance(shape, shapes.DictType):
+            return self._table(shape, at, label, value or {})
+        if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
+            return self._rows(shape, at, label, list(value or ()))
+        if isinstance(shape, shapes.VarTupleType):
+            one = self._widget(shape.item_type, at, key, None)
+            kind = {"select": "checks", "number": "text"}.get(one.kind, "lines")
+            shown = (
+                list(value or ())
+                if kind == "checks"
+                else (" " if kind == "text" else "\n").join(map(str, value or ()))
+            )
+            return Widget(kind, at, label, shown, one.options if kind == "checks" else [])
+        return Widget(
+            *self._input(shape, marks, annotated, at, key),
+            label,
+            value,
+            self._options(shape, marks, key),
+        )
+
+    def _input(
+        self,
+        shape: shapes.Type,
+        marks: Mapping[str, Any],
+        annotated: shapes.Type,
+        at: str,
+        key: str,
+    ) -> tuple[str, str]:
+        either = isinstance(unwrap(annotated)[0], shapes.UnionType)
+        if isinstance(shape, shapes.BoolType):
+            return "maybe" if either else "check", at
+        if isinstance(shape, shapes.DateTimeType):
+            return "time", at
+        if isinstance(shape, shapes.IntType) and key not in self.choices.fixed:
+            return "number", at
+        closed = (
+            marks.get("role", "any") != "any" or marks.get("vocabulary") in _CLOSED_VOCABULARIES
+        )
+        if closed or key in self.choices.fixed or isinstance(shape, shapes.LiteralType):
+            return "select", at
+        return "prose" if "prose" in marks else "text", at
+
+    def _options(self, shape: shapes.Type, marks: Mapping[str, Any], key: str) -> Options:
+        if key in self.choices.fixed:
+            return self.choices.fixed[key]
+        if isinstance(shape, shapes.LiteralType):
+            return self.choices.terms(marks.get("vocabulary", key), map(str, shape.values))
+        if "vocabulary" in marks:
+            return self.choices.terms(marks["vocabulary"])
+        return (
+            self.choices.ids(role)
+            if (role := marks.get("role", "any")) != "any"
+            else self.choices.suggestions(key)
+        )
+
+    def _group(self, shape: shapes.StructType, at: str, label: str, value: Json) -> Widget:
+        group = Widget(
+            "group", at, self._words.term("action", str(shape.tag)) if shape.tag else label
+        )
+        if shape.tag:
+            group.children.append(Widget("hidden", f"{at}/type", value=shape.tag))
+        leading = ("actor", "id", "name")
+        for each in sorted(shape.fields, key=lambda f: (f.name not in leading, not f.required)):
+            key, pointer = each.encode_name, at + pointer_to(each.encode_name)
+            if key not in self._omit and pointer not in self._omit:
+                default = each.default if isinstance(each.default, str) else None
+                child = self._widget(
+                    each.type,
+                    pointer,
+                    key,
+                    value.get(key, default if each.name not in self._seldom else None),
+                )
+                child.required, child.seldom = each.required, key in self._seldom
+                group.children.append(child)
+        return group
+
+    def _rows(self, shape: shapes.VarTupleType, at: str, label: str, items: list[Any]) -> Widget:
+        members = actions_of(plain_shape(shape.item_type)[0])
+        if self.button == "add" and self._pointer == at:
+            tag = next(iter((self._posted or {}).get(f"{at}@type", ())), "")
+            items += (
+                [{"type": tag} | self.choices.defaults]
+                if tag in members
+                else []
+                if members
+                else [{}]
+            )
+        items += [] if members else [{}] * ((shape.min_length or 0) - len(items))
+        rows = [
+            self._widget(shape.item_type, f"{at}/{n}", "", item) for n, item in enumerate(items)
+        ]
+        kept = [row for row in rows if (self.button, self._pointer) != ("drop", row.name)]
+        return Widget("rows", at, label, None, self.choices.terms("action", members), kept)
+
+    def _table(self, shape: shapes.DictType, at: str, label: str, value: Json) -> Widget:
+        pairs = list(value.items()) + [(None, None)] * (
+            self.button == "add" and self._pointer == at
+        )
+        rows = []
+        for n, (key, held) in enumerate(pairs):
+            cells = [self._widget(shape.key_type, f"{at}/{n}/key", "which", key)]
+            cells.append(
+                self._widget(
+                    shape.value_type, f"{at}/{n}/value", "value", None if is_blank(held) else held
+                )
+            )
+            if (self.button, self._pointer) != ("drop", f"{at}/{n}"):
+                rows.append(Widget("group", f"{at}/{n}", children=cells))
+        return Widget("rows", at, label, children=rows)

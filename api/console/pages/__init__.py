@@ -1,0 +1,17 @@
+"""The pages, by topic. Importing a module declares its pages."""
+
+from api.console.page import PAGES
+from api.console.pages import actions, battles, books, disputes, manage, rules, scene, start, table
+
+__all__ = [
+    "PAGES",
+    "actions",
+    "battles",
+    "books",
+    "disputes",
+    "manage",
+    "rules",
+    "scene",
+    "start",
+    "table",
+]

@@ -1,0 +1,136 @@
+"""A form for every action, and for correcting the journal."""
+
+from typing import Any
+
+from litestar.response.base import ASGIResponse
+
+from api.console.forms import Form
+from api.console.page import CAMPAIGN, Page, page
+from api.service import posting
+from api.service.visit import Visit
+from domain.corrections import Amend, Insert, Void
+from domain.refusals import MalformedError, NotFoundError
+from domain.values import Json
+from replays import sheets
+from replays.bouts import plain
+from replays.replay import Replay
+
+_DETAILS = (
+    "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
+    "appearance", "mission", "dossier", "workshop", "max_mana", "upkeep", "abilities", "needs_weapon",
+    "merit_spent", "healed", "skill_uses", "support_spells", "second_roll", "empowered", "tags",
+)  # fmt: skip
+
+
+def _kind(known: Replay, tag: str) -> Any:
+    for kind in known.game.plays:
+        if kind.__struct_config__.tag == tag:
+            return kind
+    raise NotFoundError.of("no_route")
+
+
+@page(CAMPAIGN + "/actions")
+async def menu(page: Page) -> ASGIResponse:
+    _, known = await page.enter(gm=True)
+    return page.render(
+        "actions.html", types=[kind.__struct_config__.tag for kind in known.game.plays]
+    )
+
+
+@page(CAMPAIGN + "/actions/{type}")
+async def act(page: Page) -> ASGIResponse:
+    """With `after`, it is inserted there. A player may use a sheet's form for its bill alone."""
+    visit, known = await page.enter()
+    kind, after = _kind(known, page.path["type"]), page.params.get("after", "")
+    is_sheet = kind in known.game.sheets
+    if after or not is_sheet:
+        visit.require_gm()
+    if after:
+        insert: Any = Insert
+        form = page.form(
+            "action",
+            insert[kind],
+            {"after": after},
+            hidden=["/after"],
+            omit=["/ref", "/waive", "/note"],
+            seldom=_DETAILS,
+        )
+        return await record(page, visit, form, correction=True)
+    gms = () if visit.caller.is_gm else ("ref", "note", "public_note", "waive", "master")
+    initial: Json = {
+        key: page.params[key]
+        for key in ("actor", "character", "account", "region")
+        if key in page.params
+    }
+    form = page.form("action", kind, initial, omit=gms, seldom=_DETAILS)
+    bill = _bill(page, form, known) if is_sheet else None
+    if form.button == "bill":
+        return page.render("bill.html", bill=bill)
+    return await record(page, visit, form, is_sheet=is_sheet, bill=bill)
+
+
+def _bill(page: Page, form: Form, known: Replay) -> Json:
+    """Who it is does not change the price, so the bill runs before that is filled in."""
+    stand_ins = {"id": "-", "class": "saber", "true_name": "?"}
+    fields = form.kind.__struct_encode_fields__
+    sheet = (
+        {key: value for key, value in stand_ins.items() if key in fields}
+        | form.data
+        | {"type": page.path["type"]}
+    )
+    try:
+        return sheets.check(sheet, known.rules, page.words, lenient=True)
+    except MalformedError as error:
+        return {"unfinished": [page.words.refusal(refusal) for refusal in error.refusals[:3]]}
+
+
+async def record(
+    page: Page,
+    visit: Visit,
+    form: Form,
+    *,
+    correction: bool = False,
+    action: Json | None = None,
+    **context: Any,
+) -> ASGIResponse:
+    """Previews a form's action, or records it. A correction is confirmed only after its preview."""
+    preview = None
+    if form.submitted and visit.caller.is_gm:
+        with form.catching():
+            if form.button == "record":
+                receipt = await posting.post(visit, action or form.data, lenient=True)
+                back = page.params.get("back") == "duel"
+                return page.redirect(
+                    page.url("duel") if back else page.url("journal", receipt["seq"])
+                )
+            if correction:
+                trial = {"corrections": [action or form.data]}
+                with form.catching("/corrections/0"):
+                    preview = await posting.what_if(visit, trial, lenient=True)
+            else:
+                preview = await posting.post(visit, form.data, dry_run=True, lenient=True)
+    return page.render("action.html", form=form, preview=preview, correction=correction, **context)
+
+
+@page(CAMPAIGN + "/journal/{seq}/amend")
+async def amend(page: Page) -> ASGIResponse:
+    visit, known = await page.enter(gm=True)
+    seq = page.number("seq")
+    if seq > known.seq or (standing := visit.journal.history(known.seq).version(seq)) is None:
+        raise NotFoundError.of("amends_correction", seq=seq)
+    generic: Any = Amend
+    initial = {"target": seq, "action": plain(standing)}
+    omit = ["patch", "ref", "/waive", "/note"]
+    form = page.form(
+        "action", generic[type(standing)], initial, hidden=["/target"], omit=omit, seldom=_DETAILS
+    )
+    return await record(page, visit, form, correction=True)
+
+
+@page(CAMPAIGN + "/journal/{seq}/void")
+async def void(page: Page) -> ASGIResponse:
+    visit, _ = await page.enter(gm=True)
+    form = page.form(
+        "action", Void, {"target": page.number("seq")}, hidden=["target"], omit=["waive"]
+    )
+    return await record(page, visit, form, correction=True)

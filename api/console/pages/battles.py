@@ -1,0 +1,110 @@
+"""Played battles."""
+
+from typing import Any
+
+from litestar.response.base import ASGIResponse
+from msgspec import inspect as shapes
+
+from api.console.choices import Choices
+from api.console.forms import Form, record
+from api.console.page import CAMPAIGN, Page, page
+from api.service import battles
+from api.service.visit import Visit
+from domain.reading import shape_of
+from domain.values import Json
+from replays.bouts import arena_of
+from replays.replay import Replay
+
+_DETAILS = (
+    "more_targets", "arm", "gaze", "hold", "cover", "army", "army_targets", "end_field", "summon_to",
+    "support_spells", "shares", "rolls", "luck_rolls", "phantasm_damage", "spare", "rulings", "turns",
+)  # fmt: skip
+
+
+@page(CAMPAIGN + "/battles")
+async def listing(page: Page) -> ASGIResponse:
+    visit, known = await page.enter()
+    form = page.form("open", arena_of(known.rules).opening_type) if visit.caller.is_gm else None
+    if form and form.submitted:
+        with form.catching():
+            opened = await battles.open_battle(visit, form.data, lenient=True)
+            return page.redirect(page.url("battles", opened["id"]))
+    return page.render(
+        "battles.html", form=form, battles=await visit.work(lambda: battles.listing(visit))
+    )
+
+
+@page(CAMPAIGN + "/battles/{battle}")
+async def battle(page: Page) -> ASGIResponse:
+    visit, known = await page.enter()
+    log = await battles.show(visit, key := page.path["battle"])
+    arena, here, forms = arena_of(known.rules), page.url("battles", key), {}
+    if log["status"] == "running" and visit.caller.is_gm:
+        if page.field("_form") == "take back":
+            await battles.take_back(visit, key, page.shown_number())
+            return page.redirect(here)
+        if page.field("_form") == "abandon":
+            await battles.abandon(visit, key)
+            return page.redirect(here)
+        fighters = log["fighters"].items()
+        waiting = [
+            {"actor": k}
+            for k, f in fighters
+            if f["row"] == "front" and not f["down"] and k not in log["hands"]
+        ]
+        page.choices.fixed = dict.fromkeys(
+            ("actor", "target", "winner", "more_targets"),
+            [(k, page.words.who(k)) for k, _ in fighters],
+        )
+        forms["turn"] = page.form("turn", arena.turn_type, {"plays": waiting}, seldom=_DETAILS)
+        forms["end"] = page.form("end", arena.closing_type, seldom=_DETAILS)
+        for name, step in (("turn", battles.play_turn), ("end", battles.end)):
+            if forms[name].submitted:
+                with forms[name].catching():
+                    await step(visit, key, forms[name].data, lenient=True)
+                    return page.redirect(here)
+    elif log["status"] == "running" and log["sealed"]:
+        for character in (c for c in visit.characters if c in log["fighters"]):
+            form = forms[character] = await _hand_form(page, visit, known, log, character)
+            if form.submitted:
+                with form.catching():
+                    hand = battles.Hand(tuple(form.data.get("plays", ())), page.shown_number())
+                    await battles.hand_in(visit, key, character, hand, lenient=True)
+                    return page.redirect(here)
+    return page.render("battle.html", log=log, forms=forms)
+
+
+async def _hand_form(page: Page, visit: Visit, known: Replay, log: Json, character: str) -> Form:
+    """It offers only what is open to the character now."""
+    options, words = await battles.options(visit, log["id"], character), page.words
+    choices, side = Choices(words, known, [character]), log["fighters"][character]["side"]
+    foes = [
+        (k, words.who(k)) for k, f in log["fighters"].items() if f["side"] != side and not f["down"]
+    ]
+    choices.fixed = {
+        "card": [
+            (c["card"], words.term("card", c["card"]) + (f" ×{c['left']}" if c["left"] else ""))
+            for c in options["cards"]
+        ],
+        "phantasm": [(p["phantasm"], p["title"]) for p in options["phantasms"]],
+        "spells": choices.terms("spell", options["spells"]),
+        **dict.fromkeys(("target", "more_targets"), foes),
+    }
+    plays: Any = shapes.VarTupleType(shape_of(arena_of(known.rules).play_type), min_length=1)
+    omit = ["actor", *(field for field, offered in choices.fixed.items() if not offered)]
+    return page.form(
+        f"hand {character}",
+        record(plays=plays),
+        {"plays": log["hands"].get(character, [])},
+        choices,
+        omit=omit,
+        seldom=_DETAILS,
+    )
+
+
+@page(CAMPAIGN + "/journal/{seq}/battle")
+async def recorded(page: Page) -> ASGIResponse:
+    visit, _ = await page.enter(gm=True)
+    return page.render(
+        "battle.html", log=await battles.show_recorded(visit, page.number("seq")), forms={}
+    )

@@ -1,0 +1,90 @@
+"""The journal, a character's sheet, and an account's explanation."""
+
+from itertools import islice
+
+from litestar.response.base import ASGIResponse
+
+from api.console.page import CAMPAIGN, Page, page
+from api.http.routes.reading import Narrowing
+from api.service import queries
+from api.service.queries import Moment
+from api.texts import narration
+from domain.refusals import NotFoundError
+from domain.values import Id, Json, Name, Seq, Value, Word, bare
+from projections.cast import mentions
+from replays import explanations, feeds
+
+PAGE_LENGTH = 50
+
+
+class Filter(Value, frozen=True):
+    character: Id | None = None
+    type: Word | None = None
+    scene: Seq | None = None
+    text: Name | None = None
+    before: Seq | None = None
+
+
+@page(CAMPAIGN + "/journal")
+async def journal(page: Page) -> ASGIResponse:
+    visit, present = await page.enter(gm=True)
+    only = page.query(Filter)
+
+    def matches(seq: int) -> bool:
+        outcome = present.outcome(seq)
+        action = outcome.action if outcome else visit.journal.records[seq].action
+        named = [getattr(action, "id", None), *(key for key, _, _ in mentions(action))]
+        return (
+            only.type in (None, action.type)
+            and only.character in (None, *named)
+            and only.scene in (None, outcome and outcome.scene)
+            and (only.text is None or bare(only.text) in bare(repr(action)))
+        )
+
+    def find() -> list[Json]:
+        seqs = islice(
+            filter(matches, range(min(present.seq, (only.before or present.seq + 1) - 1), 0, -1)),
+            PAGE_LENGTH,
+        )
+        return [
+            feeds.event(visit.journal, present, visit.journal.records[seq], page.words)
+            for seq in seqs
+        ]
+
+    events = await visit.work(find)
+    return page.render(
+        "journal.html",
+        events=events,
+        only=only,
+        more=len(events) == PAGE_LENGTH,
+        characters=present.state.characters,
+        types=narration.action_shapes(present.game),
+    )
+
+
+@page(CAMPAIGN + "/journal/{seq}")
+async def entry(page: Page) -> ASGIResponse:
+    visit, present = await page.enter(gm=True)
+    if not 0 < (seq := page.number("seq")) <= present.seq:
+        raise NotFoundError.of("no_such_seq", seq=seq, last=present.seq)
+    event = feeds.event(visit.journal, present, visit.journal.records[seq], page.words)
+    return page.render(
+        "entry.html", event=event, explanation=explanations.explain_action(present, seq, page.words)
+    )
+
+
+@page(CAMPAIGN + "/characters/{character}")
+async def character(page: Page) -> ASGIResponse:
+    visit, _ = await page.enter()
+    sheet = await queries.character(visit, page.path["character"], page.query(Moment))
+    return page.render("character.html", sheet=sheet)
+
+
+@page(CAMPAIGN + "/characters/{character}/{account}")
+async def account(page: Page) -> ASGIResponse:
+    (visit, _), only = await page.enter(), page.query(Narrowing)
+    who, name = page.path["character"], page.path["account"]
+    return page.render(
+        "account.html",
+        explanation=await queries.account(visit, who, name, only.subject, only.track, only),
+    )

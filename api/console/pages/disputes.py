@@ -1,0 +1,58 @@
+"""Raising and settling disputes."""
+
+from litestar.response.base import ASGIResponse
+
+from api.console.page import CAMPAIGN, Page, page
+from api.service import disputes
+from api.texts import dispute_page, markup
+from domain.actions import Adjust
+from domain.corrections import Correction
+
+_ABOUT = ("character", "account", "subject", "track", "target")
+
+
+@page(CAMPAIGN + "/disputes")
+async def listing(page: Page) -> ASGIResponse:
+    """A link from a number or an entry says what a new one is about."""
+    visit, _ = await page.enter()
+    about = {field: page.params[field] for field in _ABOUT if field in page.params}
+    form = page.form("claim", disputes.Claim, about, hidden=_ABOUT) if about else None
+    if form and form.submitted:
+        with form.catching():
+            return page.redirect(
+                page.url("disputes", (await disputes.open_dispute(visit, form.read()))["id"])
+            )
+    return page.render(
+        "disputes.html",
+        form=form,
+        about=about,
+        disputes=disputes.listing(visit)[::-1],
+        title_of=dispute_page.title,
+    )
+
+
+@page(CAMPAIGN + "/disputes/{dispute}")
+async def dispute(page: Page) -> ASGIResponse:
+    visit, _ = await page.enter()
+    case, form = await disputes.case(visit, page.path["dispute"]), None
+    if visit.caller.is_gm and case["status"] == "open":
+        recent = [
+            r for r in visit.journal.records[-500:] if isinstance(r.action, Correction | Adjust)
+        ]
+        page.choices.fixed["corrections"] = [
+            (str(r.seq), f"#{r.seq} {page.words.term('action', r.action.type)}: {r.action.reason}")
+            for r in recent[-20:]
+        ]
+        form = page.form("ruling", disputes.Ruling)
+        if form.submitted:
+            with form.catching():
+                await disputes.close_dispute(visit, case["id"], form.read())
+                return page.redirect(page.url("disputes", case["id"]))
+    text = markup.markdown(list(dispute_page.blocks(case, page.words)))
+    return page.render(
+        "dispute.html",
+        case=case,
+        form=form,
+        markdown=text,
+        title=dispute_page.title(case, page.words),
+    )

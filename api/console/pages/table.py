@@ -1,0 +1,127 @@
+"""A campaign's first page: the GM's table, or a player's own."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from litestar.response.base import ASGIResponse
+from msgspec import inspect as shapes
+
+from api.console import drawings
+from api.console.choices import Choices
+from api.console.forms import Form, record
+from api.console.page import CAMPAIGN, Page, page
+from api.http.routes.feeds import event_stream
+from api.service import battles, declarations, feeds, queries
+from api.service.queries import Moment
+from api.service.visit import Visit
+from domain.reading import read, shape_of
+from domain.values import Json, Text
+from replays.decoding import one_of
+from replays.replay import Replay
+
+RECENT_EVENTS = 40
+
+
+@page(CAMPAIGN)
+async def table(page: Page) -> ASGIResponse:
+    visit, known = await page.enter()
+    return (
+        await _gm_table(page, visit) if visit.caller.is_gm else await _own_page(page, visit, known)
+    )
+
+
+async def _gm_table(page: Page, visit: Visit) -> ASGIResponse:
+    when = page.query(Moment)
+
+    def draw() -> Json:
+        replay = visit.journal.travel(when.at, when.scene, corrected=when.corrected)
+        game, state = replay.game, replay.document(page.words)
+        regions = game.setting(replay.state, secrets=True).get("regions", ())
+        return {
+            "state": state,
+            "warnings": game.warnings(replay.state, replay.rules, page.words),
+            "map": drawings.region_map(regions, state["characters"]) if regions else None,
+            "charts": [drawings.chart(replay, account) for account in game.charted],
+        }
+
+    return page.render(
+        "table.html", last=visit.journal.present.seq, when=when, **await visit.work(draw)
+    )
+
+
+async def _own_page(page: Page, visit: Visit, known: Replay) -> ASGIResponse:
+    state, orders, forms = (await queries.state(visit))[0], None, {}
+    if number := known.state.scene:
+        orders = await declarations.listing(visit, number)
+        for character in declarations.writable(visit, known):
+            declared = next((d for d in orders["declarations"] if d["character"] == character), {})
+            form = forms[character] = order_form(page, known, character, declared, visit.characters)
+            if await declare(visit, form, page.shown_number(), character):
+                return page.redirect(page.url())
+    events = [event for _, event in await feeds.after(visit, 0, 10**9)]
+    return page.render(
+        "player.html",
+        state=state,
+        own=visit.characters,
+        orders=orders,
+        forms=forms,
+        sheets={key: await queries.character(visit, key) for key in state["characters"]},
+        messages=[e for e in events if e.get("action", {}).get("type") == "disclose"][::-1],
+        events=events[: -RECENT_EVENTS - 1 : -1],
+        battles=[
+            b for b in await visit.work(lambda: battles.listing(visit)) if b["status"] == "running"
+        ],
+    )
+
+
+def order_form(page: Page, known: Replay, character: str, declared: Json, own: Any = None) -> Form:
+    game, choices = known.game, Choices(page.words, known, own or [character])
+    choices.defaults = {"actor": character}
+    kinds = shapes.VarTupleType(shape_of(one_of(game.declarable)))
+    gms = {field for fields in game.declarable.values() for field in fields} - {"item"}
+    omit = ("ref", "note", "public_note", "waive", "declaration", *gms)
+    initial = {"text": declared.get("text"), "actions": declared.get("actions", ())}
+    return page.form(
+        f"orders {character}",
+        record(text=Text, actions=kinds),
+        initial,
+        choices,
+        omit=omit,
+        hidden=["actor"],
+        seldom=["skill_uses"],
+    )
+
+
+async def declare(visit: Visit, form: Form, number: int, character: str) -> bool:
+    """`number` is the scene that the form was shown for, so a late post cannot land in the next."""
+    if form.submitted:
+        with form.catching():
+            if form.button == "withdraw":
+                await declarations.withdraw(visit, number, character)
+            else:
+                wanted = read(form.data, declarations.Declaration, lenient=True)
+                await declarations.declare(visit, number, character, wanted, lenient=True)
+            return True
+    return False
+
+
+@page(CAMPAIGN + "/live")
+async def live(page: Page) -> ASGIResponse:
+    """Says only that there is something new. The script then fetches the page again."""
+    visit, known = await page.enter()
+    feeds.check_room(visit)
+
+    async def frames() -> AsyncIterator[bytes]:
+        async for item in feeds.follow(visit, known.seq, page.visit):
+            yield b": heartbeat\n\n" if item is None else b"data: news\n\n"
+
+    return event_stream(frames())
+
+
+@page(CAMPAIGN + "/duel")
+async def duel(page: Page) -> ASGIResponse:
+    visit, known = await page.enter()
+    events = [event for _, event in await feeds.after(visit, max(0, known.seq - 200), 200)]
+    return page.render(
+        "duel.html", state=(await queries.state(visit))[0], events=events[: -RECENT_EVENTS - 1 : -1]
+    )
