@@ -11,7 +11,7 @@ from api.console.choices import Choices, Options
 from api.console.filling import Posted, actions_of, fill, has_rows, is_blank, plain_shape
 from domain.reading import read, shape_of, unwrap
 from domain.refusals import ConflictError, LedgerError, MalformedError, RefusedError
-from domain.values import Json, pointer_to
+from domain.values import Json, Value, pointer_to
 from projections import documents
 from replays.correcting import UnresolvedError
 
@@ -44,7 +44,7 @@ def record(**fields: Any) -> shapes.StructType:
         shapes.Field(name, name, kind if isinstance(kind, shapes.Type) else shape_of(kind), False)
         for name, kind in fields.items()
     )
-    return shapes.StructType(dict, tuple(made))
+    return shapes.StructType(Value, tuple(made))
 
 
 class Form:

@@ -36,7 +36,8 @@ from replays.replay import Replay
 CAMPAIGN = "/c/{id}"
 HEADERS = PRIVATE | {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "img-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; "
+    "base-uri 'none'",
     "Referrer-Policy": "same-origin",
 }
 _templates = jinja2.Environment(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from litestar.response.base import ASGIResponse
 
 from api.console.forms import Form
@@ -17,8 +18,9 @@ from replays.replay import Replay
 
 _DETAILS = (
     "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
-    "appearance", "mission", "dossier", "workshop", "max_mana", "upkeep", "abilities", "needs_weapon",
-    "merit_spent", "healed", "skill_uses", "support_spells", "second_roll", "empowered", "tags",
+    "appearance", "mission", "dossier", "workshop", "max_mana", "upkeep", "abilities", "tags",
+    "needs_weapon", "merit_spent", "healed", "skill_uses", "support_spells", "second_roll",
+    "empowered",
 )  # fmt: skip
 
 
@@ -71,13 +73,10 @@ async def act(page: Page) -> ASGIResponse:
 
 def _bill(page: Page, form: Form, known: Replay) -> Json:
     """Who it is does not change the price, so the bill runs before that is filled in."""
-    stand_ins = {"id": "-", "class": "saber", "true_name": "?"}
-    fields = form.kind.__struct_encode_fields__
-    sheet = (
-        {key: value for key, value in stand_ins.items() if key in fields}
-        | form.data
-        | {"type": page.path["type"]}
-    )
+    example = next(each for each in known.game.examples if each["type"] == page.path["type"])
+    required = (field.encode_name for field in msgspec.structs.fields(form.kind) if field.required)
+    sheet = {key: example[key] for key in required if isinstance(example[key], str)} | form.data
+    sheet["type"] = example["type"]
     try:
         return sheets.check(sheet, known.rules, page.words, lenient=True)
     except MalformedError as error:

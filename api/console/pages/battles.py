@@ -16,8 +16,9 @@ from replays.bouts import arena_of
 from replays.replay import Replay
 
 _DETAILS = (
-    "more_targets", "arm", "gaze", "hold", "cover", "army", "army_targets", "end_field", "summon_to",
-    "support_spells", "shares", "rolls", "luck_rolls", "phantasm_damage", "spare", "rulings", "turns",
+    "more_targets", "arm", "gaze", "hold", "cover", "army", "army_targets", "end_field", "turns",
+    "summon_to", "support_spells", "shares", "rolls", "luck_rolls", "phantasm_damage", "spare",
+    "rulings",
 )  # fmt: skip
 
 
@@ -52,10 +53,8 @@ async def battle(page: Page) -> ASGIResponse:
             for k, f in fighters
             if f["row"] == "front" and not f["down"] and k not in log["hands"]
         ]
-        page.choices.fixed = dict.fromkeys(
-            ("actor", "target", "winner", "more_targets"),
-            [(k, page.words.who(k)) for k, _ in fighters],
-        )
+        named = [(k, page.words.who(k)) for k, _ in fighters]
+        page.choices.fixed = dict.fromkeys(("actor", "target", "winner", "more_targets"), named)
         forms["turn"] = page.form("turn", arena.turn_type, {"plays": waiting}, seldom=_DETAILS)
         forms["end"] = page.form("end", arena.closing_type, seldom=_DETAILS)
         for name, step in (("turn", battles.play_turn), ("end", battles.end)):

@@ -52,7 +52,7 @@ async def manage(page: Page) -> ASGIResponse:
                 form.data.setdefault("characters", [])
                 await players.update(visit, key, form.read())
                 return page.redirect(page.url("manage"))
-    lists = {
+    lists: Json = {
         "players": players.listing(visit),
         "tokens": tokens.listing(visit),
         "webhooks": registry.listing(visit),

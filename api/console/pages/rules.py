@@ -31,7 +31,8 @@ def _inner(shape: shapes.Type, key: str) -> shapes.Type:
     outer: Any = plain_shape(shape)[0]
     if isinstance(outer, shapes.DictType):
         return outer.value_type
-    return next(field.type for field in outer.fields if field.name == key)
+    fields: dict[str, shapes.Type] = {field.name: field.type for field in outer.fields}
+    return fields[key]
 
 
 def _unticked(shape: shapes.Type, typed: Any) -> Any:

@@ -10,6 +10,7 @@ from api.service import declarations, posting, reports
 from api.texts.reports import Layout
 from domain.reading import shape_of
 from domain.refusals import NotFoundError
+from domain.values import Json
 from replays.decoding import game_action_type
 
 
@@ -59,7 +60,7 @@ async def enter_orders(page: Page) -> ASGIResponse:
     if (character := page.path["character"]) not in present.state.characters:
         raise NotFoundError.of("not_found", thing="character")
     orders = await declarations.listing(visit, present.state.scene)
-    declared = next((d for d in orders["declarations"] if d["character"] == character), {})
+    declared: Json = next((d for d in orders["declarations"] if d["character"] == character), {})
     form = order_form(page, present, character, declared)
     if await declare(visit, form, page.shown_number(), character):
         return page.redirect(page.url("scene"))

@@ -54,7 +54,9 @@ async def _own_page(page: Page, visit: Visit, known: Replay) -> ASGIResponse:
     if number := known.state.scene:
         orders = await declarations.listing(visit, number)
         for character in declarations.writable(visit, known):
-            declared = next((d for d in orders["declarations"] if d["character"] == character), {})
+            declared: Json = next(
+                (d for d in orders["declarations"] if d["character"] == character), {}
+            )
             form = forms[character] = order_form(page, known, character, declared, visit.characters)
             if await declare(visit, form, page.shown_number(), character):
                 return page.redirect(page.url())
