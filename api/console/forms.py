@@ -168,7 +168,9 @@ class Form:
             return "maybe" if either else "check", at
         if isinstance(shape, shapes.DateTimeType):
             return "time", at
-        if isinstance(shape, shapes.IntType) and key not in self.choices.fixed:
+        if (
+            isinstance(shape, shapes.IntType) or "parse" in marks
+        ) and key not in self.choices.fixed:
             return "number", at
         closed = (
             marks.get("role", "any") != "any" or marks.get("vocabulary") in _CLOSED_VOCABULARIES

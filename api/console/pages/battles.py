@@ -55,7 +55,9 @@ async def battle(page: Page) -> ASGIResponse:
         ]
         named = [(k, page.words.who(k)) for k, _ in fighters]
         page.choices.fixed = dict.fromkeys(("actor", "target", "winner", "more_targets"), named)
-        forms["turn"] = page.form("turn", arena.turn_type, {"plays": waiting}, seldom=_DETAILS)
+        forms["turn"] = page.form(
+            "turn", arena.turn_type, {"plays": waiting}, seldom=(*_DETAILS, "spells")
+        )
         forms["end"] = page.form("end", arena.closing_type, seldom=_DETAILS)
         for name, step in (("turn", battles.play_turn), ("end", battles.end)):
             if forms[name].submitted:

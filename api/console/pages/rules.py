@@ -75,5 +75,9 @@ async def change(page: Page) -> ASGIResponse:
     action: Json = {key: typed for key, typed in form.data.items() if key != "value"}
     action |= {"type": "adopt_rules", "rules": {"extends": "current", **overlay}}
     form.moved = {"/rules/" + "/".join(path): "/value"}
-    context = {"title": rule, "lead": rules.sentence(rule, page.words), "basis": rules.basis[rule]}
+    context = {
+        "title": f"{page.words.term('section', path[0])} · {rule}",
+        "lead": rules.sentence(rule, page.words),
+        "basis": rules.basis[rule],
+    }
     return await actions.record(page, visit, form, correction=True, action=action, **context)
