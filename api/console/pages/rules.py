@@ -41,6 +41,8 @@ def _unticked(shape: shapes.Type, typed: Any) -> Any:
     if isinstance(shape, shapes.StructType):
         fields = {f.name: _unticked(f.type, (typed or {}).get(f.name)) for f in shape.fields}
         return {key: value for key, value in fields.items() if value is not None}
+    if isinstance(shape, shapes.VarTupleType) and typed:
+        return [_unticked(shape.item_type, item) for item in typed]
     empty: dict[type, Any] = {shapes.BoolType: False, shapes.VarTupleType: []}
     return empty.get(type(shape)) if typed is None else typed
 

@@ -3,7 +3,9 @@
 import re
 import time
 
+import pytest
 from playwright.sync_api import expect
+from ruamel.yaml import YAML
 
 from tests.support.driver import cast
 from tests.support.server import ROOT, Server
@@ -280,3 +282,27 @@ def test_serve_open_signs_the_operator_in(database, sign_in, tmp_path):
         press(page, "Open the demo")
         expect(page.get_by_role("heading", name="Standings")).to_be_visible()
         page.close()
+
+
+# Posts a page's form as it was shown, with only a reason added, and asks for the difference.
+PREVIEW_UNTOUCHED = """async (address) => {
+    const load = async (options) => parse(await (await fetch(address, options)).text());
+    const body = new URLSearchParams(new FormData((await load()).querySelector("#form-action")));
+    body.set("/reason", "No change");
+    body.set("_do", "preview");
+    const answer = await load({ method: "POST", body });
+    const found = answer.querySelectorAll(".error, .preview td, .preview .note");
+    return [...found].map((element) => element.textContent);
+}"""
+
+
+@pytest.mark.parametrize("sample", ["fuyuki", "misty-lake"])
+def test_an_untouched_correction_changes_nothing(server, sign_in, sample):
+    text = (ROOT / f"api/demo/{sample}.yaml").read_text(encoding="utf-8").replace("２０", "20")
+    gm = server.create(YAML(typ="safe", pure=True).load(text))
+    page = sign_in(gm.token)
+    standing = [e for e in gm.events() if not (e.get("history_changed") or e.get("voided_by"))]
+    paths = [f"journal/{event['seq']}/amend" for event in standing if event["seq"]]
+    paths += [f"rules/{r['id']}" for r in gm.get("/rules")["rules"] if r.get("value") is not None]
+    found = {path: page.evaluate(PREVIEW_UNTOUCHED, f"/c/{gm.id}/{path}") for path in paths}
+    assert {path: lines for path, lines in found.items() if lines} == {}
