@@ -7,11 +7,11 @@ from contextlib import closing
 from benchmarks import yardsticks
 from benchmarks.report import best_seconds, figure
 from replays.journal import Journal
-from replays.store import Store
+from replays.store import SQLiteStore
 
 
 def load(path):
-    with closing(Store(path)) as store:
+    with closing(SQLiteStore(path)) as store:
         return Journal.load(store.read("war"))
 
 

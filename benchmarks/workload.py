@@ -5,7 +5,7 @@ from itertools import count
 
 from replays.campaigns import begin
 from replays.entries import Stamp
-from replays.store import Store
+from replays.store import SQLiteStore
 from tests.support.generator import random_war
 
 SPARE = 3_000  # actions beyond the long war's end, to post to it
@@ -35,7 +35,7 @@ class Workload:
 
     def stored(self, events):
         """A database that holds the war's first events as the stream `war`."""
-        store = Store(path := self.new_database())
+        store = SQLiteStore(path := self.new_database())
         store.append([("war", seq, line) for seq, line in enumerate(self.lines[: events + 1])])
         store.close()
         return path

@@ -123,6 +123,16 @@ def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iter
         yield _record(entry, line.hash)
 
 
+def unseal_alone(text: bytes, kind: Any) -> Record[Any] | None:
+    """One line's record, if it matches its own hash."""
+    try:
+        line = _decode_line(text)
+        sound = sha256(line.entry).hexdigest() == line.hash
+        return _record(_decoder(kind).decode(line.entry), line.hash) if sound else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+
 def tidy(line: bytes) -> bytes:
     """A sound line without any spaces around its entry, as `seal` writes it."""
     return _encode(_decode_line(line))

@@ -1,22 +1,42 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import scenarios  # noqa: E402
+from tests.support import postgres, scenarios  # noqa: E402
 from tests.support.server import Server  # noqa: E402
+
+DATABASES = ("sqlite", "postgres")
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """One server for all the tests that only need campaigns of their own."""
-    with Server(tmp_path_factory.mktemp("server") / "grail.db") as running:
+def cluster():
+    if not postgres.programs():
+        stop = pytest.fail if os.environ.get("GRAIL_REQUIRE_ALL") else pytest.skip
+        stop("PostgreSQL's server is not installed")
+    with postgres.Cluster() as running:
         yield running
 
 
-@pytest.fixture
-def database(tmp_path):
-    """An empty database, for a test that starts its own server."""
-    return str(tmp_path / "grail.db")
+def new_database(request, folder):
+    if request.param == "postgres":
+        return request.getfixturevalue("cluster").new_database()
+    return str(folder / "grail.db")
+
+
+@pytest.fixture(scope="session", params=DATABASES)
+def server(request, tmp_path_factory):
+    """One server on each database, for all the tests that only need campaigns of their own."""
+    workers = ("--workers", "2") if request.param == "postgres" else ()
+    with Server(new_database(request, tmp_path_factory.mktemp("server")), *workers) as running:
+        yield running
+
+
+@pytest.fixture(params=DATABASES)
+def database(request, tmp_path):
+    """An empty database of each kind, for a test that starts its own server."""
+    return new_database(request, tmp_path)
 
 
 @pytest.fixture

@@ -21,6 +21,8 @@ for command in (
     database.export,
     database.import_,
     database.rebuild,
+    database.backup,
+    database.restore,
     database.token,
     report.report,
     combat.check,

@@ -8,15 +8,16 @@ from typing import TypeVar
 
 import click
 
-from api.cli.terminal import Terminal, command, write_file
+from api.cli.terminal import Terminal, command, replacing, write_file
 from api.service import archiving, founding
 from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.settings import Settings, default_database
 from api.service.visit import Visit
 from domain.values import Json
-from replays import archives
+from replays import archives, backups
 from replays.files.source import read_bytes
+from replays.store import open_store
 
 T = TypeVar("T")
 
@@ -90,6 +91,34 @@ def rebuild(terminal: Terminal, database: str) -> None:
     summary = {"ok": not failed, "count": len(reports), "failed": failed, "campaigns": reports}
     terminal.report("archive.rebuild_summary", summary)
     if failed:
+        raise SystemExit(1)
+
+
+@command()
+@out_option
+@database_option
+def backup(terminal: Terminal, out: Path, database: str) -> None:
+    """Copy everything in the database to a file, even while it is being served."""
+    with closing(open_store(database, create=False)) as store:
+        if str(out.absolute()) == store.name:
+            raise click.UsageError("--out is the database itself.")
+        with replacing(out) as unfinished:
+            report = backups.back_up(store, unfinished)
+    _report_copy(terminal, "archive.backed_up", report)
+
+
+@command()
+@click.argument("file", type=click.Path(path_type=Path))
+@database_option
+def restore(terminal: Terminal, file: Path, database: str) -> None:
+    """Fill an empty database, of either kind, from a backup: all of it, or nothing."""
+    with closing(open_store(database)) as store:
+        _report_copy(terminal, "archive.restored", backups.restore(file, store))
+
+
+def _report_copy(terminal: Terminal, key: str, report: Json) -> None:
+    terminal.report(key, report)
+    if report["damaged"]:
         raise SystemExit(1)
 
 

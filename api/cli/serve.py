@@ -3,18 +3,24 @@
 import asyncio
 import os
 import socket
+import tempfile
 import threading
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any
 
 import click
+import msgspec
 import uvicorn
 from filelock import FileLock, Timeout
+from litestar import Litestar
+from uvicorn.supervisors import Multiprocess
 
 from api.cli.database import database_option
 from api.cli.terminal import Terminal, command
 from api.console import sessions
+from api.http import observing
 from api.http.app import create_app
 from api.service import demo as samples
 from api.service import founding
@@ -22,14 +28,35 @@ from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.settings import Settings
 from domain.refusals import ConflictError
+from replays.store import is_postgres
+
+_SETTINGS = "GRAIL_WORKER_SETTINGS"
 
 
 @command(json=False)
 @database_option
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option("--open", "open_browser", is_flag=True, help="Open the console, signed in.")
+@click.option(
+    "--workers", type=click.IntRange(1, 256), default=1, help="More than 1 needs PostgreSQL."
+)
 @click.option("--demo", is_flag=True, help="Load the sample campaigns, once.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the console, signed in.")
+@click.option("--access-log", is_flag=True, help="Log every request, not only failures.")
+@click.option(
+    "--rate-limit",
+    type=click.FloatRange(0, 1e9),
+    default=0,
+    envvar="GRAIL_RATE_LIMIT",
+    help="Requests a second for each token and worker. 0 is no limit.",
+)
+@click.option(
+    "--cached-campaigns",
+    type=click.IntRange(1),
+    default=1_000,
+    envvar="GRAIL_CACHED_CAMPAIGNS",
+    help="How many campaigns each worker keeps in memory.",
+)
 @click.option(
     "--allow-private-webhooks",
     is_flag=True,
@@ -38,34 +65,54 @@ from domain.refusals import ConflictError
 )
 def serve(
     terminal: Terminal,
-    database: str,
     host: str,
     port: int,
+    workers: int,
     demo: bool,
     open_browser: bool,
-    allow_private_webhooks: bool,
+    access_log: bool,
+    **options: Any,
 ) -> None:
     """Run the service."""
-    settings = Settings(
-        database=database,
-        admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None,
-        allow_private_webhooks=allow_private_webhooks,
-    )
+    settings = Settings(admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None, **options)
+    if workers > 1 and not is_postgres(settings.database):
+        raise click.UsageError(terminal.words.say("serve.workers_need_postgres"))
     with ExitStack() as held:
         listener = held.enter_context(_listen(host, port))
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         with closing(Ledger(settings)) as ledger:
-            held.enter_context(_sole_use(ledger))
+            if not ledger.database.store.shared:
+                held.enter_context(_sole_use(ledger.database.store.name))
             ticket = asyncio.run(_prepare(terminal, ledger, url, demo))
         if open_browser:
             link = f"{url.replace('//0.0.0.0', '//127.0.0.1')}/join#{ticket}"
             threading.Thread(target=_open, args=(terminal, link), daemon=True).start()
         terminal.say("serve.listening", url=url)
-        config = uvicorn.Config(
-            create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=3
-        )
+        _run(settings, listener, workers, access_log)
+
+
+def worker_app() -> Litestar:
+    """A worker is a new process, which gets its settings through the environment."""
+    return create_app(msgspec.json.decode(os.environ[_SETTINGS], type=Settings))
+
+
+def _run(settings: Settings, listener: socket.socket, workers: int, access_log: bool) -> None:
+    os.environ[_SETTINGS] = msgspec.json.encode(settings).decode()
+    config = uvicorn.Config(
+        f"{__name__}:worker_app",
+        factory=True,
+        workers=workers,
+        log_config=observing.log_config(access=access_log),
+        access_log=False,
+        timeout_graceful_shutdown=3,
+        timeout_worker_healthcheck=30,  # a worker that is busy with a long replay is not hung
+    )
+    if workers == 1:
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+        return
+    with tempfile.TemporaryDirectory() as os.environ[observing.SHARED_FOLDER]:
+        Multiprocess(config, sockets=[listener]).run()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -80,14 +127,13 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def _sole_use(ledger: Ledger) -> Iterator[None]:
+def _sole_use(path: str) -> Iterator[None]:
     """Two servers on one SQLite file would each miss what the other wrote."""
-    path = ledger.database.store.path
     lock = FileLock(f"{path}.lock")
     try:
         lock.acquire(timeout=2)
     except Timeout:
-        raise ConflictError.of("database_in_use", path=str(path)) from None
+        raise ConflictError.of("database_in_use", path=path) from None
     try:
         yield
     finally:
@@ -97,7 +143,7 @@ def _sole_use(ledger: Ledger) -> Iterator[None]:
 async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> str:
     """Returns a short-lived ticket that signs the operator in."""
     await ledger.refresh()
-    terminal.say("serve.database", database=ledger.database.store.path)
+    terminal.say("serve.database", database=ledger.database.store.name)
     if not ledger.settings.admin_token and not ledger.directory.operator_hash:
         terminal.say("serve.operator_token", token=await ledger.reset_operator_token())
     if demo:

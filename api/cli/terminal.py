@@ -5,8 +5,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -84,19 +84,26 @@ class Terminal:
             click.echo(msgspec.json.encode({"ok": False, "faults": faults}).decode())
 
 
-def write_file(path: Path, data: bytes) -> None:
-    """Writes the whole file, or leaves what was there."""
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A new file that takes the place of `path` once it is whole, or leaves what was there."""
     unfinished = path.parent / f"{path.name}.{os.getpid()}.part"
     try:
-        with unfinished.open("wb") as file:
-            file.write(data)
-            file.flush()
+        unfinished.touch(mode=0o600)
+        yield unfinished
+        with unfinished.open("ab") as file:
             os.fsync(file.fileno())
         unfinished.replace(path)
     except OSError as error:
+        raise MalformedError.of("unwritable_file", path=str(path), cause=error.strerror) from None
+    finally:
         with suppress(OSError):
             unfinished.unlink()
-        raise MalformedError.of("unwritable_file", path=str(path), cause=error.strerror) from None
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(data)
 
 
 def _system_language() -> str:

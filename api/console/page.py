@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from hashlib import sha256
@@ -20,7 +21,7 @@ from api.console import sessions
 from api.console.choices import Choices
 from api.console.filling import Posted
 from api.console.forms import Form
-from api.http import problems
+from api.http import observing, problems
 from api.http.call import MIB, Call
 from api.http.routing import PRIVATE
 from api.service.callers import Caller
@@ -93,7 +94,7 @@ class Page(Call):
         number = self.field("_number")
         return int(number) if number.isdecimal() and len(number) < 10 else 0
 
-    async def caller(self) -> Caller:
+    async def identify(self) -> Caller:
         for campaign in dict.fromkeys([self.path.get("id"), None]):
             cookie = self.request.cookies.get(sessions.cookie_name(campaign), "")
             if cookie and (caller := await sessions.check(self.ledger, cookie)):
@@ -187,22 +188,28 @@ Handler = Callable[[Page], Awaitable[ASGIResponse]]
 PAGES: dict[str, HTTPRouteHandler] = {}
 
 
+async def _answer(asked: Page, handler: Handler) -> ASGIResponse:
+    try:
+        if asked.request.method == "POST":
+            await asked.read_post()
+        return await handler(asked)
+    except Exception as failure:
+        error, status, _ = problems.diagnose(failure)
+        messages = [asked.words.refusal(refusal) for refusal in error.refusals]
+        return asked.render("error.html", status, messages=messages, signed_out=status == 401)
+
+
 def page(path: str, max_body: int = MIB) -> Callable[[Handler], Handler]:
     """Declares a page. One handler shows it and takes its forms."""
 
     def declare(handler: Handler) -> Handler:
         async def serve(request: Request[Any, Any, Any]) -> ASGIResponse:
-            asked = Page(request, max_body)
-            try:
-                if request.method == "POST":
-                    await asked.read_post()
-                return await handler(asked)
-            except Exception as failure:
-                error, status, _ = problems.diagnose(failure)
-                messages = [asked.words.refusal(refusal) for refusal in error.refusals]
-                return asked.render(
-                    "error.html", status, messages=messages, signed_out=status == 401
-                )
+            started, asked = time.perf_counter(), Page(request, max_body)
+            response = await _answer(asked, handler)
+            observing.observe(
+                request.method, path, response.status_code, started, asked.path.get("id")
+            )
+            return response
 
         PAGES[path] = HTTPRouteHandler(
             re.sub(r"{(\w+)}", r"{\1:str}", path),

@@ -14,7 +14,7 @@ from api.http import openapi, problems
 from api.http.routes import TOPICS
 from api.service.ledger import Ledger
 from api.service.settings import Settings
-from api.service.webhooks.courier import Courier
+from api.service.watch import watch
 
 
 def create_app(settings: Settings) -> Litestar:
@@ -24,13 +24,13 @@ def create_app(settings: Settings) -> Litestar:
     async def running(app: Litestar) -> AsyncIterator[None]:
         app.state.openapi = openapi.document(TOPICS)
         app.state.ledger = ledger = Ledger(settings)
-        deliveries = asyncio.create_task(Courier(ledger).run())
+        watching = asyncio.create_task(watch(ledger))
         _before_exit(ledger.end_streams)
         try:
             yield
         finally:
-            deliveries.cancel()
-            await asyncio.wait([deliveries])
+            watching.cancel()
+            await asyncio.wait([watching])
             ledger.close()
 
     return Litestar(

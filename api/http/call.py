@@ -32,14 +32,23 @@ class Call:
         self.words = words_for(request)
         self.path: dict[str, Any] = request.path_params
         self._max_body = max_body
+        self._admitted = False
         self._body: bytes | None = None
 
     def token(self) -> str | None:
         scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else None
 
-    async def caller(self) -> Caller:
+    async def identify(self) -> Caller:
         return await self.ledger.authenticate(self.token())
+
+    async def caller(self) -> Caller:
+        """Asked anew at each call, so that a stream sees a revocation. Only the first counts."""
+        caller = await self.identify()
+        if not self._admitted:
+            self.ledger.throttle.admit(caller)
+            self._admitted = True
+        return caller
 
     async def visit(self) -> Visit:
         visit = await Visit.begin(self.ledger, await self.caller(), self.path["id"], self.words)

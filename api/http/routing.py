@@ -1,6 +1,7 @@
 """Declares each route once, for Litestar and for the OpenAPI document alike."""
 
 import re
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from litestar import Request
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 
+from api.http import observing, problems
 from api.http.call import MIB, Call
 
 CAMPAIGN = "/v1/campaigns/{id}"
@@ -39,8 +41,16 @@ class Route:
         usual = next(iter(self.answers))
 
         async def serve(request: Request[Any, Any, Any]) -> ASGIResponse:
-            answer = await self.handler(Call(request, self.max_body))
-            return answer if isinstance(answer, ASGIResponse) else reply(answer, usual)
+            started, call = time.perf_counter(), Call(request, self.max_body)
+            try:
+                answer = await self.handler(call)
+                response = answer if isinstance(answer, ASGIResponse) else reply(answer, usual)
+            except Exception as failure:
+                response = problems.respond(request, failure).to_asgi_response(None, request)
+            observing.observe(
+                self.method, self.path, response.status_code, started, call.path.get("id")
+            )
+            return response
 
         path = re.sub(r"{(\w+)}", r"{\1:str}", self.path)
         return HTTPRouteHandler(

@@ -14,7 +14,7 @@ from replays import archives
 from replays.entries import DamagedError, Request
 from replays.files.journals import parse_journal
 from replays.journal import Progress
-from replays.table.directory import journal_stream
+from replays.table.directory import STREAM, journal_stream
 
 
 async def export(visit: Visit) -> bytes:
@@ -52,8 +52,11 @@ async def find(ledger: Ledger, wanted: str) -> str:
 async def rebuild(ledger: Ledger) -> AsyncIterator[tuple[Json, DamagedError | None]]:
     """Verifies and refolds every campaign. Nothing derived is stored, so nothing is written."""
     await ledger.refresh()
-    for key, listed in ledger.directory.campaigns.items():
-        report = {"id": key, "name": listed.action.name}
+    streams = await ledger.database.io(ledger.database.store.lengths)
+    stored = (stream.partition("/")[0] for stream in streams if stream != STREAM)
+    for key in dict.fromkeys([*ledger.directory.campaigns, *stored]):
+        listed = ledger.directory.campaigns.get(key)
+        report = {"id": key, "name": listed.action.name if listed else ""}
         try:
             present = (await Campaign.load(ledger.database, key)).journal.present
         except DamagedError as damage:

@@ -9,7 +9,7 @@ from api.service.database import Database
 from api.service.shelf import Shelf
 from replays import publications
 from replays.drafts import caught_up
-from replays.entries import unseal
+from replays.entries import DamagedError, unseal
 from replays.journal import Journal
 from replays.publications import Published
 from replays.table.directory import journal_stream, table_stream
@@ -54,9 +54,19 @@ class Campaign(Shelf):
             table = Table()
             for record in unseal(database.store.read(table_stream(campaign_id)), TableEvent, None):
                 table.keep(record)
+            if not table.records:
+                raise DamagedError.of("entry_unreadable", seq=0)
             return Journal.load(database.store.read(journal_stream(campaign_id))), table
 
         return cls(database, campaign_id, *await database.work(read))
+
+    async def follow_database(self) -> None:
+        """Catches up if another process has written."""
+        held = {journal_stream(self.id): self.journal, table_stream(self.id): self.table}
+        lengths = await self.database.lengths(held)
+        if any(lengths.get(name, 0) > len(stream.records) for name, stream in held.items()):
+            self.behind = True
+            await self.refresh()
 
     async def _catch_up(self) -> None:
         entries, events = await self.database.io(self._unread)

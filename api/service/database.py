@@ -1,24 +1,56 @@
-"""The store, for the event loop: blocking work goes to threads, and commits are grouped."""
+"""The store, for the event loop: blocking work goes to threads, and small jobs are grouped."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 from replays.store import THREADS, RaceLostError, Row, Store
 
 T = TypeVar("T")
+WORKERS = 4
+
+
+class _Groups(Generic[T]):
+    """Runs one job at a time. All who ask while it runs share the next."""
+
+    def __init__(self, job: Callable[[list[T]], Awaitable[Sequence[Any]]]) -> None:
+        self._job = job
+        self._waiting: list[tuple[T, asyncio.Future[Any]]] = []
+        self._runner: asyncio.Task[None] | None = None
+
+    def ask(self, question: T) -> asyncio.Future[Any]:
+        answer = asyncio.get_running_loop().create_future()
+        self._waiting.append((question, answer))
+        self._runner = self._runner or asyncio.create_task(self._run())
+        return answer
+
+    async def _run(self) -> None:
+        while self._waiting:
+            group, self._waiting = self._waiting, []
+            try:
+                results = await self._job([question for question, _ in group])
+            except Exception as failure:
+                results = [failure] * len(group)
+            for (_, answer), result in zip(group, results, strict=True):
+                if not answer.cancelled():
+                    (answer.set_exception if isinstance(result, Exception) else answer.set_result)(
+                        result
+                    )
+        self._runner = None
 
 
 class Database:
     def __init__(self, store: Store) -> None:
         self.store = store
         # Two pools, so that long replays never keep a commit waiting for a thread.
-        self._io = ThreadPoolExecutor(THREADS // 2, "grail-io")
-        self._work = ThreadPoolExecutor(THREADS // 2, "grail-work")
-        self._waiting: list[tuple[Sequence[Row], asyncio.Future[None]]] = []
-        self._committer: asyncio.Task[None] | None = None
+        self._io = ThreadPoolExecutor(THREADS - WORKERS, "grail-io")
+        self._work = ThreadPoolExecutor(WORKERS, "grail-work")
+        self._commits = _Groups[Sequence[Row]](lambda group: self.io(partial(self._commit, group)))
+        self._lengths = _Groups[Collection[str]](
+            lambda group: self.io(partial(self._measure, group))
+        )
 
     async def work(self, job: Callable[[], T]) -> T:
         """Runs something that takes as long as a replay, while other requests go on."""
@@ -28,39 +60,32 @@ class Database:
         return await asyncio.get_running_loop().run_in_executor(self._io, job)
 
     async def append(self, rows: Sequence[Row]) -> None:
-        """Returns once the rows are on disk. Rows that arrive during one commit share the next."""
-        stored = asyncio.get_running_loop().create_future()
-        self._waiting.append((rows, stored))
-        if self._committer is None:
-            self._committer = asyncio.create_task(self._commit_waiting())
-        await stored
+        """Returns once the rows are on disk. SQLite has one writer, so its commits are shared."""
+        await (
+            self.io(partial(self.store.append, rows))
+            if self.store.shared
+            else self._commits.ask(rows)
+        )
 
-    async def _commit_waiting(self) -> None:
-        while self._waiting:
-            group, self._waiting = self._waiting, []
-            failures = await self.io(partial(self._commit, [rows for rows, _ in group]))
-            for (_, stored), failure in zip(group, failures, strict=True):
-                if stored.cancelled():
-                    continue
-                if failure:
-                    stored.set_exception(failure)
-                else:
-                    stored.set_result(None)
-        self._committer = None
+    async def lengths(self, streams: Collection[str]) -> dict[str, int]:
+        """As of a moment after this call began."""
+        lengths: dict[str, int] = await self._lengths.ask(streams)
+        return lengths
+
+    def _measure(self, group: list[Collection[str]]) -> list[dict[str, int]]:
+        return [self.store.lengths({stream for streams in group for stream in streams})] * len(
+            group
+        )
 
     def _commit(self, group: list[Sequence[Row]]) -> list[Exception | None]:
         try:
             self.store.append([row for rows in group for row in rows])
         except RaceLostError as lost:
-            if len(group) == 1:
-                return [lost]
             # Only one of them may have lost, and the others must not suffer for it.
-            return [self._commit([rows])[0] for rows in group]
-        except Exception as failure:
-            return [failure] * len(group)
+            return [lost] if len(group) == 1 else [self._commit([rows])[0] for rows in group]
         return [None] * len(group)
 
     def close(self) -> None:
         self._work.shutdown(wait=False, cancel_futures=True)
-        self._io.shutdown()
+        self._io.shutdown(cancel_futures=True)
         self.store.close()

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from weakref import WeakValueDictionary
@@ -12,17 +13,19 @@ from api.service.database import Database
 from api.service.errors import UnauthorizedError
 from api.service.settings import Settings
 from api.service.shelf import Shelf
+from api.service.throttle import Throttle
 from domain.refusals import NotFoundError
-from replays.entries import Stamp, unseal
-from replays.store import Store
-from replays.table.directory import STREAM, Directory
-from replays.table.events import DirectoryEvent, OperatorTokenSet
+from replays.entries import Stamp
+from replays.store import open_store
+from replays.table.directory import STREAM, Directory, table_stream
+from replays.table.events import OperatorTokenSet
 
 
 class Ledger(Shelf):
     def __init__(self, settings: Settings) -> None:
-        super().__init__(Database(Store(settings.database, create=settings.create_database)))
+        super().__init__(Database(open_store(settings.database, create=settings.create_database)))
         self.settings = settings
+        self.throttle = Throttle(settings.rate_limit)
         self.directory = Directory()
         self.behind = True
         self.closing = False
@@ -35,24 +38,31 @@ class Ledger(Shelf):
 
     def end_streams(self) -> None:
         self.closing = True
-        for campaign in self._alive.values():
+        for campaign in self.in_memory():
             campaign.wake()
 
     def close(self) -> None:
         self.database.close()
 
     async def _catch_up(self) -> None:
+        if (await self.database.lengths([STREAM])).get(STREAM, 0) <= len(self.directory.records):
+            return
         store, start = self.database.store, len(self.directory.records)
-        lines = await self.database.io(lambda: list(store.read(STREAM, start)))
-        for record in unseal(lines, DirectoryEvent, self.directory.last):
-            self.directory.keep(record)
+        for _, seq, line in await self.database.io(lambda: list(store.rows(STREAM, start))):
+            if not self.directory.salvage(seq, line):
+                logging.getLogger("grail").error("Entry %s of the directory is damaged", seq)
 
-    async def campaign(self, campaign_id: str) -> Campaign:
-        """A campaign, with every write that has been acknowledged."""
+    def in_memory(self) -> list[Campaign]:
+        return list(self._alive.values())
+
+    async def campaign(self, campaign_id: str, *, seen: bool = False) -> Campaign:
+        """A campaign, with every acknowledged write; unless this request has `seen` to that."""
         campaign = self._alive.get(campaign_id) or await self._load(campaign_id)
         self.remember(campaign)
         if campaign.behind:
             await campaign.refresh()
+        elif self.database.store.shared and not seen:
+            await campaign.follow_database()
         return campaign
 
     def remember(self, campaign: Campaign) -> None:
@@ -63,9 +73,12 @@ class Ledger(Shelf):
             self._recent.popitem(last=False)
 
     async def _load(self, campaign_id: str) -> Campaign:
-        if campaign_id not in self.directory.campaigns:
-            await self.refresh()
-        if campaign_id not in self.directory.campaigns:
+        stream = table_stream(campaign_id)
+        if not (
+            campaign_id.isascii()
+            and campaign_id.isalnum()
+            and stream in await self.database.lengths([stream])
+        ):
             raise NotFoundError.of("not_found", thing="campaign")
         if alive := self._alive.get(campaign_id):
             return alive
@@ -102,7 +115,7 @@ class Ledger(Shelf):
             return None
         table = campaign.table
         if table.token_with(digest) is None:
-            await campaign.refresh()  # it may have been issued from the command line
+            await campaign.follow_database()  # it may have been issued from the command line
         if (issued := table.token_with(digest)) is None:
             return None
         name = table.players[issued.id].name if issued.role == "player" else issued.name

@@ -13,5 +13,6 @@ class Settings(Struct, frozen=True, kw_only=True):
     create_database: bool = True
     admin_token: str | None = None
     allow_private_webhooks: bool = False
+    rate_limit: float = 0
     heartbeat_seconds: float = 15
     cached_campaigns: int = 1_000

@@ -13,7 +13,7 @@ from replays.journal import Journal
 from replays.store import RaceLostError, Row, Store, UnavailableError
 
 T = TypeVar("T")
-ATTEMPTS = 50
+ATTEMPTS = 200
 
 
 class Change:

@@ -47,7 +47,9 @@ class Visit:
         """To a token of another campaign, this one does not exist."""
         if caller.campaign not in (None, campaign_id):
             raise NotFoundError.of("not_found", thing="campaign")
-        return cls(ledger, await ledger.campaign(campaign_id), caller, words)
+        return cls(
+            ledger, await ledger.campaign(campaign_id, seen=bool(caller.campaign)), caller, words
+        )
 
     @property
     def journal(self) -> Journal:

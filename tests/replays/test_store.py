@@ -1,10 +1,10 @@
 import pytest
 
-from replays.store import RaceLostError, Store, UnavailableError
+from replays.store import RaceLostError, SQLiteStore, UnavailableError, open_store
 
 
 def test_an_append_is_all_or_nothing(database):
-    store = Store(database)
+    store = open_store(database)
     store.append([("a", 0, b"first")])
     with pytest.raises(RaceLostError):
         store.append([("b", 0, b"other"), ("a", 0, b"again")])
@@ -13,7 +13,7 @@ def test_an_append_is_all_or_nothing(database):
 
 
 def test_sqlite_waits_for_the_disk(tmp_path):
-    store = Store(str(tmp_path / "which? #1.db"))
+    store = SQLiteStore(str(tmp_path / "which? #1.db"))
     with store._datastore.transaction(commit=False) as cursor:
         cursor.execute("PRAGMA synchronous")
         assert cursor.fetchone()[0] == 2  # FULL
@@ -23,5 +23,5 @@ def test_sqlite_waits_for_the_disk(tmp_path):
 def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
     (path := tmp_path / "notes.txt").write_text("not a database, " * 100)
     with pytest.raises(UnavailableError):
-        Store(str(path))
+        SQLiteStore(str(path))
     assert path.read_text() == "not a database, " * 100

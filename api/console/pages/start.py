@@ -55,7 +55,7 @@ async def home(page: Page) -> ASGIResponse:
         )
         callers = [await sessions.check(page.ledger, cookie) for cookie in cookies]
         joined = {
-            c.campaign: page.ledger.directory.campaigns[c.campaign].action.name
+            c.campaign: (await page.ledger.campaign(c.campaign, seen=True)).journal.created.name
             for c in callers
             if c and c.campaign
         }

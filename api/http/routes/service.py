@@ -1,8 +1,11 @@
 """The service itself."""
 
-from api.http import shapes
+from litestar.response.base import ASGIResponse
+
+from api.http import observing, shapes
 from api.http.call import Call
-from api.http.routing import Routes
+from api.http.routing import Routes, text_reply
+from api.service import founding
 from api.service.visit import Visit
 from domain.values import Json
 
@@ -13,6 +16,20 @@ route = Routes("Service")
 async def health(call: Call) -> Json:
     """Whether the process answers."""
     return {"status": "ok"}
+
+
+@route("GET", "/ready", {200: shapes.Health}, public=True)
+async def ready(call: Call) -> Json:
+    """Whether the database answers too."""
+    await call.ledger.refresh()
+    return {"status": "ready"}
+
+
+@route("GET", "/metrics", {200: ("text/plain",)})
+async def metrics(call: Call) -> ASGIResponse:
+    """Prometheus metrics, for the operator."""
+    founding.require_operator(await call.caller())
+    return text_reply(observing.metrics(), "text/plain; version=0.0.4")
 
 
 @route("GET", "/schema/openapi.json", {200: ("application/json",)}, public=True)

@@ -3,7 +3,10 @@
 import asyncio
 import logging
 import random
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
+from typing import Self
 
 import httpx
 
@@ -15,9 +18,10 @@ from api.service.shelf import Change
 from api.service.visit import Visit
 from api.service.webhooks import messages, targets
 from api.service.webhooks.messages import Pace
-from domain.refusals import LedgerError, RefusedError
+from domain.refusals import LedgerError, NotFoundError, RefusedError
 from domain.values import Json
 from domain.wording import Words
+from replays.entries import DamagedError
 from replays.table.events import WebhookAdded, WebhookAdvanced, WebhookRemoved
 
 FIRST_PAUSE, LONGEST_PAUSE, TIMEOUT = 1.0, 3_600.0, 15.0
@@ -35,35 +39,28 @@ class Courier:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._paces: dict[str, Pace] = {}
         self._client: httpx.AsyncClient | None = None
-        self._on_duty = False
-        ledger.on_change = self.notice
 
-    async def run(self) -> None:
-        """Takes up unfinished deliveries, and goes on until it is canceled."""
+    @asynccontextmanager
+    async def on_duty(self) -> AsyncIterator[Self]:
         # No kept connections: they are shared by address, and each host must prove its own name.
         limits = httpx.Limits(max_keepalive_connections=0)
-        async with httpx.AsyncClient(
-            trust_env=False, limits=limits, timeout=TIMEOUT
-        ) as self._client:
-            self._on_duty = True
+        async with httpx.AsyncClient(trust_env=False, limits=limits, timeout=TIMEOUT) as client:
+            self._client, self._ledger.on_change = client, self.notice
             try:
-                await self._ledger.refresh()
-                for campaign_id in list(self._ledger.directory.with_webhooks):
-                    await self.look_at(campaign_id)
-                await asyncio.Event().wait()
+                yield self
             finally:
-                self._on_duty = False
+                self._client = None
                 for task in self._tasks.values():
                     task.cancel()
 
     async def look_at(self, campaign_id: str) -> None:
         try:
             self.notice(await self._ledger.campaign(campaign_id))
-        except LedgerError as error:
+        except (DamagedError, NotFoundError) as error:
             log.error("Campaign %s: %s", campaign_id, Words().refusal(error.refusals[0]))
 
     def notice(self, campaign: Campaign) -> None:
-        for webhook_id in campaign.table.webhooks if self._on_duty else ():
+        for webhook_id in campaign.table.webhooks if self._client else ():
             if webhook_id not in self._tasks:
                 self._tasks[webhook_id] = asyncio.create_task(self._serve(campaign, webhook_id))
 

@@ -1,0 +1,57 @@
+"""A throwaway PostgreSQL cluster on this machine."""
+
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+
+def programs():
+    """The folder of the server's programs, if they are installed."""
+    found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
+    return found[-1] and Path(found[-1]).parent
+
+
+class Cluster:
+    def __enter__(self):
+        self._folder = tempfile.TemporaryDirectory()
+        self.data, self._numbers = Path(self._folder.name) / "data", itertools.count()
+        # The server refuses to run as root.
+        self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self._folder.name, self._user)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        self._run("initdb", "--no-sync", "--auth=trust", "--username=grail", "--encoding=UTF8")
+        self.start()
+        return self
+
+    def _run(self, program, *arguments, check=True):
+        command = [programs() / program, "-D", self.data, *arguments]
+        subprocess.run(
+            command, user=self._user, cwd=self._folder.name, check=check, stdout=subprocess.DEVNULL
+        )
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder.name}"
+        self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.data.parent / "log")
+
+    def crash(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate", check=False)
+
+    def url(self, name="postgres"):
+        return f"postgresql://grail@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {(name := f'war{next(self._numbers)}')}")
+        return self.url(name)
+
+    def __exit__(self, *_):
+        self.crash()
+        self._folder.cleanup()
