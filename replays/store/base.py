@@ -79,9 +79,10 @@ class Store(ABC):
 
 @contextmanager
 def failures(*others: type[Exception]) -> Iterator[None]:
+    expected: tuple[type[Exception], ...] = (PersistenceError, SQLiteError, OSError, *others)
     try:
         yield
     except IntegrityError:
         raise RaceLostError from None
-    except (PersistenceError, SQLiteError, OSError, *others) as error:
+    except expected as error:
         raise UnavailableError.of("database_failed", cause=str(error).split("\n")[0]) from error

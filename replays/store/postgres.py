@@ -67,7 +67,7 @@ class PostgresStore(Store):
 
     def lengths(self, streams: Collection[str] | None = None) -> dict[str, int]:
         with failures():
-            return self._lengths(streams)
+            return dict(self._lengths(streams))
 
     @retry((InterfaceError, OperationalError), max_attempts=4)
     def _lengths(self, streams: Collection[str] | None) -> Any:
