@@ -1,5 +1,6 @@
 """Arithmetic that remembers its steps, so that an explanation is never a second formula."""
 
+from functools import lru_cache
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -18,6 +19,10 @@ class Step(Struct, frozen=True, gc=False):
     value: int
 
 
+# A long campaign repeats a few thousand steps, and keeps every posting in memory.
+_shared_step = lru_cache(maxsize=16_384)(Step)
+
+
 class Tally:
     """A gain, or with `sign=-1` a loss, being worked out. `size` is its unsigned total.
 
@@ -29,7 +34,7 @@ class Tally:
     def __init__(self, rule: str, size: int, sign: int = 1) -> None:
         self.sign = sign
         self.size = size
-        self.steps = [Step(rule, "add" if sign > 0 else "subtract", size, sign * size)]
+        self.steps = [_shared_step(rule, "add" if sign > 0 else "subtract", size, sign * size)]
 
     def plus(self, rule: str, extra: int) -> Self:
         if extra:
@@ -53,7 +58,7 @@ class Tally:
 
     def _step(self, rule: str, op: Op, operand: int, size: int) -> Self:
         self.size = size
-        self.steps.append(Step(rule, op, operand, self.sign * size))
+        self.steps.append(_shared_step(rule, op, operand, self.sign * size))
         return self
 
 

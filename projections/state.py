@@ -1,11 +1,12 @@
 """The present state of a campaign, as far as every game shares it. It stays small."""
 
-import copy
 from collections.abc import Mapping
-from typing import Generic, Self, TypeVar
+from functools import cache
+from types import UnionType
+from typing import Any, Generic, Self, TypeVar, Union, get_args, get_origin
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import fields, replace
 
 from domain.values import Json
 
@@ -30,11 +31,24 @@ class Part(Struct, kw_only=True):
     """A mutable piece of state. Whatever its sets and dicts hold must be immutable."""
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        for field, value in zip(self.__struct_fields__, astuple(self), strict=True):
-            if isinstance(value, (dict, set, Part)):
+        twin = replace(self)
+        for field in _mutable_fields(type(self)):
+            if (value := getattr(self, field)) is not None:
                 setattr(twin, field, value.copy())
         return twin
+
+
+@cache
+def _mutable_fields(kind: type[Part]) -> tuple[str, ...]:
+    # Every accepted action copies the state, so the types are looked at only once.
+    return tuple(field.name for field in fields(kind) if _is_mutable(field.type))
+
+
+def _is_mutable(declared: Any) -> bool:
+    kind: Any = get_origin(declared) or declared
+    if kind in (Union, UnionType):
+        return any(map(_is_mutable, get_args(declared)))
+    return isinstance(kind, type) and issubclass(kind, (dict, set, Part))
 
 
 class Holder(Part, kw_only=True):

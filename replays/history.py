@@ -72,7 +72,7 @@ class History:
     def version(self, seq: int) -> Action | None:
         """The game action that a seq stands for by now, if it is one."""
         action = self._records[self.marks.amended.get(seq, seq)].action
-        if isinstance(action, Amend | Insert):
+        if isinstance(action, (Amend, Insert)):
             return (
                 action.action if seq in self.marks.amended or seq in self.marks.inserted else None
             )
@@ -80,6 +80,8 @@ class History:
 
     def placed(self) -> list[Placed]:
         """The game actions and the adoptions from now, in the order in which they count."""
+        if not self.marks.latest:
+            return [(seq, seq, self._records[seq].action) for seq in range(1, len(self._records))]
         history: list[Placed] = []
         for position in range(len(self._records)):
             # Depth first: what follows an inserted action comes before the next insert here.
