@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import posting, replaying, what_ifs
+from benchmarks import hosting, posting, replaying, what_ifs
 from benchmarks.workload import Workload
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "replay-growth": replaying.growth,
     "post": posting.under_load,
     "post-growth": posting.growth,
+    "crowd": hosting.crowd,
     "what-if": what_ifs.cost,
     "what-if-neighbor": what_ifs.neighbor,
 }

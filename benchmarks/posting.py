@@ -83,6 +83,22 @@ def growth(workload):
             figure(
                 f"POST at {long:,} against {short:,}", times[short] / times[long], "×", at_least=0.8
             )
+        compare_states(connection, gms)
+
+
+def compare_states(connection, gms):
+    """A first read is left out: it may build what later ones reuse."""
+    short, long = gms
+    character = next(iter(gms[short].state()["characters"]))
+    players = {size: gm.seat(character) for size, gm in gms.items()}
+    for who, clients in (("the GM's", gms), ("a player's", players)):
+        rounds = [
+            [timed(connection, client, "GET", "/state") for client in clients.values()]
+            for _ in range(301)
+        ]
+        times = [sum(column) for column in zip(*rounds[1:], strict=True)]
+        label = f"{who} state at {long:,} against {short:,}"
+        figure(label, times[0] / times[1], "×", at_least=0.8)
 
 
 def timed(connection, client, method, path, body=None):
