@@ -32,19 +32,22 @@ def game_action_type(game: AnyGame) -> Any:
 
 
 @cache
+def _by_tag(game: AnyGame) -> dict[object, type[Action]]:
+    return {kind.__struct_config__.tag: kind for kind in game.plays}
+
+
+@cache
 def _foreign_tags(game: AnyGame) -> set[object]:
-    own, every = (
-        {kind.__struct_config__.tag for each in games for kind in each.plays}
-        for games in ([game], GAMES.values())
-    )
-    return set(every - own)
+    return {tag for each in GAMES.values() for tag in _by_tag(each)} - set(_by_tag(game))
 
 
 def read_action(data: object, game: AnyGame, *, lenient: bool = False) -> Action:
     tag = data.get("type") if isinstance(data, dict) else None
     if isinstance(tag, str) and tag in _foreign_tags(game):
         raise RefusedError.of("other_game_action", "/type", type=tag, rules=game.usual_rules)
-    action: Action = read(data, action_type(game), lenient=lenient)
+    # msgspec takes a union apart anew at each conversion, so a plain tag goes straight to its type.
+    kind = _by_tag(game).get(tag) if isinstance(tag, str) else None
+    action: Action = read(data, kind or action_type(game), lenient=lenient)
     return action
 
 

@@ -1,6 +1,7 @@
 """`grail serve`."""
 
 import asyncio
+import gc
 import os
 import socket
 import tempfile
@@ -93,7 +94,11 @@ def serve(
 
 def worker_app() -> Litestar:
     """A worker is a new process, which gets its settings through the environment."""
-    return create_app(msgspec.json.decode(os.environ[_SETTINGS], type=Settings))
+    app = create_app(msgspec.json.decode(os.environ[_SETTINGS], type=Settings))
+    # Each action allocates a copy of the state, which by default sets the collector off every time.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return app
 
 
 def _run(settings: Settings, listener: socket.socket, workers: int, access_log: bool) -> None:
