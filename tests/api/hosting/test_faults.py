@@ -1,5 +1,6 @@
 """Real processes that are killed, lose their database or their disk, or find a damaged row."""
 
+import json
 import random
 import resource
 import sqlite3
@@ -22,6 +23,7 @@ from tests.support.hosting import (
     kill,
     mark,
     marked,
+    on,
     wait_until,
 )
 from tests.support.postgres import Cluster
@@ -177,6 +179,17 @@ def test_a_damaged_journal_is_named_and_the_others_go_on(database):
         assert_holds(sound, {"one": marked(sound, "one")})
         assert len(server.operator.get("/campaigns")["campaigns"]) == 2
         assert server.http.get("/ready").status_code == 200
+
+
+def test_a_backup_names_a_damaged_journal_and_saves_the_others(database, tmp_path):
+    with Server(database) as server:
+        damaged, sound = server.create(WAR), server.create(WAR)
+        written = {"one": marked(sound, "one")}
+    damage(database, f"{damaged.id}/journal", 5)
+    done = grail("backup", "--db", database, "--out", backup := tmp_path / "backup.db", "--json")
+    assert (done.returncode, json.loads(done.stdout)["damaged"]) == (1, [f"{damaged.id}/journal"])
+    with Server(backup) as server:
+        assert_holds(on(server, sound), written)
 
 
 def test_a_damaged_row_of_the_directory_closes_no_campaign(database):
