@@ -1,6 +1,8 @@
 """A campaign's journal in memory, and the campaign as it stood at any point of it."""
 
-from collections.abc import Callable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any
 
@@ -22,6 +24,19 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 
 _PUBLICATIONS = (Publish, StartScene, EndCampaign)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """All that a load makes is kept, so each pass of the collector would only walk it again."""
+    if not gc.isenabled():  # by another thread's load, or by the program
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class Journal(Stream[Any]):
@@ -62,7 +77,8 @@ class Journal(Stream[Any]):
             raise DamagedError.of("entry_unreadable", seq=0)
         try:
             game = GAMES[creation.action.rules["game"]]
-            return cls([creation, *unseal(rest, action_type(game), creation)], progress)
+            with _collector_paused():
+                return cls([creation, *unseal(rest, action_type(game), creation)], progress)
         except (KeyError, TypeError, AssertionError, msgspec.ValidationError) as error:
             # The hashes hold, so something else than this version wrote these rules.
             raise DamagedError.of("entry_unknown", seq=0, cause=str(error)) from error

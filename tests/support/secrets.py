@@ -106,3 +106,14 @@ def filled(path, values):
     names = re.findall(r"{(\w+)}", path)
     for chosen in itertools.product(*(values[name] for name in names)):
         yield path.format(**dict(zip(names, chosen, strict=True)))
+
+
+def seat_players(gm):
+    """Returns the players' clients, who have given orders, and their disputes."""
+    seats = {key: gm.seat(key) for key in ("seoyeon", "azure", "minjun")}
+    seats["minjun"].put("/scenes/2/declarations/minjun", {"text": "ZZminjun_orders"})
+    claim = {"claim": "ZZminjun_claim", "character": "minjun", "account": "secrecy"}
+    disputes = [seats["minjun"].post("/disputes", claim), gm.post("/disputes", claim)]
+    own = seats["azure"].post("/disputes", claim | {"claim": "x", "character": "seoyeon"})
+    gm.post(f"/disputes/{own['id']}/close", {"ruling": "x", "corrections": [27]}, 200)
+    return seats, [*disputes, own]

@@ -11,7 +11,7 @@ import yaml
 from api.console.pages import PAGES
 from projections.games import game_of, resolve_rules
 from tests.support import scenarios
-from tests.support.secrets import MARKER, filled, leaked, secret_war
+from tests.support.secrets import MARKER, filled, leaked, seat_players, secret_war
 from tests.support.server import ROOT
 
 QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"after": 17}]
@@ -57,12 +57,7 @@ def action_types(rules):
 @pytest.fixture(scope="module")
 def table(server):
     gm = server.create(secret_war())
-    seats = {key: gm.seat(key) for key in ("seoyeon", "azure", "minjun")}
-    seats["minjun"].put("/scenes/2/declarations/minjun", {"text": "ZZminjun_orders"})
-    claim = {"claim": "ZZminjun_claim", "character": "minjun", "account": "secrecy"}
-    disputes = [seats["minjun"].post("/disputes", claim), gm.post("/disputes", claim)]
-    own = seats["azure"].post("/disputes", claim | {"claim": "x", "character": "seoyeon"})
-    gm.post(f"/disputes/{own['id']}/close", {"ruling": "x", "corrections": [27]}, 200)
+    seats, disputes = seat_players(gm)
     sides = [{"front": ["crimson"]}, {"front": ["azure"]}]
     battle = gm.post("/battles", {"region": "bridge", "sides": sides})["id"]
     gm.post(f"/battles/{battle}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})
@@ -79,7 +74,7 @@ def table(server):
         "seq": [17],
         "character": ["seoyeon", "azure", "crimson", "violet", "unpublished"],
         "account": ["secrecy", "intel", "merit"],
-        "dispute": [dispute["id"] for dispute in (*disputes, own)],
+        "dispute": [dispute["id"] for dispute in disputes],
         "type": ["add_master", "add_servant", "use_phantasm", "battle"],
         "rule": ["edition", "servants.stat_points"],
         "file": ["archive", "standings", "postings", "console.js"],

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.receiver import Receiver
-from tests.support.secrets import MARKER, filled, leaked, secret_war
+from tests.support.secrets import MARKER, filled, leaked, seat_players, secret_war
 from tests.support.server import Client, Server
 
 QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"preview": "true"}]
@@ -31,12 +31,7 @@ def table(tmp_path_factory):
     database = tmp_path_factory.mktemp("leaks") / "grail.db"
     with Server(database, "--allow-private-webhooks") as server, Receiver() as receiver:
         gm = server.create(secret_war())
-        seats = {key: gm.seat(key) for key in ("seoyeon", "azure", "minjun")}
-        seats["minjun"].put("/scenes/2/declarations/minjun", {"text": "ZZminjun_orders"})
-        claim = {"claim": "ZZminjun_claim", "character": "minjun", "account": "secrecy"}
-        disputes = [seats["minjun"].post("/disputes", claim), gm.post("/disputes", claim)]
-        own = seats["azure"].post("/disputes", claim | {"claim": "x", "character": "seoyeon"})
-        gm.post(f"/disputes/{own['id']}/close", {"ruling": "x", "corrections": [27]}, 200)
+        seats, disputes = seat_players(gm)
         hook = gm.post("/webhooks", {"url": receiver.url + "ZZhook", "audience": "gm"})
         seats["relay"] = gm.using(
             gm.post("/tokens", {"name": "bot", "players": ["minjun"]})["token"]
@@ -54,7 +49,7 @@ def table(tmp_path_factory):
             "n": [0, 1, 2, 3],
             "character": ["seoyeon", "azure", "crimson", "violet", "unpublished"],
             "account": ["secrecy", "intel", "merit"],
-            "dispute": [dispute["id"] for dispute in (*disputes, own)],
+            "dispute": [dispute["id"] for dispute in disputes],
             "player": [seats["minjun"].player],
             "token": ["gm"],
             "webhook": [hook["id"]],
