@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.report import figure
-from tests.support.server import Server
+from tests.support.server import Server, free_port
 
 CONNECTIONS = 16
 SECONDS = 8
@@ -55,8 +55,7 @@ def wrk(url, *files):
 
 @contextmanager
 def no_op_server():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     with subprocess.Popen([sys.executable, "-m", "benchmarks.yardsticks", str(port)]) as process:
         try:
             for _ in range(300):

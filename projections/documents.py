@@ -26,6 +26,11 @@ def standings(state: State[Any], rules: RuleSet) -> Json:
     return {character: game.standing(state, character) for character in state.characters}
 
 
+def npc(state: State[Any], wanted: str) -> Json:
+    """All that there is to an NPC, which everyone may know."""
+    return {"id": wanted, "name": state.npcs[wanted], "role": "npc"}
+
+
 def conflicts(outcomes: Iterable[Outcome], words: Words) -> list[Json]:
     return [
         {

@@ -23,8 +23,8 @@ def parts(account: Account) -> tuple[str, str | None, str | None]:
 
 def account_fields(account: Account) -> Json:
     """An account as the fields that name it in a document."""
-    fields = zip(("account", "subject", "track"), parts(account), strict=True)
-    return {field: value for field, value in fields if value is not None}
+    named = zip(("account", "subject", "track"), parts(account), strict=True)
+    return {field: value for field, value in named if value is not None}
 
 
 class Part(Struct, kw_only=True):
@@ -79,7 +79,6 @@ class State(Part, Generic[H], kw_only=True):
     def copy(self) -> Self:
         twin = super().copy()
         twin.characters = {key: holder.copy() for key, holder in self.characters.items()}
-        twin.partners = self.partners
         return twin
 
     def names(self) -> dict[str, str]:

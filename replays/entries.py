@@ -17,6 +17,8 @@ from msgspec import Raw, Struct
 from domain.refusals import LedgerError
 
 FORMAT_VERSION = 1
+# All that msgspec raises for bytes that are not the JSON it was asked for.
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 A = TypeVar("A")
 
@@ -105,7 +107,7 @@ def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iter
     for text in lines:
         try:
             line = _decode_line(text)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except UNREADABLE:
             raise DamagedError.of("entry_unreadable", seq=seq) from None
         if sha256(line.entry).hexdigest() != line.hash:
             raise DamagedError.of("entry_changed", seq=seq)
@@ -113,7 +115,7 @@ def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iter
             _check_version(line.entry)
         try:
             entry = decode(line.entry)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        except UNREADABLE as error:
             raise DamagedError.of("entry_unknown", seq=seq, cause=str(error)) from None
         if entry.seq != seq:
             raise DamagedError.of("entry_missing", seq=seq, found=entry.seq)
@@ -129,7 +131,7 @@ def unseal_alone(text: bytes, kind: Any) -> Record[Any] | None:
         line = _decode_line(text)
         sound = sha256(line.entry).hexdigest() == line.hash
         return _record(_decoder(kind).decode(line.entry), line.hash) if sound else None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except UNREADABLE:
         return None
 
 
@@ -146,7 +148,7 @@ class _Versioned(Struct):
 def _check_version(entry: Raw) -> None:
     try:
         first = msgspec.json.decode(entry, type=_Versioned)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except UNREADABLE:
         raise DamagedError.of("entry_unreadable", seq=0) from None
     if first.format_version > FORMAT_VERSION:
         raise DamagedError.of("newer_format", found=first.format_version, known=FORMAT_VERSION)

@@ -47,7 +47,7 @@ class Sight:
     def character(self, wanted: str) -> Json:
         state, wanted = self.replay.state, as_id(wanted)
         if wanted in state.npcs:
-            return {"id": wanted, "name": state.npcs[wanted], "role": "npc"}
+            return documents.npc(state, wanted)
         if wanted not in state.characters:
             raise NotFoundError.of("not_found", thing="character")
         return views.character(state, self.replay.rules, self.viewer, wanted)

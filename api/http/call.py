@@ -119,6 +119,6 @@ class Call:
             raise MalformedError.of("bad_idempotency_key", limit=MAX_KEY)
         body = await self.body()
         # If it is not JSON, the route reads it or says what is wrong with it.
-        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        with suppress(*entries.UNREADABLE):
             body = _canonical(msgspec.json.decode(body))
         return entries.Request(key, sha256(self.request.scope["path"].encode() + body).hexdigest())

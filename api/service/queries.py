@@ -82,7 +82,7 @@ async def character(visit: Visit, wanted: str, when: Moment = NOW) -> Json:
         return present.character(wanted)
     wanted = as_id(wanted)
     if wanted in present.state.npcs:
-        return {"id": wanted, "name": present.state.npcs[wanted], "role": "npc"}
+        return documents.npc(present.state, wanted)
     if wanted not in present.state.characters:
         raise NotFoundError(unknown_id(present.state, wanted, "subject"))
     game = present.game

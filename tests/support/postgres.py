@@ -3,12 +3,13 @@
 import itertools
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import psycopg
+
+from tests.support.server import free_port
 
 
 def programs():
@@ -25,8 +26,7 @@ class Cluster:
         self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
             shutil.chown(self._folder.name, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
         self._run("initdb", "--no-sync", "--auth=trust", "--username=grail", "--encoding=UTF8")
         self.start()
         return self

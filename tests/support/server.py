@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,11 @@ def grail(*arguments, **environment):
         env=os.environ | {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en"} | environment,
         timeout=120,
     )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 class Server:
