@@ -6,16 +6,17 @@ data is walked along msgspec's description of the type, which also turns terms i
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Container
 from datetime import datetime
 from functools import cache
+from itertools import groupby
 from typing import Any, TypeVar, overload
 
-import msgspec
 from msgspec import inspect as shapes
 
 from domain.refusals import MalformedError, Refusal
-from domain.values import ID_PATTERN, Json, as_id, bare, nearest, pointer_to
+from domain.spelling import bare, nearest
+from domain.values import ID_PATTERN, Json, as_id, pointer_to
 from domain.wording import keyword
 
 T = TypeVar("T")
@@ -23,6 +24,10 @@ Path = tuple[str | int, ...]
 
 MAX_FAULTS = 50
 MAX_DEPTH = 32
+_LONGEST_WORD = 100  # of a key, a keyword, a number or a time
+_MOST_MARKS = 30  # on one letter: putting them in order takes the square of their number
+_MOST_BITS = 14_280  # Python will neither print nor read a longer number
+_LARGEST_STORED = 2**63
 
 _ID = re.compile(ID_PATTERN)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -46,16 +51,24 @@ class Typed(str):
 
 
 @overload
-def read(data: object, kind: type[T], *, lenient: bool = False) -> T: ...
+def read(
+    data: object, kind: type[T], *, lenient: bool = False, stored: Container[str] = ()
+) -> T: ...
 @overload
-def read(data: object, kind: object, *, lenient: bool = False) -> Any: ...
-def read(data: object, kind: Any, *, lenient: bool = False) -> Any:
-    """The data as a `kind`. `lenient` is for files and forms, where a number may be text."""
-    reader = _Reader(lenient)
-    clean = reader.value(data, shape_of(kind), ())
-    if reader.faults:
-        raise MalformedError(*reader.faults)
-    return msgspec.convert(clean, kind)
+def read(
+    data: object, kind: object, *, lenient: bool = False, stored: Container[str] = ()
+) -> Any: ...
+def read(data: object, kind: Any, *, lenient: bool = False, stored: Container[str] = ()) -> Any:
+    """The data as a `kind`. `lenient` is for files and forms, where a number may be text.
+
+    The fields that are named as `stored` are no input, and are taken as `reread` takes them.
+    """
+    return _Reader([], lenient, stored).whole(data, kind)
+
+
+def reread(data: object, kind: Any) -> Any:
+    """What was once accepted, as a `kind`: letter for letter, and whatever today's limits are."""
+    return _Rereader([]).whole(data, kind)
 
 
 @cache
@@ -85,8 +98,23 @@ def _kind_of(data: object) -> str:
 
 
 def _integer(text: str) -> int | None:
-    match = _INTEGER.fullmatch(unicodedata.normalize("NFKC", text).strip().replace("−", "-"))
+    if len(text := text.strip()) > _LONGEST_WORD:
+        return None
+    match = _INTEGER.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-"))
     return int(match[1].replace(",", "")) if match else None
+
+
+def _is_broken(text: str) -> bool:
+    return not text.isascii() and _SURROGATE.search(text) is not None
+
+
+def _is_overloaded(text: str) -> bool:
+    if len(text) <= _LONGEST_WORD or text.isascii():
+        return False
+    # Letter by letter, since some are marks only once they are taken apart.
+    parts = "".join(unicodedata.normalize("NFD", letter) for letter in text)
+    runs = groupby(unicodedata.combining(part) > 0 for part in parts)
+    return any(is_mark and sum(run) > _MOST_MARKS for is_mark, run in runs)
 
 
 def _coerce(data: object, wanted: str) -> object:
@@ -97,7 +125,9 @@ def _coerce(data: object, wanted: str) -> object:
     if wanted == "boolean" and isinstance(data, str):
         truth = keyword(data, "boolean")
         return data if truth is None else truth == "true"
-    if wanted == "text" and type(data) is int:
+    if wanted == "text" and isinstance(data, float):
+        return str(data)
+    if wanted == "text" and type(data) is int and data.bit_length() <= _MOST_BITS:
         return str(data)
     if wanted == "list" and isinstance(data, str):
         return [data]
@@ -105,11 +135,21 @@ def _coerce(data: object, wanted: str) -> object:
 
 
 class _Reader:
-    def __init__(self, lenient: bool) -> None:
-        self.lenient = lenient
-        self.faults: list[Refusal] = []
+    deepest = MAX_DEPTH
+
+    def __init__(
+        self, faults: list[Refusal], lenient: bool = False, stored: Container[str] = ()
+    ) -> None:
+        self.faults, self.lenient, self.stored = faults, lenient, stored
+
+    def whole(self, data: object, kind: Any) -> Any:
+        value = self.value(data, shape_of(kind), ())
+        if self.faults:
+            raise MalformedError(*self.faults)
+        return value
 
     def fault(self, code: str, path: Path, **params: Any) -> None:
+        path = tuple(_excerpt(part) if isinstance(part, str) else part for part in path)
         field = next((part for part in reversed(path) if isinstance(part, str)), "$")
         self.faults.append(Refusal(code, {"field": field, **params}, pointer_to(*path)))
         if len(self.faults) >= MAX_FAULTS:
@@ -127,7 +167,7 @@ class _Reader:
             data = _coerce(data, wanted)
         if (found := _kind_of(data)) != wanted:
             return self.fault("wrong_type", path, wanted=wanted, found=found)
-        return _READERS[type(shape)](self, data, shape, marks, path)
+        return getattr(self, _READERS[type(shape)])(data, shape, marks, path)
 
     def member(self, data: Any, union: shapes.UnionType, path: Path) -> shapes.Type | None:
         members = [member for member in union.types if not isinstance(member, shapes.NoneType)]
@@ -156,7 +196,8 @@ class _Reader:
             return str(text)
         if (known := keyword(text, vocabulary)) in choices:
             return known
-        if spelled := next((choice for choice in choices if bare(choice) == bare(text)), None):
+        wanted = bare(_excerpt(text))
+        if spelled := next((choice for choice in choices if bare(choice) == wanted), None):
             return spelled
         self.fault(
             "unknown_choice",
@@ -167,78 +208,95 @@ class _Reader:
         )
         return None
 
-    def struct(self, data: Json, shape: shapes.StructType, marks: Json, path: Path) -> Json:
+    def struct(self, data: Json, shape: shapes.StructType, marks: Json, path: Path) -> Any:
         fields = {field.encode_name: field for field in shape.fields}
-        clean = {shape.tag_field: shape.tag} if shape.tag_field else {}
+        given: Json = {}
         blank = set()
         for written, value in data.items():
-            key = written if written in fields or not self.lenient else as_id(written).lower()
-            if (
-                key not in fields and "vocabulary" in marks
-            ):  # its fields are stats, which have terms
-                key = keyword(written, marks["vocabulary"]) or key
+            key = written if written in fields else self.spelled(written, marks)
             if key == shape.tag_field:
                 continue
             if key not in fields:
-                name = _excerpt(written)
-                self.fault("unknown_field", (*path, name), nearest=nearest(name, fields))
-            elif key in clean:
+                self.fault("unknown_field", (*path, written), nearest=nearest(written, fields))
+            elif key in given:
                 self.fault("duplicate_key", (*path, key))
+            elif not path and key in self.stored:
+                given[key] = _Rereader(self.faults).value(value, fields[key].type, (key,))
             elif value is None or (self.lenient and isinstance(value, str) and not value.strip()):
                 blank.add(key)
             else:
-                clean[key] = self.value(value, fields[key].type, (*path, key))
+                given[key] = self.value(value, fields[key].type, (*path, key))
         for key, field in fields.items():
-            if field.required and key not in clean:
+            if field.required and key not in given:
                 self.fault("empty" if key in blank else "missing_field", (*path, key))
-        return clean
+        return None if self.faults else shape.cls(**{fields[k].name: v for k, v in given.items()})
+
+    def spelled(self, written: str, marks: Json) -> str:
+        """The field that a key means. The fields of stats have terms."""
+        key = as_id(_excerpt(written)).lower() if self.lenient else written
+        return (keyword(written, marks["vocabulary"]) or key) if "vocabulary" in marks else key
 
     def table(self, data: Json, shape: shapes.DictType, _: Json, path: Path) -> Json:
         clean: Json = {}
         if self.fits(len(data), shape, path):
             for written, value in data.items():
-                place = (*path, _excerpt(written))
-                key = self.value(written, shape.key_type, place)
+                key = self.value(written, shape.key_type, place := (*path, written))
                 if key is not None and key in clean:
                     self.fault("duplicate_key", place)
                 clean[key] = self.value(value, shape.value_type, place)
         return clean
 
-    def sequence(self, data: list[Any], shape: shapes.VarTupleType, _: Json, path: Path) -> Any:
+    def sequence(
+        self, data: list[Any], shape: shapes.VarTupleType, marks: Json, path: Path
+    ) -> tuple[Any, ...]:
         if not self.fits(len(data), shape, path):
-            return []
-        return [self.value(item, shape.item_type, (*path, n)) for n, item in enumerate(data)]
+            return ()
+        if "graded" in marks and self.lenient:
+            data = ["" if item is None else item for item in data]
+        return tuple(self.value(item, shape.item_type, (*path, n)) for n, item in enumerate(data))
 
     def text(self, data: str, shape: shapes.StrType, marks: Json, path: Path) -> str | None:
-        if not data.isascii() and _SURROGATE.search(data):
-            self.fault("broken_text", path)
-            return None
         tidy = (
             "role" in marks or "vocabulary" in marks or (self.lenient and "verbatim" not in marks)
         )
-        text = as_id(data) if tidy else str(data)
-        if "role" in marks and text and (not _ID.fullmatch(text) or text in (".", "..")):
-            self.fault("bad_id", path, value=ascii(_excerpt(text)))
+        trimmed = data.strip() if tidy else data
+        # The size before any work. Composing makes one letter of four at most.
+        if shape.max_length is not None and len(trimmed) > 4 * shape.max_length:
+            self.fits(len(trimmed), shape, path)
+            return None
+        if _is_broken(data) or (tidy and _is_overloaded(trimmed)):
+            self.fault("broken_text" if _is_broken(data) else "too_many_marks", path)
+            return None
+        text = as_id(trimmed) if tidy else str(data)
+        self.check_id(text, marks, path)
         if "vocabulary" in marks:
             text = keyword(text, marks["vocabulary"]) or text
-        if not self.fits(len(text), shape, path):
-            return None
-        if "parse" in marks:
-            parse, code = marks["parse"]
-            written, text = text, parse(text)
-            if text is None:
-                self.fault(code, path, value=_excerpt(written))
-        return text
+        return self.parsed(text, marks, path) if self.fits(len(text), shape, path) else None
+
+    def check_id(self, text: str, marks: Json, path: Path) -> None:
+        if "role" in marks and text and (not _ID.fullmatch(text) or text in (".", "..")):
+            self.fault("bad_id", path, value=ascii(_excerpt(text)))
+
+    def parsed(self, text: str, marks: Json, path: Path) -> str | None:
+        if "parse" not in marks:
+            return text
+        parse, code = marks["parse"]
+        meant: str | None = parse(text)
+        if meant is None:
+            self.fault(code, path, value=_excerpt(text))
+        return meant
 
     def literal(self, data: str, shape: Any, marks: Json, path: Path) -> str | None:
         return self.choice(data, shape.values, marks.get("vocabulary", ""), path)
 
     def moment(self, data: str, shape: shapes.DateTimeType, _: Json, path: Path) -> Any:
         try:
-            moment = datetime.fromisoformat(unicodedata.normalize("NFKC", data).strip())
+            moment = datetime.fromisoformat(unicodedata.normalize("NFKC", _excerpt(data.strip())))
         except ValueError:
-            moment = None
-        if moment is None or moment.tzinfo is None or not 1970 < moment.year < 9999:
+            return self.fault("bad_time", path, value=_excerpt(data))
+        offset = moment.utcoffset()
+        # JSON has no way to write an offset's seconds.
+        if offset is None or offset.total_seconds() % 60 or not 1970 < moment.year < 9999:
             self.fault("bad_time", path, value=_excerpt(data))
         return moment
 
@@ -252,12 +310,21 @@ class _Reader:
         return data
 
     def anything(self, data: Any, path: Path) -> Any:
-        """Data that is read later, when its type is known. Only its depth matters here."""
-        if len(path) > MAX_DEPTH:
-            raise MalformedError.of("too_deep", pointer_to(*path[:3]), limit=MAX_DEPTH)
-        if isinstance(data, dict | list):
-            for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+        """Data that is read later, when its type is known. Here it need only be fit to keep."""
+        if len(path) > self.deepest:
+            self.fault("too_deep", path[:3], limit=MAX_DEPTH)
+            raise MalformedError(*self.faults)
+        if isinstance(data, dict):
+            for key, item in data.items():
+                self.anything(key, (*path, key))
                 self.anything(item, (*path, key))
+        elif isinstance(data, list):
+            for n, item in enumerate(data):
+                self.anything(item, (*path, n))
+        elif isinstance(data, str) and _is_broken(data):
+            self.fault("broken_text", path)
+        elif isinstance(data, int) and data.bit_length() > _MOST_BITS:
+            self.fault("huge_number", path)
         return data
 
     def fits(self, length: int, shape: Any, path: Path) -> bool:
@@ -270,18 +337,38 @@ class _Reader:
         return False
 
 
+class _Rereader(_Reader):
+    """Finds fault only with what no version wrote, and what a replay could not work with."""
+
+    deepest = 2 * MAX_DEPTH  # a correction nests the action that it carries
+
+    def text(self, data: str, shape: shapes.StrType, marks: Json, path: Path) -> str | None:
+        self.check_id(data, marks, path)
+        if self.fits(len(data), shape, path) and self.parsed(data, marks, path) not in (data, None):
+            self.fault(marks["parse"][1], path, value=_excerpt(data))
+        return data
+
+    def integer(self, data: int, shape: shapes.IntType, _: Json, path: Path) -> int:
+        if abs(data) > _LARGEST_STORED:
+            self.fault("out_of_range", path, low=shape.ge, high=shape.le)
+        return data
+
+    def fits(self, length: int, shape: Any, path: Path) -> bool:
+        return length >= (shape.min_length or 0) or super().fits(length, shape, path)
+
+
 def _excerpt(text: str) -> str:
     """Enough of a text to recognize it, fit to be sent back."""
-    return _SURROGATE.sub("\ufffd", text[:100])
+    return _SURROGATE.sub("\ufffd", text[:_LONGEST_WORD])
 
 
-_READERS: dict[type[shapes.Type], Callable[[_Reader, Any, Any, Json, Path], Any]] = {
-    shapes.StrType: _Reader.text,
-    shapes.LiteralType: _Reader.literal,
-    shapes.DateTimeType: _Reader.moment,
-    shapes.IntType: _Reader.integer,
-    shapes.BoolType: _Reader.boolean,
-    shapes.VarTupleType: _Reader.sequence,
-    shapes.DictType: _Reader.table,
-    shapes.StructType: _Reader.struct,
+_READERS: dict[type[shapes.Type], str] = {
+    shapes.StrType: "text",
+    shapes.LiteralType: "literal",
+    shapes.DateTimeType: "moment",
+    shapes.IntType: "integer",
+    shapes.BoolType: "boolean",
+    shapes.VarTupleType: "sequence",
+    shapes.DictType: "table",
+    shapes.StructType: "struct",
 }

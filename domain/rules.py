@@ -16,7 +16,8 @@ import msgspec
 
 from domain.reading import read
 from domain.refusals import MalformedError
-from domain.values import Json, Name, Value, bare, nearest, pointer_to
+from domain.spelling import bare, nearest
+from domain.values import Json, Name, Value, pointer_to
 from domain.wording import Words
 
 Basis = Literal["source", "reading", "house"]

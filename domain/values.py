@@ -1,8 +1,6 @@
 """The plain values that actions and rule sets are made of, each with its limit."""
 
-import difflib
 import unicodedata
-from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
@@ -58,20 +56,6 @@ Seq = Annotated[int, Meta(ge=0, le=1_000_000_000)]
 def as_id(text: str) -> str:
     """The form in which ids are stored and compared."""
     return unicodedata.normalize("NFC", text).strip()
-
-
-def bare(text: str) -> str:
-    """A text without its letter case, spacing, punctuation, width or Unicode form."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return "".join(letter for letter in folded if unicodedata.category(letter)[0] not in "PZC")
-
-
-def nearest(text: str, choices: Iterable[str]) -> str | None:
-    """The choice most like the text. Hangul is compared letter by letter, not by syllable."""
-    spelled = {unicodedata.normalize("NFKD", choice).casefold(): choice for choice in choices}
-    wanted = unicodedata.normalize("NFKD", text[:200]).casefold()
-    matches = difflib.get_close_matches(wanted, spelled, n=1, cutoff=0)
-    return spelled[matches[0]] if matches else None
 
 
 def divide_up(dividend: int, divisor: int) -> int:

@@ -12,9 +12,11 @@ from importlib.resources import files
 from typing import Any
 
 from domain.refusals import Refusal
-from domain.values import Json, bare
+from domain.spelling import bare
+from domain.values import Json
 
 LANGUAGES = ("en", "ko", "ja")
+LONGEST_TERM = 200
 
 
 @cache
@@ -52,7 +54,7 @@ def spellings(vocabulary: str) -> dict[str, str]:
 
 def keyword(text: str, *vocabularies: str) -> str | None:
     """The id that a text stands for in the first of the vocabularies to have it."""
-    for vocabulary in vocabularies:
+    for vocabulary in vocabularies if len(text) <= LONGEST_TERM else ():
         known = spellings(vocabulary)
         if found := known.get(text) or known.get(bare(text)):
             return found

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from domain.refusals import Refusal
-from domain.values import nearest
+from domain.spelling import nearest
 from projections.book import Book
 from projections.state import State
 

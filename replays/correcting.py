@@ -10,7 +10,7 @@ from domain.actions import Action
 from domain.corrections import AdoptRules, Amend, Correction, Insert, Target, Void, merge_patch
 from domain.reading import read
 from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
-from domain.values import nearest
+from domain.spelling import nearest
 from projections.fold import Outcome
 from projections.games import resolve_rules
 from replays.decoding import game_action_type

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from domain.actions import Action
 from domain.corrections import Correction
 from domain.refusals import Refusal, RefusedError
-from domain.values import Json, nearest
+from domain.spelling import nearest
+from domain.values import Json
 from domain.wording import Words
 from projections import documents
 from projections.fold import Outcome

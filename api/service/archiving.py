@@ -9,7 +9,8 @@ from api.service.campaign import Campaign
 from api.service.ledger import Ledger
 from api.service.visit import Visit
 from domain.refusals import NotFoundError
-from domain.values import Json, as_id, nearest
+from domain.spelling import nearest
+from domain.values import Json, as_id
 from replays import archives
 from replays.entries import DamagedError, Request
 from replays.files.journals import parse_journal

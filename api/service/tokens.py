@@ -8,7 +8,8 @@ from api.service.callers import new_id, new_token, token_hash
 from api.service.shelf import Change
 from api.service.visit import Visit
 from domain.refusals import NotFoundError, RefusedError
-from domain.values import FEW, Json, Name, Value, as_id, nearest
+from domain.spelling import nearest
+from domain.values import FEW, Json, Name, Value, as_id
 from replays.entries import Record
 from replays.table.events import TokenIssued, TokenRevoked
 

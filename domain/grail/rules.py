@@ -9,6 +9,7 @@ from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, 
 from domain.grail.sheets import Scale, Skill
 from domain.refusals import MalformedError
 from domain.rules import RuleSet, Section
+from domain.spelling import nearest
 from domain.values import (
     FEW,
     Amount,
@@ -19,7 +20,6 @@ from domain.values import (
     Text,
     Word,
     Words,
-    nearest,
     vocabulary,
 )
 

@@ -7,7 +7,8 @@ from domain.grail import builds, ranks
 from domain.grail.rules import GrailRules, SkillRule
 from domain.grail.sheets import MASTER_STATS, STATS, AddMaster, AddServant
 from domain.refusals import Refusal
-from domain.values import bare, nearest, pointer_to
+from domain.spelling import bare, nearest
+from domain.values import pointer_to
 
 
 def master_faults(sheet: AddMaster, rules: GrailRules) -> Iterator[Refusal]:

@@ -33,7 +33,8 @@ Stat = Annotated[Literal["strength", "endurance", "agility", "mana", "luck"], vo
 Track = Annotated[
     Literal["encounter", "rumor", "combat", "lore", "workshop", "general"], vocabulary("track")
 ]
-Dossier = dict[Track, Annotated[tuple[Text, ...], Meta(max_length=20)]]
+# The nth text is that of grade n, so a blank one holds its place.
+Dossier = dict[Track, Annotated[tuple[Text, ...], Meta(max_length=20, extra={"graded": True})]]
 Kind = Annotated[Literal["normal", "technique", "magic", "critical"], vocabulary("kind")]
 Arm = Annotated[Literal["melee", "ranged", "armor", "magic_armor"], vocabulary("arm")]
 Scale = Annotated[

@@ -5,7 +5,8 @@ from msgspec import Struct
 from domain.grail.actions import Battle, Side
 from domain.grail.phantasms import Release
 from domain.grail.sheets import Phantasm
-from domain.values import nearest, pointer_to
+from domain.spelling import nearest
+from domain.values import pointer_to
 from projections.grail.state import Character, War, WarBook
 
 

@@ -1,8 +1,8 @@
 """Mystic codes (마술예장). They stack, stay with the Master, and serve whichever Servant it has."""
 
 from domain.grail.actions import BuyItem, DailyLife, Rest, SellItem, UseItem
+from domain.spelling import nearest
 from domain.tally import Tally, loss
-from domain.values import nearest
 from projections.grail import purse, vitals
 from projections.grail.state import Character, WarBook
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from domain.grail.actions import GuessKeyword, GuessName, RevealName, UsePhantasm
 from domain.grail.sheets import Phantasm
-from domain.values import bare
+from domain.spelling import bare
 from projections.grail import intel
 from projections.grail.fight import Fight, find_phantasm
 from projections.grail.state import Character, WarBook

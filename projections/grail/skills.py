@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from domain.grail.actions import Battle, Guess, Scout, SkillUse
+from domain.spelling import nearest
 from domain.tally import Tally
-from domain.values import nearest
 from projections.grail.state import WarBook
 
 GOLDEN_CHOICES = ("intel", "merit")

@@ -8,8 +8,8 @@ from domain.grail import ranks
 from domain.grail.actions import SpendExperience
 from domain.grail.rules import GrailRules, UpgradeRule
 from domain.grail.sheets import MASTER_STATS, STATS
+from domain.spelling import nearest
 from domain.tally import Tally, loss
-from domain.values import nearest
 from domain.wording import keyword
 from projections.grail import vitals
 from projections.grail.state import Character, WarBook

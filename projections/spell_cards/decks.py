@@ -12,7 +12,7 @@ from domain.spell_cards.actions import (
     SpellCard,
     StrengthenCard,
 )
-from domain.values import nearest
+from domain.spelling import nearest
 from projections.accounts import check_new_id
 from projections.spell_cards.state import Duelist, StoryBook
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from domain.rules import shipped_names
-from domain.values import bare
+from domain.spelling import bare
 from domain.wording import LANGUAGES, Words, catalog, keyword
 from projections.games import resolve_rules
 

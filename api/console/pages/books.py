@@ -10,7 +10,8 @@ from api.service import queries
 from api.service.queries import Moment
 from api.texts import narration
 from domain.refusals import NotFoundError
-from domain.values import Id, Json, Name, Seq, Value, Word, bare
+from domain.spelling import bare
+from domain.values import Id, Json, Name, Seq, Value, Word
 from projections.cast import mentions
 from replays import explanations, feeds
 

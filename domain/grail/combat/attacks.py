@@ -12,7 +12,8 @@ from domain.grail.combat.plays import Play
 from domain.grail.combat_rules import CardRule
 from domain.grail.phantasms import power, scale_of
 from domain.grail.sheets import Phantasm
-from domain.values import divide_up, nearest
+from domain.spelling import nearest
+from domain.values import divide_up
 
 
 @dataclass

@@ -10,7 +10,7 @@ from domain.grail.combat.lineup import Entrant, Row, refuse
 from domain.grail.phantasms import Release, mana_costs
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
-from domain.values import nearest
+from domain.spelling import nearest
 
 _MASTER_STAT = {"mana": "magic", "luck": "luck"}  # and combat for the three bodily ones
 

@@ -12,7 +12,8 @@ from domain.grail.combat.fighter import Fighter
 from domain.grail.combat.lineup import Closing, Lineup, Row, refuse
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
-from domain.values import Json, Value, nearest
+from domain.spelling import nearest
+from domain.values import Json, Value
 
 MAX_USES = 50  # of Phantasms, which is as many as a report may list
 
