@@ -5,8 +5,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from domain.refusals import MalformedError
 from domain.values import (
     FEW,
+    MAX_LIST,
     Amount,
     CharacterId,
     Id,
@@ -35,6 +37,14 @@ class Action(Value, frozen=True, kw_only=True, tag_field="type"):
     @property
     def type(self) -> str:
         return str(self.__struct_config__.tag)
+
+
+def joined_waivers(one: Words, other: Words) -> Words:
+    """For an action that gets its waivers from two requests."""
+    if len(joined := tuple(dict.fromkeys(one + other))) > max(MAX_LIST, len(one)):
+        limit = {"field": "waive", "length": len(joined), "limit": MAX_LIST}
+        raise MalformedError.of("too_long", "/waive", **limit)
+    return joined
 
 
 class CreateCampaign(Value, frozen=True, tag_field="type", tag="create_campaign"):

@@ -11,6 +11,7 @@ Target = Seq | Id
 """An integer is a seq, and a text is a `ref`."""
 
 OnConflict = Annotated[Literal["refuse", "skip", "keep"], vocabulary("on_conflict")]
+Scope = Annotated[Literal["retroactive", "from_now"], vocabulary("scope")]
 
 
 class Correction(Action, frozen=True, kw_only=True):
@@ -27,7 +28,10 @@ class Void(Correction, frozen=True, tag="void"):
 
 
 class Amend(Correction, Generic[A], frozen=True, tag="amend"):
-    """Replaces an action, by a whole `action` or by an RFC 7386 `patch`, which is stored whole."""
+    """Replaces an action by a whole `action`, or changes some of it by an RFC 7386 `patch`.
+
+    A patch is stored beside the action that it first led to. Only the patch counts in a replay.
+    """
 
     target: Target
     action: A | None = None
@@ -42,23 +46,25 @@ class Insert(Correction, Generic[A], frozen=True, tag="insert"):
 
 
 class AdoptRules(Correction, frozen=True, tag="adopt_rules"):
-    """Changes the rules: to a shipped rule set, or by an overlay on one or on `current`."""
+    """Sets the base rules: a shipped rule set, or an overlay on one or on the `current` base."""
 
     rules: Name | dict[str, Any]
-    scope: Annotated[Literal["retroactive", "from_now"], vocabulary("scope")]
+    scope: Scope
 
 
-def merge_patch(target: object, patch: object) -> object:
-    """RFC 7386: null removes a field, an object is merged, and anything else replaces."""
-    if not isinstance(patch, dict):
-        return patch
-    merged = dict(target) if isinstance(target, dict) else {}
-    for key, value in patch.items():
-        if value is None:
-            merged.pop(key, None)
-        else:
-            merged[key] = merge_patch(merged.get(key), value)
-    return merged
+class ChangeRules(Correction, frozen=True, tag="change_rules"):
+    """Changes only the rules that it names, on top of whichever base is in force.
+
+    `changes` is an overlay without `extends`, in which null removes an optional value or a house
+    entry. `adds` is filled in when it is accepted: the entries that were not there before.
+    """
+
+    changes: dict[str, Any]
+    scope: Scope
+    adds: tuple[str, ...] = ()
+
+
+RuleCorrection = AdoptRules | ChangeRules
 
 
 EXAMPLES: tuple[Json, ...] = (
@@ -75,5 +81,11 @@ EXAMPLES: tuple[Json, ...] = (
         "rules": {"extends": "current", "secrecy": {"recovery": 10}},
         "scope": "retroactive",
         "reason": "The table voted",
+    },
+    {
+        "type": "change_rules",
+        "changes": {"contracts": {"upkeep": 8}},
+        "scope": "from_now",
+        "reason": "Mana is too plentiful",
     },
 )

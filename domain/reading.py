@@ -314,13 +314,11 @@ class _Reader:
         if len(path) > self.deepest:
             self.fault("too_deep", path[:3], limit=MAX_DEPTH)
             raise MalformedError(*self.faults)
-        if isinstance(data, dict):
-            for key, item in data.items():
-                self.anything(key, (*path, key))
+        if isinstance(data, dict | list):
+            for key, item in data.items() if isinstance(data, dict) else enumerate(data):
+                if isinstance(key, str) and _is_broken(key):
+                    self.fault("broken_text", (*path, key))
                 self.anything(item, (*path, key))
-        elif isinstance(data, list):
-            for n, item in enumerate(data):
-                self.anything(item, (*path, n))
         elif isinstance(data, str) and _is_broken(data):
             self.fault("broken_text", path)
         elif isinstance(data, int) and data.bit_length() > _MOST_BITS:

@@ -7,15 +7,16 @@ number. An overlay gives bare parameters, and a rule that it changes becomes a h
 
 import copy
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal, Self
 
 import msgspec
 
+from domain.patches import plain
 from domain.reading import read
-from domain.refusals import MalformedError
+from domain.refusals import MalformedError, Refusal
 from domain.spelling import bare, nearest
 from domain.values import Json, Name, Value, pointer_to
 from domain.wording import Words
@@ -27,7 +28,10 @@ _FIXED = ("game", "edition", "basis")
 
 
 class Section(Value, frozen=True, omit_defaults=False):
-    """Parameters of a rule set. One added later needs a default that turns it off."""
+    """Parameters of a rule set. One added later needs a default that turns it off.
+
+    A stored rule set is held to these types, so their limits may be widened and never narrowed.
+    """
 
 
 class RuleSet(Section, frozen=True):
@@ -38,21 +42,48 @@ class RuleSet(Section, frozen=True):
     edition: str
     basis: dict[str, Basis]
 
-    def check(self) -> None:
-        """Raises MalformedError where parameters contradict each other."""
+    def gaps(self) -> Iterator[Refusal]:
+        """What a replay cannot do without. An overlay leaves none, so only a forged set has any."""
+        return iter(())
+
+    def faults(self) -> Iterator[Refusal]:
+        """Parameters that contradict each other, or would not do what they say."""
+        return iter(())
+
+    def faults_beyond(self, *earlier: "RuleSet") -> list[Refusal]:
+        """What a campaign already lives with must not stand in the way of other changes."""
+        found = {(f.code, f.pointer, f.params.get("value")): f for f in self.faults()}
+        for fault in (fault for rules in earlier for fault in rules.faults()) if found else ():
+            found.pop((fault.code, fault.pointer, fault.params.get("value")), None)
+        return list(found.values())
 
     def same_edition(self, other: Self) -> bool:
         """Whether a campaign can go on from these rules to those, with its balances as they are."""
         return self.edition == other.edition
 
     def as_data(self) -> Json:
-        data: Json = msgspec.json.decode(msgspec.json.encode(self))
+        data: Json = plain(self)
         return data
+
+    def path(self, rule: str) -> list[str]:
+        """The keys that lead to a rule. The id of a house entry may itself hold dots."""
+        keys = rule.split(".")
+        value: Any = self
+        for n, key in enumerate(keys):
+            if isinstance(value, dict):
+                return [*keys[:n], ".".join(keys[n:])]
+            value = getattr(value, key, None)
+        return keys
 
     def parameter(self, rule: str) -> Any:
         value: Any = self
-        for key in rule.split("."):
-            value = value.get(key) if isinstance(value, dict) else getattr(value, key, None)
+        for key in self.path(rule):
+            if isinstance(value, dict):
+                value = value.get(key)
+            else:
+                value = (
+                    getattr(value, key) if key in getattr(value, "__struct_fields__", ()) else None
+                )
         return msgspec.to_builtins(value)
 
     def sentence(self, rule: str, words: Words) -> str:
@@ -61,7 +92,20 @@ class RuleSet(Section, frozen=True):
         params = value if isinstance(value, dict) else {"value": value}
         if params.get("text"):
             return str(params["text"])
-        return words.say(f"rule.{rule}", **params) if words.has(f"rule.{rule}") else rule
+        try:
+            return words.say(f"rule.{rule}", **params)
+        except (KeyError, TypeError):  # a house entry, or a rule whose parameters were removed
+            return rule
+
+
+def no_effect(*path: str | int) -> Refusal:
+    """For a parameter that nothing would ever read."""
+    return Refusal("no_effect", {"field": ".".join(map(str, path))}, pointer_to(*path))
+
+
+def missing_entries(table: str, held: Container[str], keys: Iterable[str]) -> Iterator[Refusal]:
+    for key in (key for key in keys if key not in held):
+        yield Refusal("missing_field", {"field": f"{table}.{key}"}, pointer_to(table, key))
 
 
 def shipped_names() -> list[str]:
@@ -76,23 +120,73 @@ def resolve(
     lenient: bool = False,
 ) -> RuleSet:
     """The rule set that a name or an overlay stands for. `type_of` knows each game's type."""
-    overlay = {} if isinstance(wanted, str) else dict(wanted)
+    overlay = {} if isinstance(wanted, str) else read(wanted, Json)
     if isinstance(wanted, str):
         base = _named(wanted, current, "")
     elif isinstance(parent := overlay.pop("extends", None), str):
         base = _named(parent, current, "/extends")
     else:
         raise MalformedError.of("no_extends", "/extends", choices=shipped_names())
+    check_fixed(overlay)
+    kind = type_of(base["game"])
+    before, rules = msgspec.convert(base, kind), read(_merge(base, overlay), kind, lenient=lenient)
+    if faults := rules.faults_beyond(before):
+        raise MalformedError(*faults)
+    return rebased(rules, before)
+
+
+def check_fixed(overlay: Json) -> None:
     if fixed := next((key for key in _FIXED if key in overlay), None):
         raise MalformedError.of("fixed_key", pointer_to(fixed), field=fixed)
-    kind = type_of(base["game"])
-    rules = read(_merge(base, overlay), kind, lenient=lenient)
-    rules.check()
-    changed = _changes(msgspec.convert(base, kind).as_data(), rules.as_data(), rules.basis, "")
-    return msgspec.structs.replace(rules, basis=rules.basis | dict.fromkeys(changed, "house"))
+
+
+def as_shipped(rules: RuleSet) -> RuleSet:
+    """The shipped rule set of the same edition, or these rules if there is none."""
+    return _shipped_edition(type(rules), rules.game, rules.edition) or rules
+
+
+@cache
+def _shipped_edition(kind: type[RuleSet], game: str, edition: str) -> RuleSet | None:
+    tables = map(_shipped, shipped_names())
+    found = next((t for t in tables if (t["game"], t["edition"]) == (game, edition)), None)
+    return msgspec.convert(found, kind) if found else None
+
+
+def rebased(rules: RuleSet, base: RuleSet) -> RuleSet:
+    """The rules with the basis of each that differs from the base: house, unless it is set back."""
+    basis, shipped = dict(base.basis), as_shipped(base)
+    for rule in differing(base, rules):
+        if (value := rules.parameter(rule)) is None:
+            basis.pop(rule, None)
+        else:
+            set_back = value == shipped.parameter(rule)
+            basis[rule] = shipped.basis.get(rule, "house") if set_back else "house"
+    return msgspec.structs.replace(rules, basis=basis)
+
+
+def differing(before: RuleSet, after: RuleSet) -> list[str]:
+    """The ids of the rules whose parameters differ, those that only one of the two has included."""
+    ids = before.basis | after.basis
+    sections = (key for key in before.__struct_fields__ if key not in RuleSet.__struct_fields__)
+    return [
+        rule
+        for key in sections
+        if (old := getattr(before, key)) != (new := getattr(after, key))
+        for rule in _differing(plain(old) or {}, plain(new) or {}, ids, f"{key}.")
+    ]
+
+
+def _differing(before: Json, after: Json, ids: Container[str], prefix: str) -> Iterator[str]:
+    for key in before | after:
+        old, new = before.get(key), after.get(key)
+        if prefix + key not in ids and isinstance(old, dict) and isinstance(new, dict):
+            yield from _differing(old, new, ids, f"{prefix}{key}.")
+        elif old != new:
+            yield prefix + key
 
 
 def _named(name: str, current: RuleSet | None, pointer: str) -> Json:
+    name = name[:200]
     if current is not None and bare(name) == "current":
         return current.as_data()
     choices = shipped_names()
@@ -136,16 +230,3 @@ def _merge(base: Json, overlay: Json) -> Json:
         elif value is not None or key not in merged:
             merged[key] = value
     return merged
-
-
-def _changes(before: Json, after: Json, rules: dict[str, Basis], prefix: str) -> list[str]:
-    """The ids of the rules whose parameters differ, new rules included."""
-    changed = []
-    for key, value in after.items():
-        if value == before.get(key):
-            continue
-        if prefix + key in rules or not isinstance(before.get(key), dict):
-            changed += [prefix + key] if prefix else []
-        elif isinstance(value, dict):
-            changed += _changes(before[key], value, rules, f"{prefix}{key}.")
-    return changed

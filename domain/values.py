@@ -1,11 +1,12 @@
 """The plain values that actions and rule sets are made of, each with its limit."""
 
 import unicodedata
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args
 
 from msgspec import Meta, Struct
 
 MAX_LIST = 100
+MAX_COUNT = 1_000
 ID_PATTERN = r"^[^/?#\x00-\x1f\x7f-\x9f]+$"
 
 Json = dict[str, Any]
@@ -45,12 +46,17 @@ Text = Annotated[str, Meta(max_length=10_000, extra={"prose": True})]
 Reason = Annotated[str, Meta(min_length=1, max_length=10_000, extra={"prose": True})]
 Words = Annotated[tuple[Word, ...], FEW]
 
-Count = Annotated[int, Meta(ge=0, le=1_000)]
-Positive = Annotated[int, Meta(ge=1, le=1_000)]
+Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Positive = Annotated[int, Meta(ge=1, le=MAX_COUNT)]
 Points = Annotated[int, Meta(ge=0, le=1_000_000)]
 Maximum = Annotated[int, Meta(ge=1, le=1_000_000)]
 Amount = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Seq = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+
+
+def choices_of(keyword: Any) -> tuple[str, ...]:
+    """The values of a Literal that is marked with its vocabulary."""
+    return get_args(get_args(keyword)[0])
 
 
 def as_id(text: str) -> str:

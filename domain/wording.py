@@ -95,6 +95,11 @@ class Words(string.Formatter):
         if isinstance(value, list | tuple):
             items = (self.format_field(item, format_spec) for item in value)
             return self.say("phrase.comma").join(items) or self.say("phrase.none")
+        if isinstance(value, dict):
+            pairs = (
+                f"{self.term('field', k)} {self.format_field(v, '')}" for k, v in value.items()
+            )
+            return f"({self.say('phrase.comma').join(pairs)})"
         if value is None:
             return self.say("phrase.none")
         if isinstance(value, bool):

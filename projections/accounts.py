@@ -1,14 +1,16 @@
-"""Checks that an account or an id exists, or is still free, in any game."""
+"""Checks that an account, a rule or an id exists, or is still free, in any game."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from domain.refusals import Refusal
+from domain.refusals import Refusal, RefusedError
+from domain.rules import RuleSet
 from domain.spelling import nearest
 from projections.book import Book
 from projections.state import State
 
 MAX_CAST = 500
+_MOST_SUGGESTIONS = 10
 
 
 def account_faults(
@@ -38,9 +40,26 @@ def check_new_id(book: Book[Any, Any], wanted: str, role: str) -> None:
         book.reject("cast_full", "cast.unique", "/id", limit=MAX_CAST)
 
 
+def check_waivers(waive: Sequence[str], rules: RuleSet, pointer: str = "") -> None:
+    for n, rule in enumerate(waive):
+        if rule not in rules.basis:
+            similar = nearest(rule, rules.basis)
+            raise RefusedError.of(
+                "unknown_rule", f"{pointer}/waive/{n}", value=rule, nearest=similar
+            )
+
+
 def unknown_choice(field: str, value: str, choices: list[str]) -> Refusal:
     params = {"field": field, "value": value[:100], "choices": choices}
     return Refusal("unknown_choice", params | {"nearest": nearest(value, choices)}, f"/{field}")
+
+
+def reject_unknown(book: Book[Any, Any], wanted: str, role: str, pointer: str) -> None:
+    """An action may name thousands, and finding the nearest to each would hold up the server."""
+    if len(book.refusals) < _MOST_SUGGESTIONS:
+        book.refusals.append(unknown_id(book.state, wanted, role, pointer))
+    else:
+        book.reject("unknown_id", "cast.known", pointer, id=wanted, role=role, nearest=None)
 
 
 def unknown_id(state: State[Any], wanted: str, role: str, pointer: str = "") -> Refusal:

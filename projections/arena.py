@@ -18,7 +18,7 @@ class Bout(ABC):
 
     @abstractmethod
     def complete(self, turn: Any, random: Random) -> Value:
-        """The turn with its rolls made."""
+        """A new turn with its rolls made. Raises RefusedError for what would come to nothing."""
 
     @abstractmethod
     def play(self, turn: Any) -> None:
@@ -27,6 +27,14 @@ class Bout(ABC):
     @abstractmethod
     def check(self, plays: Sequence[Any]) -> None:
         """Whether one team's plays could be played now. Changes nothing."""
+
+    @abstractmethod
+    def check_hand(self, plays: Sequence[Any]) -> None:
+        """What can be known of one character's plays for many turns, before any is played."""
+
+    @abstractmethod
+    def so_far(self) -> Action:
+        """What would be reported of the turns up to now. Changes nothing."""
 
     @abstractmethod
     def may_play(self, play: Any) -> bool:

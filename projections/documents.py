@@ -90,10 +90,11 @@ def notice(notice: Notice, words: Words) -> Json:
 
 def effects(outcome: Outcome | None, words: Words) -> Json:
     if outcome is None:
-        return {"postings": [], "notices": []}
+        return {"postings": [], "notices": [], "warnings": []}
     return {
         "postings": [{"seq": outcome.seq, **posting(p, outcome.rules)} for p in outcome.postings],
         "notices": [notice(n, words) for n in outcome.notices],
+        "warnings": [words.say("difference.idle_waiver", rule=r) for r in outcome.idle_waivers],
     }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from domain.actions import Action, Publish
-from domain.refusals import Refusal
+from domain.refusals import LedgerError, Refusal
 from domain.rules import RuleSet
 from projections.book import Book, Notice, Posting
 from projections.game import Play
@@ -18,6 +18,10 @@ from projections.state import State
 
 Keeps = Callable[[int, list[Refusal]], bool]
 """Whether the action with that seq is played although it breaks those waivable rules."""
+
+
+class FoldError(LedgerError):
+    """The fold itself failed. That is a fault of this program, and none of the entry."""
 
 
 class Outcome(Struct, frozen=True, gc=False):
@@ -32,6 +36,7 @@ class Outcome(Struct, frozen=True, gc=False):
     notices: tuple[Notice, ...] = ()
     refusals: tuple[Refusal, ...] = ()
     skipped: bool = False
+    idle_waivers: tuple[str, ...] = ()  # rules that were waived, and would have refused nothing
 
 
 class Fold:
@@ -60,6 +65,12 @@ class Fold:
         return subject
 
     def play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
+        try:
+            return self._play(seq, action, keeps)
+        except Exception as error:
+            raise FoldError.of("fold_failed", seq=seq, cause=repr(error)[:200]) from error
+
+    def _play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
         state, book = self.state, Book(self.state, self.rules)
         play = self.game.plays[type(action)]
         subject = self._check(book, play, action)
@@ -72,9 +83,9 @@ class Fold:
         # Both the old and the new partners witness an action that changes a contract.
         partners = before if state.partners is before else {**before, **state.partners}
         postings, notices = tuple(book.postings), tuple(book.notices)
-        return Outcome(
-            seq, action, state.scene, self.rules, partners, postings, notices, tuple(refusals)
-        )
+        idle = action.waive and _idle_waivers(action, book.refusals)
+        effects = (postings, notices, tuple(refusals), False, idle)
+        return Outcome(seq, action, state.scene, self.rules, partners, *effects)
 
     def adopt(self, seq: int, action: Action, rules: RuleSet) -> Outcome:
         """Goes on under other rules, which changes no balance."""
@@ -94,3 +105,8 @@ class Fold:
 
 def _can_stand(book: Book[Any, Any]) -> bool:
     return not book.refusals or all(refusal.waivable for refusal in book.refusals)
+
+
+def _idle_waivers(action: Action, refusals: list[Refusal]) -> tuple[str, ...]:
+    broken = {refusal.rule for refusal in refusals}
+    return tuple(rule for rule in dict.fromkeys(action.waive) if rule not in broken)

@@ -65,6 +65,9 @@ class Game(ABC, Generic[S, R]):
     """Each account's name, and which of `subject` and `track` it is kept by."""
     learnt: ClassVar[tuple[str, ...]] = ()
     """The accounts that stand for knowledge, which a correction cannot really take back."""
+    circumstances: ClassVar[tuple[str, ...]]
+    """The fields of a standing that are neither balances, conditions nor of the sheet."""
+
     personal: ClassVar[tuple[str, ...]] = ()
     """The fields of a sheet that even a partner may not see."""
     declarable: ClassVar[Mapping[type[Action], tuple[str, ...]]] = {}

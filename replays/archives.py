@@ -5,11 +5,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from domain.actions import CreateCampaign
+from domain.corrections import ChangeRules
+from domain.patches import plain
+from domain.reading import reread
 from domain.refusals import MalformedError
+from domain.rule_changes import layered
 from domain.values import Json
-from replays.entries import DamagedError, tidy, unseal
+from projections.games import GAMES, stored_rules
+from replays.decoding import action_type
+from replays.entries import DamagedError, Record, tidy, unseal
 from replays.files import encodings
-from replays.journal import Journal, Progress
+from replays.journal import Journal, Progress, collector_paused
+from replays.loading import records_of
 
 MEDIA_TYPE = "application/x-ndjson"
 _START = re.compile(rb'\s*{\s*"(hash|entry)"')
@@ -48,15 +56,41 @@ def read(name: str, data: bytes, progress: Progress = iter) -> tuple[Journal, li
     """The journal in an archive, and its lines as they are to be stored."""
     lines = _lines(data)
     with _blamed(name):
-        return Journal.load(lines, progress), [tidy(line) for line in lines]
+        return _trusted(lines, progress), [tidy(line) for line in lines]
+
+
+def _trusted(lines: list[bytes], progress: Progress = iter) -> Journal:
+    """Anyone can hash an entry, so each is held to what the service could have written."""
+    with collector_paused():
+        records = records_of(lines)
+        kind = action_type(GAMES[records[0].action.rules["game"]])
+        for record in records:
+            try:
+                reread(plain(record.action), kind if record.seq else CreateCampaign)
+            except MalformedError as error:
+                cause = error.refusals[0].pointer.removeprefix("/")
+                raise DamagedError.of("entry_invalid", seq=record.seq, cause=cause) from None
+        _check_changes(records)
+        return Journal(records, progress)
+
+
+def _check_changes(records: list[Record[Any]]) -> None:
+    """A stored change is read only when it is laid on a base."""
+    base = stored_rules(records[0].action.rules)
+    for record in records:
+        if isinstance(record.action, ChangeRules):
+            try:
+                rules = layered(base, [record.action])[0]
+            except MalformedError:
+                rules = None
+            if rules is None or any(rules.gaps()) or rules.game != base.game:
+                raise DamagedError.of("entry_invalid", seq=record.seq, cause="changes")
 
 
 def verify(name: str, data: bytes, head: str | None = None) -> Json:
-    """Checks the chain. Only a `head` that was noted elsewhere can show that its end is cut off."""
+    """Checks that it opens. Only a `head` noted elsewhere can show that its end is cut off."""
     with _blamed(name):
-        hashes = [record.hash for record in unseal(_lines(data), Any, None)]
-        if not hashes:
-            raise DamagedError.of("entry_unreadable", seq=0)
+        hashes = [record.hash for record in _trusted(_lines(data)).records]
         report = {"ok": True, "seq": len(hashes) - 1, "head": hashes[-1]}
         if head is None:
             return report

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from random import Random
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 
 from domain.actions import Action
-from domain.reading import read
-from domain.refusals import NotFoundError, RefusedError, located
+from domain.patches import plain
+from domain.reading import read, reread
+from domain.refusals import MalformedError, NotFoundError, RefusedError, located
 from domain.rules import RuleSet
 from domain.values import Json, Seq, Value
+from projections.accounts import check_waivers
 from projections.arena import Arena
 from projections.games import game_of
 from replays.journal import Journal
@@ -37,10 +38,6 @@ class Script(Value, frozen=True):
     closing: dict[str, Any] = {}
 
 
-def plain(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
 def arena_of(rules: RuleSet) -> Arena:
     if (arena := game_of(rules).arena(rules)) is None:
         raise RefusedError.of("no_played_battles")
@@ -56,17 +53,20 @@ class Contest:
         self.arena, self.lineup, self.opened_at = arena_of(rules), lineup, opened_at
         self.bout, self.turns = self.arena.bout(lineup, rules), list(turns)
         for turn in turns:
-            self.bout.play(read(turn, self.arena.turn_type))
+            self.bout.play(reread(turn, self.arena.turn_type))
 
     @classmethod
     def open(cls, present: Replay, opening: object, *, lenient: bool = False) -> "Contest":
         arena = arena_of(present.rules)
-        wanted = read(opening, arena.opening_type, lenient=lenient)
+        wanted: Any = read(opening, arena.opening_type, lenient=lenient)
+        check_waivers(wanted.waive, present.rules)
         return cls(present.rules, arena.lineup(present.state, present.rules, wanted), present.seq)
 
     def play(self, turn: Value, random: Random) -> Json:
         """Plays a turn, and returns it as it is to be stored."""
-        self.bout.play(turn := self.bout.complete(turn, random))
+        _check_limits(turn := self.bout.complete(turn, random))
+        self.bout.play(turn)
+        _check_limits(self.bout.so_far())
         self.turns.append(stored := plain(turn))
         return dict(stored)
 
@@ -77,6 +77,16 @@ class Contest:
         for label in Action.__struct_fields__:
             evidence.closing.pop(label, None)
         return self.bout.close(wanted, plain(evidence))
+
+
+def _check_limits(made: Value) -> None:
+    """What the calculator makes is held to the limits of what a GM could have written."""
+    try:
+        read(plain(made), type(made))
+    except MalformedError as error:
+        fault = error.refusals[0]
+        limit = fault.params.get("limit", fault.params.get("high"))
+        raise RefusedError.of("battle_too_large", field=fault.pointer[1:], limit=limit) from None
 
 
 def from_script(present: Replay, data: object, random: Random) -> tuple[Contest, Action]:
@@ -97,9 +107,11 @@ def from_evidence(journal: Journal, seq: int) -> Contest:
         raise NotFoundError.of("no_evidence", seq=seq)
     evidence = read(data, Evidence)
     rules = journal.rules_at(min(evidence.opened_at, seq))
+    # Anyone may write evidence, so it is input.
+    turns = [plain(read(turn, arena_of(rules).turn_type)) for turn in evidence.turns]
     try:
-        contest = Contest(rules, evidence.lineup, evidence.opened_at, evidence.turns)
+        contest = Contest(rules, evidence.lineup, evidence.opened_at, turns)
         contest.close(evidence.closing)
-    except (KeyError, ValueError, IndexError) as error:  # someone has edited it by hand
+    except (LookupError, ValueError, TypeError, ArithmeticError, StopIteration) as error:
         raise RefusedError.of("bad_evidence", cause=repr(error)) from error
     return contest

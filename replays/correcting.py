@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec import json
 from msgspec.structs import replace
 
-from domain.actions import Action
-from domain.corrections import AdoptRules, Amend, Correction, Insert, Target, Void, merge_patch
+from domain import rule_changes
+from domain.actions import Action, joined_waivers
+from domain.corrections import AdoptRules, Amend, ChangeRules, Correction, Insert, Target, Void
+from domain.patches import merge_patch, patch_between, plain, restated
 from domain.reading import read
 from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
 from domain.spelling import nearest
@@ -49,10 +50,13 @@ def complete(
     """The correction as it is stored: with its patch applied, or its rules resolved."""
     if isinstance(correction, AdoptRules):
         with located("/rules"):
-            rules = resolve_rules(correction.rules, now.rules, lenient=lenient)
+            rules = resolve_rules(correction.rules, now.periods[-1].base, lenient=lenient)
         if rules.game != now.rules.game:
             raise RefusedError.of("other_game_rules", "/rules", rules=rules.name)
         return replace(correction, rules=rules.as_data())
+    if isinstance(correction, ChangeRules):
+        with located("/changes"):
+            return rule_changes.understood(correction, now.rules, lenient=lenient)
     if isinstance(correction, Insert):
         find(correction.after, refs, now.seq, "/after")
         return correction
@@ -65,21 +69,24 @@ def complete(
         return correction
     if (standing := history.version(seq)) is None:
         raise RefusedError.of("amends_correction", "/target", seq=seq)
-    return replace(correction, action=_amended(correction, standing, now, lenient), patch=None)
+    return _amending(correction, standing, now, lenient)
 
 
-def _amended(amend: Amend[Action], standing: Action, now: Replay, lenient: bool) -> Action:
-    action = amend.action
-    if (action is None) == (amend.patch is None):
+def _amending(amend: Amend[Action], standing: Action, now: Replay, lenient: bool) -> Correction:
+    action, patch = amend.action, amend.patch
+    if (action is None) == (patch is None):
         raise MalformedError.of("action_or_patch", "/action")
-    if action is None:
+    if patch is not None:
+        before, kind = plain(standing), game_action_type(now.game)
         with located("/patch"):
-            patched = merge_patch(json.decode(json.encode(standing)), amend.patch)
-            action = read(patched, game_action_type(now.game), lenient=lenient)
+            untouched = before.keys() - patch.keys()
+            action = read(merge_patch(before, patch), kind, lenient=lenient, stored=untouched)
+        patch = restated(patch, before, plain(action))
+        patch.pop("ref", None)
     assert action
     if action.ref not in (None, standing.ref):
         raise RefusedError.of("ref_stays", "/action/ref" if amend.action else "/patch/ref")
-    return replace(action, ref=standing.ref)
+    return replace(amend, action=replace(action, ref=standing.ref), patch=patch)
 
 
 def carried(correction: Correction) -> Action | None:
@@ -87,10 +94,13 @@ def carried(correction: Correction) -> Action | None:
     return correction.action if isinstance(correction, Amend | Insert) else None
 
 
-def carrying(correction: Correction, action: Action) -> Correction:
-    """The correction with that action, which also gets the correction's own waivers."""
-    waive = tuple(dict.fromkeys(action.waive + correction.waive))
-    return replace(correction, action=replace(action, waive=waive))
+def carrying(correction: Correction, drawn: Action) -> Correction:
+    """The correction with its action's draws made. That also gets the correction's waivers."""
+    action = replace(drawn, waive=joined_waivers(drawn.waive, correction.waive))
+    if isinstance(correction, Amend) and correction.patch is not None:
+        more = patch_between(plain(correction.action), plain(action))
+        return replace(correction, action=action, patch=correction.patch | more)
+    return replace(correction, action=action)
 
 
 def own_seq(record: Record[Any], refs: Mapping[str, int]) -> int:
@@ -113,6 +123,7 @@ def try_out(
             return False
         return correction.on_conflict == "keep" or _was_kept(earlier, refusals)
 
+    _check_periods(before, history)
     after = Replay.of(history, record, keeps=keeps)
     if (outcome := after.outcome(own)) and outcome.skipped:
         with located("/action" if carried(correction) else ""):
@@ -120,6 +131,14 @@ def try_out(
     if correction.on_conflict == "refuse" and (conflicts := new_conflicts(before, after)):
         raise UnresolvedError(conflicts)
     return after
+
+
+def _check_periods(before: Replay, history: History) -> None:
+    """Each change was sound on the rules that it was made to. It must be on these too."""
+    earlier = [period.rules for period in before.periods]
+    for rules in (period.rules for period in history.periods):
+        if rules not in earlier and (faults := rules.faults_beyond(*earlier)):
+            raise RefusedError(Refusal("rules_clash"), *(replace(f, pointer="") for f in faults))
 
 
 def _was_kept(earlier: Outcome | None, refusals: Sequence[Refusal]) -> bool:

@@ -6,7 +6,7 @@ from functools import cache, reduce
 from typing import Any
 
 from domain.actions import Action
-from domain.corrections import AdoptRules, Amend, Insert, Void
+from domain.corrections import AdoptRules, Amend, ChangeRules, Insert, Void
 from domain.reading import read
 from domain.refusals import RefusedError, located
 from projections.game import AnyGame
@@ -23,7 +23,7 @@ def action_type(game: AnyGame) -> Any:
     played = game_action_type(game)
     amend: Any = Amend
     insert: Any = Insert
-    return one_of([*game.plays, Void, amend[played], insert[played], AdoptRules])
+    return one_of([*game.plays, Void, amend[played], insert[played], AdoptRules, ChangeRules])
 
 
 @cache

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from domain.actions import Disclose
+from domain.rule_changes import compared
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
 from projections.fold import Outcome
 from projections.state import Account, Fact, account_fields
+from replays import comparing
+from replays.comparing import Caution
 from replays.correcting import new_conflicts
 from replays.replay import Replay
 
@@ -61,8 +64,14 @@ class Difference(Struct, frozen=True):
     passing_again: list[int]
     gained: list[tuple[str, Fact]]
     lost: list[tuple[str, Fact]]
-    taken_back: list[tuple[str, Json]]
+    taken_back: list[Caution]
     names: Mapping[str, str]
+    sheets: list[Json] = []
+    rules: list[Json] = []
+    fields: list[Json] = []
+    situation: list[Json] = []
+    cautions: list[Caution] = []
+    idle_waivers: tuple[str, ...] = ()
 
     @classmethod
     def between(cls, before: Replay, after: Replay) -> "Difference":
@@ -79,6 +88,11 @@ class Difference(Struct, frozen=True):
             lost=lost,
             taken_back=list(_taken_back(before, after, changes, lost)),
             names=before.state.names() | after.state.names(),
+            sheets=comparing.sheets(before, after),
+            rules=compared(before.rules, after.rules),
+            fields=comparing.amended_fields(before, after),
+            situation=comparing.situation(before, after),
+            cautions=list(comparing.rule_cautions(before, after)),
         )
 
     def document(self, words: Words | None = None) -> Json:
@@ -89,19 +103,30 @@ class Difference(Struct, frozen=True):
             for change, facts in (("gained", self.gained), ("lost", self.lost))
             for character, (subject, what, which) in facts
         ]
-        counts = {"changes": len(self.changes), "conflicts": len(self.conflicts)}
-        unchanged = not (self.changes or self.conflicts or disclosures or self.passing_again)
+        others = {key: getattr(self, key) for key in ("sheets", "rules", "fields", "situation")}
+        counted = (self.changes, self.conflicts, disclosures, self.passing_again)
+        unchanged = not any((*counted, *others.values()))
+        waivers = [("idle_waiver", {"rule": rule}) for rule in self.idle_waivers]
         return {
-            "summary": words.say("difference.none" if unchanged else "difference.some", **counts),
+            "summary": words.say("difference.none") if unchanged else self._summary(words),
             "unchanged": unchanged,
             "changes": self.changes,
+            **others,
             "conflicts": documents.conflicts(self.conflicts, words),
             "passing_again": self.passing_again,
             "disclosures": disclosures,
             "warnings": [
-                words.say(f"difference.{key}", **params) for key, params in self.taken_back
+                words.say(f"difference.{key}", **params)
+                for key, params in (*self.taken_back, *self.cautions, *waivers)
             ],
         }
+
+    def _summary(self, words: Words) -> str:
+        said = words.say(
+            "difference.some", changes=len(self.changes), conflicts=len(self.conflicts)
+        )
+        more = len(self.sheets) + len(self.rules) + len(self.fields) + len(self.situation)
+        return f"{said} {words.say('difference.more', count=more)}" if more else said
 
 
 def _values(replay: Replay) -> dict[Key, object]:
@@ -159,7 +184,7 @@ def _knowledge(replay: Replay) -> set[tuple[str, Fact]]:
 
 def _taken_back(
     before: Replay, after: Replay, changes: list[Json], lost: list[tuple[str, Fact]]
-) -> Iterator[tuple[str, Json]]:
+) -> Iterator[Caution]:
     """Warnings: the ledger can forget, and the players cannot."""
     knowers = defaultdict(list)
     for character, fact in lost:

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from domain.actions import Action
 from domain.corrections import Correction
-from domain.refusals import Refusal, RefusedError
-from domain.spelling import nearest
+from domain.refusals import RefusedError
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
+from projections.accounts import check_waivers
 from projections.fold import Outcome
 from replays import correcting
 from replays.decoding import action_type
@@ -80,13 +80,13 @@ class Draft:
         self._check_labels(action)
         if isinstance(action, Correction):
             return self._correct(action, lenient)
-        seq = self.last.seq + 1
-        action = self._drawn(action)
-        outcome = self.fold.play(seq, action, lambda seq, refusals: False)
+        record, line = self._seal(self._drawn(action))
+        outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: False)
         if outcome.skipped:
             raise RefusedError(*outcome.refusals)
         self._outcomes.append(outcome)
-        return Receipt(self._seal(action), outcome)
+        self._keep(record, line)
+        return Receipt(record, outcome)
 
     def follow(self, record: Record[Any]) -> Receipt:
         """Takes in a record that was accepted before, and answers as it was answered then."""
@@ -98,24 +98,31 @@ class Draft:
         before = self.replay()
         self._keep(record)
         self._go_on_from(after := Replay.of(self._history(), record))
-        own = correcting.own_seq(record, self._all_refs())
-        return Receipt(record, after.outcome(own), Difference.between(before, after))
+        return self._corrected(record, before, after)
 
     def _correct(self, wanted: Correction, lenient: bool) -> Receipt:
         before, refs = self.replay(), self._all_refs()
         correction = correcting.complete(wanted, before, self._history(), refs, lenient=lenient)
         if inner := correcting.carried(correction):
-            self._check_waivers(inner, "/action")
+            check_waivers(inner.waive, self.fold.rules, "/action")
             correction = correcting.carrying(correction, self._drawn(inner))
         # The entry says which actions end up skipped, so it is tried out before it is sealed.
-        trial = Record(before.seq + 1, "", "", "", None, correction)
+        trial, _ = self._seal(correction)
         after = correcting.try_out(trial, before, self._history(trial), refs)
         skipped = tuple(outcome.seq for outcome in after.conflicts if outcome.skipped)
-        record = self._seal(correction, skipped)
+        record, line = self._seal(correction, skipped)
+        self._keep(record, line)
         marks = replace(after.marks, skipped=frozenset(skipped))
         self._go_on_from(after := replace(after, last=record, marks=marks))
-        own = correcting.own_seq(record, refs)
-        return Receipt(record, after.outcome(own), Difference.between(before, after))
+        return self._corrected(record, before, after)
+
+    def _corrected(self, record: Record[Any], before: Replay, after: Replay) -> Receipt:
+        outcome = after.outcome(correcting.own_seq(record, self._all_refs()))
+        brings = correcting.carried(record.action) is not None
+        idle = outcome.idle_waivers if outcome and brings else record.action.waive
+        return Receipt(
+            record, outcome, replace(Difference.between(before, after), idle_waivers=idle)
+        )
 
     def _drawn(self, action: Action) -> Action:
         seq = self.last.seq + 1
@@ -128,13 +135,12 @@ class Draft:
         earlier = self._journal.records[: self.start.seq + 1]
         return History([*earlier, *self.records, *more], self._all_refs())
 
-    def _seal(self, action: Action, skipped: tuple[int, ...] = ()) -> Record[Action]:
-        record, line = seal(action, self.last, self._stamp, skipped)
-        self.lines.append(line)
-        self._keep(record)
-        return record
+    def _seal(self, action: Action, skipped: tuple[int, ...] = ()) -> tuple[Record[Action], bytes]:
+        return seal(action, action_type(self.fold.game), self.last, self._stamp, skipped)
 
-    def _keep(self, record: Record[Any]) -> None:
+    def _keep(self, record: Record[Any], *line: bytes) -> None:
+        """A record that is stored already has no line."""
+        self.lines += line
         self.records.append(record)
         for ref in refs_of(record.action):
             self._refs[ref] = record.seq
@@ -144,14 +150,7 @@ class Draft:
             if used := self._all_refs().get(ref):
                 pointer = "/ref" if ref == action.ref else "/action/ref"
                 raise RefusedError.of("ref_taken", pointer, ref=ref, seq=used)
-        self._check_waivers(action, "")
-
-    def _check_waivers(self, action: Action, pointer: str) -> None:
-        known = self.fold.rules.basis
-        for n, rule in enumerate(action.waive):
-            if rule not in known:
-                params = {"value": rule, "nearest": nearest(rule, known)}
-                raise RefusedError(Refusal("unknown_rule", params, f"{pointer}/waive/{n}"))
+        check_waivers(action.waive, self.fold.rules)
 
 
 def caught_up(journal: Journal, lines: Sequence[bytes]) -> Draft:

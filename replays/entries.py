@@ -14,7 +14,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from domain.refusals import LedgerError
+from domain.reading import reread
+from domain.refusals import LedgerError, MalformedError
 
 FORMAT_VERSION = 1
 # All that msgspec raises for bytes that are not the JSON it was asked for.
@@ -80,14 +81,21 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def timestamp() -> str:
+    return now().isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def seal(
-    action: A, after: Record[Any] | None, stamp: Stamp, skipped: tuple[int, ...] = ()
+    action: A, kind: Any, after: Record[Any] | None, stamp: Stamp, skipped: tuple[int, ...] = ()
 ) -> tuple[Record[A], bytes]:
-    """The entry that follows `after`, as a record and as the line to store."""
+    """The entry that follows `after` in a stream of that `kind`, as a record and as a line.
+
+    The record is read back from the line, so memory never holds what a restart would not.
+    """
     entry = Entry(
         format_version=None if after else FORMAT_VERSION,
         seq=after.seq + 1 if after else 0,
-        recorded_at=now().isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        recorded_at=timestamp(),
         by=stamp.by,
         previous_hash=after.hash if after else None,
         salt=secrets.token_hex(16),
@@ -95,14 +103,17 @@ def seal(
         action=action,
         skipped=skipped,
     )
-    stored = _encode(entry)
+    try:
+        stored = _encode(entry)
+        entry.action = _decode(stored, kind).action
+    except (*UNREADABLE, ValueError, TypeError) as error:
+        raise MalformedError.of("not_storable", cause=str(error)) from error
     digest = sha256(stored).hexdigest()
     return _record(entry, digest), _encode(_Line(digest, Raw(stored)))
 
 
 def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iterator[Record[Any]]:
     """The records that follow `after`, whose actions are of that type, with the chain checked."""
-    decode = _decoder(kind).decode
     seq, previous = (after.seq + 1, after.hash) if after else (0, None)
     for text in lines:
         try:
@@ -114,7 +125,7 @@ def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iter
         if seq == 0:
             _check_version(line.entry)
         try:
-            entry = decode(line.entry)
+            entry = _decode(line.entry, kind)
         except UNREADABLE as error:
             raise DamagedError.of("entry_unknown", seq=seq, cause=str(error)) from None
         if entry.seq != seq:
@@ -130,7 +141,7 @@ def unseal_alone(text: bytes, kind: Any) -> Record[Any] | None:
     try:
         line = _decode_line(text)
         sound = sha256(line.entry).hexdigest() == line.hash
-        return _record(_decoder(kind).decode(line.entry), line.hash) if sound else None
+        return _record(_decode(line.entry, kind), line.hash) if sound else None
     except UNREADABLE:
         return None
 
@@ -156,6 +167,19 @@ def _check_version(entry: Raw) -> None:
         raise DamagedError.of("entry_missing", seq=0, found=first.seq)
 
 
+def _decode(stored: bytes | Raw, kind: Any) -> Entry[Any]:
+    try:
+        return _decoder(kind).decode(stored)
+    except msgspec.ValidationError as error:
+        # Limits are for input. What is past one was accepted all the same, and must open.
+        entry = _decoder(Any).decode(stored)
+        try:
+            entry.action = reread(entry.action, kind)
+        except MalformedError:
+            raise error from None
+        return entry
+
+
 @cache
 def _decoder(kind: Any) -> msgspec.json.Decoder[Entry[Any]]:
     return msgspec.json.Decoder(Entry[kind])
@@ -170,6 +194,9 @@ def _record(entry: Entry[A], digest: str) -> Record[A]:
 
 class Stream(Generic[A]):
     """The records of one stream, with an index of the idempotency keys that they used."""
+
+    kind: Any
+    """The type of what its entries hold."""
 
     def __init__(self) -> None:
         self.records: list[Record[A]] = []

@@ -1,6 +1,6 @@
 """Why a balance is what it is: its postings, with their arithmetic in words."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,10 +15,11 @@ from projections.accounts import account_faults, unknown_id
 from projections.book import Notice, Posting
 from projections.fold import Outcome
 from projections.state import Account, account_fields, parts
+from replays.differences import Key
 from replays.entries import Record
 from replays.journal import Journal
 from replays.replay import Replay
-from replays.revisions import Revision, revisions
+from replays.revisions import Revision, trails
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
@@ -79,22 +80,21 @@ def explain(
     Given the journal, it also says which corrections changed each posting, or removed one.
     """
     words = replay.speaking(words or Words())
-    revised: defaultdict[tuple[int, Account], list[Json]] = defaultdict(list)
-    for (character, account), revision in revisions(journal, replay.seq) if journal else ():
-        if question.covers(character, account):
-            revised[revision.seq, account].append(_revision(revision, words))
-    postings, why_not, posted = [], [], set()
+    revised = trails(journal, replay, lambda key: question.covers(*key)) if journal else {}
+    postings, why_not, counted = [], [], Counter[tuple[int, Key]]()
     for outcome, entry in entries(replay, question):
         document = _entry(outcome, entry, words)
         if isinstance(entry, Notice):
             why_not.append(document)
-        else:
-            posted.add(key := (outcome.seq, entry.account))
-            postings.append(document | {"corrections": revised.get(key, [])})
+            continue
+        place = (outcome.seq, (entry.character, entry.account))
+        own = revised[place].of(counted[place]) if place in revised else []
+        postings.append(document | {"corrections": [_revision(r, words) for r in own]})
+        counted[place] += 1
     removed = [
-        {"seq": seq, **account_fields(account), "corrections": corrections}
-        for (seq, account), corrections in revised.items()
-        if (seq, account) not in posted
+        {"seq": seq, **account_fields(key[1]), "corrections": [_revision(r, words) for r in gone]}
+        for (seq, key), trail in revised.items()
+        for gone in trail.removed()
     ]
     return summary(replay, question, postings, why_not, words) | {"removed": removed}
 

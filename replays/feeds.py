@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from domain.corrections import Correction
+from domain.corrections import Correction, RuleCorrection, Void
+from domain.rule_changes import compared
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
@@ -27,13 +28,23 @@ def event(journal: Journal, present: Replay, record: Record[Any], words: Words) 
     }
     if isinstance(record.action, Correction):
         document["history_changed"] = True
+    if _is_about_rules(journal, record):
+        document["rules"] = compared(journal.rules_at(record.seq - 1), journal.rules_at(record.seq))
     if outcome:
         document["scene"] = outcome.scene
     if outcome and outcome.refusals:
         document["conflict"] = documents.conflicts([outcome], words)[0]
     if by := marks.amended.get(record.seq):
         document["amended_by"] = correction(journal.records[by])
-        document["amended_action"] = to_builtins(journal.records[by].action.action)
+        standing = outcome.action if outcome else journal.records[by].action.action
+        document["amended_action"] = to_builtins(standing)
     if by := marks.voided.get(record.seq):
         document["voided_by"] = correction(journal.records[by])
     return document
+
+
+def _is_about_rules(journal: Journal, record: Record[Any]) -> bool:
+    while isinstance(record.action, Void):
+        target = record.action.target
+        record = journal.records[target if isinstance(target, int) else journal.refs[target]]
+    return isinstance(record.action, RuleCorrection)

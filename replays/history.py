@@ -2,22 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
 from domain.actions import Action
-from domain.corrections import AdoptRules, Amend, Correction, Insert, Target, Void
-from domain.rules import RuleSet
-from projections.games import stored_rules
+from domain.corrections import Amend, Correction, Insert, RuleCorrection, Target, Void
+from domain.patches import merge_patch, plain
+from domain.reading import reread
+from domain.refusals import MalformedError, RefusedError
+from projections.games import GAMES
+from replays.decoding import game_action_type
 from replays.entries import Record
+from replays.periods import Period, periods
 
 Placed = tuple[int, int, Action]
 """An action's seq, the journal position that it stands at or follows, and the action."""
 
 
 class Marks(Struct, frozen=True):
-    """What the corrections did: for a seq, the seq of the correction that holds over it."""
+    """What the corrections did: for a seq, the seq of the last correction that holds over it."""
 
     voided: dict[int, int] = {}
     amended: dict[int, int] = {}
@@ -34,29 +39,26 @@ def refs_of(action: object) -> Iterator[str]:
         yield action.action.ref
 
 
-def adopted(action: AdoptRules) -> RuleSet:
-    assert isinstance(action.rules, dict), "the rules are resolved when they are accepted"
-    return stored_rules(action.rules)
-
-
 class History:
     def __init__(self, records: Sequence[Record[Any]], refs: Mapping[str, int]) -> None:
         self._records, self._refs = records, refs
         corrections = [record for record in records if isinstance(record.action, Correction)]
         voided: dict[int, int] = {}
-        amended: dict[int, int] = {}
-        # Backward, because a void can itself be voided, and the later of two amendments holds.
+        # Backward, because a void can itself be voided.
         for record in reversed(corrections):
-            if record.seq not in voided and isinstance(record.action, Void | Amend):
-                marks = voided if isinstance(record.action, Void) else amended
-                marks.setdefault(self._seq(record.action.target), record.seq)
+            if record.seq not in voided and isinstance(record.action, Void):
+                voided.setdefault(self._seq(record.action.target), record.seq)
+        self.rule_entries = [records[0]]
         self._inserts: defaultdict[int, list[int]] = defaultdict(list)
-        self._retroactive = 0
+        self._amendments: defaultdict[int, list[int]] = defaultdict(list)
         for record in corrections:
             if isinstance(action := record.action, Insert):
                 self._inserts[self._seq(action.after)].append(record.seq)
-            elif isinstance(action, AdoptRules) and action.scope == "retroactive":
-                self._retroactive = self._retroactive if record.seq in voided else record.seq
+            elif isinstance(action, Amend) and record.seq not in voided:
+                self._amendments[self._seq(action.target)].append(record.seq)
+            elif isinstance(action, RuleCorrection) and record.seq not in voided:
+                self.rule_entries.append(record)
+        amended = {seq: amendments[-1] for seq, amendments in self._amendments.items()}
         inserted = frozenset(seq for seqs in self._inserts.values() for seq in seqs)
         last = corrections[-1] if corrections else records[0]
         self.marks = Marks(voided, amended, inserted, frozenset(last.skipped), last.seq)
@@ -64,22 +66,40 @@ class History:
     def _seq(self, target: Target) -> int:
         return target if isinstance(target, int) else self._refs.get(target, -1)
 
+    @cached_property
+    def turns(self) -> dict[int, Period]:
+        """By seq: the rules at the start, and those that each entry from now on asks for."""
+        return {period.seq: period for period in periods(self.rule_entries)}
+
     @property
-    def rules(self) -> RuleSet:
-        """The rules that the campaign starts under."""
-        return stored_rules(self._records[self._retroactive].action.rules)
+    def periods(self) -> tuple[Period, ...]:
+        """The turns that hold."""
+        start = self.turns[0].rules
+        return tuple(turn for turn in self.turns.values() if turn.rules.same_edition(start))
 
     def version(self, seq: int) -> Action | None:
         """The game action that a seq stands for by now, if it is one."""
-        action = self._records[self.marks.amended.get(seq, seq)].action
-        if isinstance(action, (Amend, Insert)):
-            return (
-                action.action if seq in self.marks.amended or seq in self.marks.inserted else None
+        written = self._records[seq].action
+        if not seq or (isinstance(written, Correction) and not isinstance(written, Insert)):
+            return None
+        action: Action = written.action if isinstance(written, Insert) else written
+        for by in self._amendments.get(seq, ()):
+            amend = self._records[by].action
+            action = amend.action if amend.patch is None else self._patched(action, by)
+        return action
+
+    def _patched(self, action: Action, by: int) -> Action:
+        kind = game_action_type(GAMES[self._records[0].action.rules["game"]])
+        try:
+            patched: Action = reread(
+                merge_patch(plain(action), self._records[by].action.patch), kind
             )
-        return action if seq and not isinstance(action, Correction) else None
+        except MalformedError:
+            raise RefusedError.of("patch_builds_on_it", "/target", seq=by) from None
+        return patched
 
     def placed(self) -> list[Placed]:
-        """The game actions and the adoptions from now, in the order in which they count."""
+        """The game actions and the rule changes from now, in the order in which they count."""
         if not self.marks.latest:
             return [(seq, seq, self._records[seq].action) for seq in range(1, len(self._records))]
         history: list[Placed] = []
@@ -97,6 +117,6 @@ class History:
     def _standing(self, seq: int) -> Action | None:
         if seq in self.marks.voided:
             return None
-        if isinstance(action := self._records[seq].action, AdoptRules):
-            return action if action.scope == "from_now" and seq > self._retroactive else None
+        if isinstance(action := self._records[seq].action, RuleCorrection):
+            return action if seq in self.turns else None
         return self.version(seq)

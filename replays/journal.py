@@ -6,17 +6,14 @@ from contextlib import contextmanager
 from itertools import takewhile
 from typing import Any
 
-import msgspec
-
 from domain.actions import CreateCampaign, EndCampaign, Publish, StartScene
-from domain.corrections import AdoptRules, Correction
+from domain.corrections import Correction
 from domain.refusals import NotFoundError
 from domain.rules import RuleSet
 from projections.game import AnyGame
-from projections.games import GAMES
-from replays.decoding import action_type
-from replays.entries import DamagedError, Record, Stamp, Stream, seal, unseal
-from replays.history import History, adopted, refs_of
+from replays.entries import Record, Stamp, Stream, seal
+from replays.history import History, refs_of
+from replays.loading import records_of
 from replays.replay import Replay
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -27,7 +24,7 @@ _PUBLICATIONS = (Publish, StartScene, EndCampaign)
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """All that a load makes is kept, so each pass of the collector would only walk it again."""
     if not gc.isenabled():  # by another thread's load, or by the program
         yield
@@ -65,23 +62,15 @@ class Journal(Stream[Any]):
         cls, name: str, rules: RuleSet, stamp: Stamp, *, auto_publish: bool = False
     ) -> tuple["Journal", bytes]:
         """A new journal, and the line to store for it."""
-        record, line = seal(CreateCampaign(name, rules.as_data(), auto_publish), None, stamp)
+        creation = CreateCampaign(name, rules.as_data(), auto_publish)
+        record, line = seal(creation, CreateCampaign, None, stamp)
         return cls([record]), line
 
     @classmethod
     def load(cls, lines: Iterable[bytes], progress: Progress = iter) -> "Journal":
         """Checks stored lines and folds them."""
-        rest = iter(lines)
-        creation = next(unseal(rest, CreateCampaign, None), None)
-        if creation is None:
-            raise DamagedError.of("entry_unreadable", seq=0)
-        try:
-            game = GAMES[creation.action.rules["game"]]
-            with _collector_paused():
-                return cls([creation, *unseal(rest, action_type(game), creation)], progress)
-        except (KeyError, TypeError, AssertionError, msgspec.ValidationError) as error:
-            # The hashes hold, so something else than this version wrote these rules.
-            raise DamagedError.of("entry_unknown", seq=0, cause=str(error)) from error
+        with collector_paused():
+            return cls(records_of(lines), progress)
 
     @property
     def game(self) -> AnyGame:
@@ -118,15 +107,7 @@ class Journal(Stream[Any]):
         if present.marks.latest <= seq:
             return present.rules
         if seq not in self._rules:
-            history = self.history(seq)
-            rules, later = (
-                history.rules,
-                (a for _, _, a in history.placed() if isinstance(a, AdoptRules)),
-            )
-            self._rules[seq] = [
-                rules,
-                *(r for r in map(adopted, later) if r.same_edition(rules)),
-            ][-1]
+            self._rules[seq] = self.history(seq).periods[-1].rules
         return self._rules[seq]
 
     def at(self, seq: int, *, corrected: bool = False) -> Replay:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from domain.corrections import AdoptRules
+from domain.corrections import RuleCorrection
 from domain.refusals import NotFoundError
 from domain.rules import RuleSet
 from domain.values import Json
@@ -19,7 +19,8 @@ from projections.game import AnyGame
 from projections.games import game_of
 from projections.state import State
 from replays.entries import Record
-from replays.history import History, Marks, Placed, adopted
+from replays.history import History, Marks, Placed
+from replays.periods import Period
 
 _SCENE = attrgetter("scene")
 
@@ -36,6 +37,7 @@ class Replay(Struct, frozen=True):
     state: State[Any]
     conflicts: tuple[Outcome, ...]
     marks: Marks
+    periods: tuple[Period, ...]
     _history: list[Outcome]
     _length: int
     _by_seq: list[Outcome | None]
@@ -49,12 +51,12 @@ class Replay(Struct, frozen=True):
         keeps: Keeps | None = None,
     ) -> "Replay":
         """Folds a history, or the `placed` part of it."""
-        fold, marks = Fold(history.rules), history.marks
+        fold, marks = Fold(history.turns[0].rules), history.marks
         # What was once accepted is played even if a mended check would now refuse it.
         keeps = keeps or (lambda seq, refusals: seq not in marks.skipped)
         outcomes = [
-            fold.adopt(seq, action, adopted(action))
-            if isinstance(action, AdoptRules)
+            fold.adopt(seq, action, history.turns[seq].rules)
+            if isinstance(action, RuleCorrection)
             else fold.play(seq, action, keeps)
             for seq, _, action in (history.placed() if placed is None else placed)
         ]
@@ -62,7 +64,11 @@ class Replay(Struct, frozen=True):
         for outcome in outcomes:
             by_seq[outcome.seq] = outcome
         conflicts = tuple(outcome for outcome in outcomes if outcome.refusals)
-        return cls(last, fold.rules, fold.state, conflicts, marks, outcomes, len(outcomes), by_seq)
+        periods = tuple(
+            period for period in history.periods if not period.seq or by_seq[period.seq]
+        )
+        lists = (outcomes, len(outcomes), by_seq)
+        return cls(last, fold.rules, fold.state, conflicts, marks, periods, *lists)
 
     @property
     def seq(self) -> int:
@@ -103,9 +109,8 @@ class Replay(Struct, frozen=True):
         history += more
         by_seq += more
         conflicts = self.conflicts + tuple(outcome for outcome in more if outcome.refusals)
-        return Replay(
-            last, fold.rules, fold.state, conflicts, self.marks, history, len(history), by_seq
-        )
+        lists = (history, len(history), by_seq)
+        return Replay(last, fold.rules, fold.state, conflicts, self.marks, self.periods, *lists)
 
     def speaking(self, words: Words) -> Words:
         return words.knowing(self.state.names())

@@ -26,7 +26,7 @@ def what_if(
     lenient: bool = False,
 ) -> Difference:
     """What the corrections would change. A conflict is listed as skipped, instead of refusing."""
-    draft = Draft(journal, _STAMP)
+    draft, idle = Draft(journal, _STAMP), list[str]()
     for index, action in enumerate(corrections):
         if isinstance(action, Correction) and action.on_conflict == "refuse":
             action = replace(action, on_conflict="skip")
@@ -34,7 +34,10 @@ def what_if(
             receipt = draft.add(action, lenient=lenient)
         if len(corrections) == 1 and receipt.difference:
             return receipt.difference
-    return Difference.between(draft.start, draft.replay())
+        if answer := receipt.difference or receipt.outcome:
+            idle += answer.idle_waivers
+    difference = Difference.between(draft.start, draft.replay())
+    return replace(difference, idle_waivers=tuple(dict.fromkeys(idle)))
 
 
 def under(journal: Journal, rules: str | Json, base: Replay | None = None) -> Replay:

@@ -11,11 +11,12 @@ from api.service.declarations import speaks_for
 from api.service.errors import ForbiddenError
 from api.service.shelf import Change
 from api.service.visit import Visit
-from domain.reading import read
+from domain.patches import plain
+from domain.reading import read, reread
 from domain.refusals import ConflictError, NotFoundError, RefusedError, located
 from domain.values import Json, Seq, Value, as_id
 from replays import bouts
-from replays.bouts import Contest, plain
+from replays.bouts import Contest
 from replays.drafts import receipts
 from replays.entries import Record
 from replays.table import events
@@ -129,7 +130,7 @@ async def show_recorded(visit: Visit, seq: int) -> Json:
 
 def _partners_plays(battle: Battle, contest: Contest, character: str) -> list[Any]:
     waiting = (battle.waiting(key) for key in contest.bout.team(character) - {character})
-    return [read(plays[0], contest.arena.play_type) for plays in waiting if plays]
+    return [reread(plays[0], contest.arena.play_type) for plays in waiting if plays]
 
 
 def _own(visit: Visit, battle_id: str, character: str) -> tuple[Battle, Contest]:
@@ -168,10 +169,11 @@ async def hand_in(
                     read(play | {"actor": character}, contest.arena.play_type, lenient=lenient)
                 )
         contest.bout.check([*plays[:1], *_partners_plays(battle, contest, character)])
-        visit.note(
-            change, events.CardsSealed(battle_id, character, battle.next_turn, tuple(plain(plays)))
-        )
-        return {"turn": battle.next_turn, "plays": plain(plays)}
+        contest.bout.check_hand(plays)
+        sealed = events.CardsSealed(battle_id, character, battle.next_turn, tuple(plain(plays)))
+        if battle.after(sealed).hands[character] != battle.hands.get(character, {}):
+            visit.note(change, sealed)
+        return {"turn": battle.next_turn, "plays": sealed.plays}
 
     return await visit.change(plan, slow=True)
 
@@ -185,7 +187,7 @@ async def play_turn(visit: Visit, battle_id: str, data: object, *, lenient: bool
         turn: Any = read(data, contest.arena.turn_type, lenient=lenient)
         stated = {play.actor for play in turn.plays}
         waiting = (battle.waiting(key) for key in battle.hands if key not in stated)
-        sealed = [read(plays[0], contest.arena.play_type) for plays in waiting if plays]
+        sealed = [reread(plays[0], contest.arena.play_type) for plays in waiting if plays]
         turn = replace(turn, plays=(*turn.plays, *(p for p in sealed if contest.bout.may_play(p))))
         return visit.note(
             change, events.TurnPlayed(battle_id, contest.play(turn, SystemRandom()))

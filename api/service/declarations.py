@@ -11,6 +11,7 @@ from api.service.errors import ForbiddenError
 from api.service.scenes import Orders
 from api.service.shelf import Change
 from api.service.visit import Visit
+from domain.patches import plain
 from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
 from domain.values import Json, Text, Value, as_id
 from domain.wording import Words
@@ -92,7 +93,7 @@ async def declare(
         )
         eyes = [character] if visit.caller.is_gm else visit.characters
         warnings += rehearsals.check_orders(actions, known, Viewer(frozenset(eyes)))
-        stored = tuple(msgspec.json.decode(msgspec.json.encode(actions)))
+        stored = tuple(plain(actions))
         record = orders.last(character, overrider)
         if not record or (record.action.text, record.action.actions) != (wanted.text, stored):
             declared = Declared(

@@ -61,7 +61,7 @@ async def found(
     journal, lines = await ledger.database.work(build)
     campaign = Campaign(ledger.database, new_id(), journal, Table())
     token = new_token(campaign.id)
-    issued, line = seal(_gm_token(FIRST_TOKEN, token), None, Stamp("operator"))
+    issued, line = seal(_gm_token(FIRST_TOKEN, token), Table.kind, None, Stamp("operator"))
     campaign.table.keep(issued)
 
     def plan(change: Change) -> str:

@@ -4,9 +4,10 @@ from datetime import datetime
 
 from api.service.visit import Visit
 from domain.actions import Action, StartScene
+from domain.reading import reread
 from domain.values import Json
 from projections.fold import Fold
-from replays.decoding import read_actions
+from replays.decoding import game_action_type
 from replays.entries import Record, now
 from replays.replay import Replay
 from replays.table.events import Declared
@@ -53,7 +54,8 @@ class Orders:
         return None if last is None or last.action.withdrawn else last
 
     def actions(self, declared: Record[Declared] | None) -> list[Action]:
-        return read_actions(declared.action.actions, self._present.game) if declared else []
+        kind = game_action_type(self._present.game)
+        return [reread(action, kind) for action in declared.action.actions] if declared else []
 
     def posted(self) -> list[Action]:
         """The actions that the journal has for this scene."""

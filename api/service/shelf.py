@@ -28,7 +28,7 @@ class Change:
     def note(self, name: str, stream: Stream[Any], event: T) -> Record[T]:
         """Adds an event to a table or to the directory."""
         pending = [record for owner, record in self._records if owner is stream]
-        record, line = seal(event, pending[-1] if pending else stream.last, self.stamp)
+        record, line = seal(event, stream.kind, pending[-1] if pending else stream.last, self.stamp)
         self._records.append((stream, record))
         self._rows.append((name, record.seq, line))
         return record

@@ -68,6 +68,15 @@ MeritUse = Annotated[
     Literal["plus", "restore_luck", "restore_conviction", "restore_stat", "luck", "master_strike"],
     vocabulary("use"),
 ]
+UPGRADES = {
+    "master": (
+        *("luck", "conviction", "combat", "magic", "hp", "mana"),
+        *("new_strategy", "strategy_rank", "specialize"),
+    ),
+    "servant": ("hp", "mana", "card_damage", "stat_rank", "stat_plus", "skill_rank"),
+}
+"""Those that each role's sheet has a place for."""
+
 Item = Annotated[Word, vocabulary("item")]
 Characters = Annotated[tuple[CharacterId, ...], FEW]
 Subjects = Annotated[tuple[SubjectId, ...], FEW]

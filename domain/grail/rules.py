@@ -1,15 +1,16 @@
 """The types of a Holy Grail War rule set. The numbers are in `domain/rulesets/`."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
+from domain.grail import rule_faults
 from domain.grail.actions import Item, MeritUse, Method, Reward, SpellKind, Upgrade
 from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, Dice, Effect
 from domain.grail.sheets import Scale, Skill
-from domain.refusals import MalformedError
-from domain.rules import RuleSet, Section
-from domain.spelling import nearest
+from domain.refusals import Refusal
+from domain.rules import RuleSet, Section, missing_entries
 from domain.values import (
     FEW,
     Amount,
@@ -20,6 +21,7 @@ from domain.values import (
     Text,
     Word,
     Words,
+    choices_of,
     vocabulary,
 )
 
@@ -379,17 +381,9 @@ class GrailRules(RuleSet, frozen=True):
     def same_edition(self, other: Self) -> bool:
         return super().same_edition(other) and self.intel.single_track == other.intel.single_track
 
-    def check(self) -> None:
-        low, high = self.trust.min, self.trust.max
-        if not low <= self.trust.start <= high:
-            raise MalformedError.of(
-                "out_of_range", "/trust/start", field="trust.start", low=low, high=high
-            )
-        for n, item in enumerate(self.daily_life.consumables):
-            if item not in self.items:
-                raise MalformedError.of(
-                    "unknown_item",
-                    f"/daily_life/consumables/{n}",
-                    item=item,
-                    nearest=nearest(item, self.items),
-                )
+    def gaps(self) -> Iterator[Refusal]:
+        yield from missing_entries("scouting", self.scouting, choices_of(Method))
+        yield from missing_entries("scales", self.scales, choices_of(Scale))
+
+    def faults(self) -> Iterator[Refusal]:
+        return rule_faults.of(self)

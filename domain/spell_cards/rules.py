@@ -1,12 +1,14 @@
 """The types of a Gensou Engi rule set. The numbers are in `domain/rulesets/`."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta
 
-from domain.rules import RuleSet, Section
+from domain.refusals import Refusal
+from domain.rules import RuleSet, Section, missing_entries, no_effect
 from domain.spell_cards.actions import CardType
-from domain.values import Count, Points, Positive
+from domain.values import Count, Points, Positive, choices_of
 
 
 class Duelists(Section, frozen=True):
@@ -106,3 +108,15 @@ class SpellCardRules(RuleSet, frozen=True):
     duel: DuelRules
     tokens: Tokens
     session: Session
+
+    def gaps(self) -> Iterator[Refusal]:
+        return missing_entries("types", self.types, choices_of(CardType))
+
+    def faults(self) -> Iterator[Refusal]:
+        for name in ("initiative", "penalty", "turns"):
+            extra: Extra = getattr(self.extras, name)
+            if extra.least > extra.most:
+                params = {"field": f"extras.{name}.least", "low": 0, "high": extra.most}
+                yield Refusal("out_of_range", params, f"/extras/{name}/least")
+            if extra.pair_price and name != "penalty":
+                yield no_effect("extras", name, "pair_price")

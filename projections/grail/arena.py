@@ -13,12 +13,13 @@ from domain.grail.actions import Battle
 from domain.grail.combat import attacks
 from domain.grail.combat.cards import CardBattle
 from domain.grail.combat.dice import Clash, DiceBattle, Strike
-from domain.grail.combat.lineup import Closing, Entrant, Lineup, Opening, Row
+from domain.grail.combat.lineup import Closing, Entrant, Lineup, Opening, Row, refuse
 from domain.grail.combat.plays import Play, Turn
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import MASTER_STATS, Arms
+from domain.patches import plain
 from domain.refusals import MalformedError, RefusedError
-from domain.values import Json, Value
+from domain.values import MAX_COUNT, Json, Value
 from domain.wording import Words
 from projections.arena import Arena, Bout, Knowledge
 from projections.book import Book
@@ -86,9 +87,7 @@ class _WarArena(Arena):
             _entrant(state, rules, state.characters[key], *at, opening.region)
             for key, at in places.items()
         )
-        lineup: Json = msgspec.json.decode(
-            msgspec.json.encode(Lineup(opening.region, tuple(entrants), opening.waive))
-        )
+        lineup: Json = plain(Lineup(opening.region, tuple(entrants), opening.waive))
         return lineup
 
 
@@ -115,7 +114,17 @@ class _WarBout(Bout):
     def __init__(self, battle: CardBattle | DiceBattle) -> None:
         self.battle = battle
 
+    def _check_spells(self, plays: Sequence[Play | Strike]) -> None:
+        """A rule set may allow in battle what only the other edition's calculator can play."""
+        playable, allowed = self.battle.spells, self.battle.rules.command_spells.in_battle
+        for n, play in enumerate(plays):
+            for kind in (kind for kind in play.spells if kind in allowed and kind not in playable):
+                choices = [each for each in allowed if each in playable]
+                rule, field = "command_spells.in_battle", f"plays/{n}/spells"
+                refuse("spell_not_in_battle", rule, field, kind=kind, choices=choices)
+
     def complete(self, turn: Any, random: Random) -> Value:
+        self._check_spells(turn.plays)
         return self.battle.rolled(turn, random) if isinstance(self.battle, DiceBattle) else turn
 
     def play(self, turn: Any) -> None:
@@ -123,6 +132,7 @@ class _WarBout(Bout):
 
     def check(self, plays: Sequence[Play]) -> None:
         assert isinstance(self.battle, CardBattle)
+        self._check_spells(plays)
         trial = copy.copy(self.battle)
         trial.fighters = copy.deepcopy(self.battle.fighters)
         trial.log, trial.moves, trial.hits = [], [], []
@@ -130,6 +140,19 @@ class _WarBout(Bout):
             trial.play(Turn(tuple(plays)))
         else:
             trial.declare(tuple(plays), {}, whole=False)
+
+    def check_hand(self, plays: Sequence[Play]) -> None:
+        self._check_spells(plays)
+        cast = self.battle.fighter(plays[0].actor, "actor").support_spells if plays else 0
+        for n, play in enumerate(plays):
+            if play.support_spells and (cast := cast + play.support_spells) > MAX_COUNT:
+                at = f"/plays/{n}/support_spells"
+                raise RefusedError.of(
+                    "battle_too_large", at, field="support_spells", limit=MAX_COUNT
+                )
+
+    def so_far(self) -> Action:
+        return self.battle.report(Closing(), self.battle.turn)
 
     def may_play(self, play: Play) -> bool:
         if self.battle.decided:
@@ -147,13 +170,13 @@ class _WarBout(Bout):
         """Found by trying each, so that the answer cannot differ from the rules."""
         battle = self.battle
         assert isinstance(battle, CardBattle)
-        fighter, plain = battle.fighter(character, ""), Play(character)
+        fighter, idle = battle.fighter(character, ""), Play(character)
         foes = [foe.id for foe in battle.foes(fighter)]
 
         def cards() -> Iterator[Json]:
             for card in battle.rules.cards:
                 for arm in ("main", "secondary", "unarmed"):
-                    play = replace(plain, card=card, arm=arm)
+                    play = replace(idle, card=card, arm=arm)
                     if targets := [
                         foe for foe in foes if self._passes(*others, replace(play, target=foe))
                     ]:
@@ -168,16 +191,16 @@ class _WarBout(Bout):
         phantasms = (
             p
             for p in fighter.entrant.phantasms
-            if foes and self._passes(*others, replace(plain, phantasm=p.id, target=foes[0]))
+            if foes and self._passes(*others, replace(idle, phantasm=p.id, target=foes[0]))
         )
         spells = battle.rules.command_spells.in_battle
         return {
             "cards": list(cards()),
             "phantasms": [{"phantasm": p.id, "title": p.title, "form": p.form} for p in phantasms],
             "spells": [
-                kind for kind in spells if self._passes(replace(plain, spells=(kind,)), *others)
+                kind for kind in spells if self._passes(replace(idle, spells=(kind,)), *others)
             ],
-            "gaze": self._passes(*others, replace(plain, gaze=True)),
+            "gaze": self._passes(*others, replace(idle, gaze=True)),
             "releasing": fighter.releasing is not None,
         }
 

@@ -32,6 +32,7 @@ class GrailWar(Game[War, GrailRules]):
     accounts = adjustments.ACCOUNTS
     examples = EXAMPLES
     learnt = ("intel",)
+    circumstances = ("role", "region", "away")
     personal = ("secret", "mission")
     declarable = orders.DECLARABLE
     charted = ("secrecy", "experience", "merit")

@@ -184,16 +184,20 @@ def daily_life(book: WarBook, action: DailyLife) -> None:
     if action.activity == "romance":
         for companion in dict.fromkeys(action.companions):
             gain(book, actor, companion, "encounter", rule)
-    elif action.subject is None:
+    if action.subject is None or (track := _reward(book, action)) is None:
         return
-    elif action.activity != "outing":
-        if action.reward in ("rumor", "lore"):
-            gain(book, actor, action.subject, action.reward, rule)
-    elif war.partners.get(actor.id) in action.companions:
-        gain(book, actor, action.subject, "rumor", rule)
+    if action.activity != "outing" or war.partners.get(actor.id) in action.companions:
+        gain(book, actor, action.subject, track, rule)
     else:
-        account = ("intel", action.subject, track_in(book.rules, "rumor"))
+        account = ("intel", action.subject, track_in(book.rules, track))
         book.why_not("without_partner", rule, actor, account)
+
+
+def _reward(book: WarBook, action: DailyLife) -> str | None:
+    """The track that is asked for. On an outing, naming a subject is asking enough."""
+    offered = book.rules.daily_life.outing.rewards if action.activity == "outing" else ()
+    asked = (action.reward,) if action.reward else offered
+    return next((reward for reward in asked if reward in TRACKS), None)
 
 
 def pool(book: WarBook, action: FormContract | AddServant) -> None:

@@ -11,7 +11,7 @@ from domain.grail.sheets import (
     AddServant,
     Sheet,
 )
-from projections.accounts import check_new_id, unknown_id
+from projections.accounts import check_new_id, reject_unknown
 from projections.cast import Path, mentions, place
 from projections.grail.state import Character, WarBook
 
@@ -34,14 +34,14 @@ def _check_mention(book: WarBook, action: Action, named: str, role: str, path: P
     war = book.state
     if role == "region":
         if named not in war.regions:
-            book.refusals.append(unknown_id(war, named, role, place(path)))
+            reject_unknown(book, named, role, place(path))
     elif character := war.characters.get(named):
         if role in ("master", "servant") and role != character.role:
             book.reject("wrong_role", "cast.role", place(path), character=named, role=role)
         elif character.fallen and not isinstance(action, _MAY_NAME_THE_FALLEN):
             book.refuse("fallen", "cast.fallen", place(path), character=named)
     elif named not in war.npcs:
-        book.refusals.append(unknown_id(war, named, role, place(path)))
+        reject_unknown(book, named, role, place(path))
     elif role != "subject":
         book.reject("npc", "cast.role", place(path), character=named)
 

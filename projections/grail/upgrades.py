@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from domain.grail import ranks
-from domain.grail.actions import SpendExperience
+from domain.grail.actions import UPGRADES, SpendExperience
 from domain.grail.rules import GrailRules, UpgradeRule
 from domain.grail.sheets import MASTER_STATS, STATS
 from domain.spelling import nearest
@@ -30,7 +30,8 @@ class Purchase(Struct, frozen=True):
 def read(book: WarBook, action: SpendExperience) -> Purchase | None:
     buyer, upgrade = book.state.characters[action.actor], action.upgrade
     offered = book.rules.upgrades.servant if buyer.is_servant else book.rules.upgrades.master
-    if upgrade not in offered:
+    # A Master has no ranks, whatever a stored rule set offers.
+    if upgrade not in offered or (upgrade.startswith("stat_") and not buyer.is_servant):
         role = "master" if buyer.is_servant else "servant"
         book.reject("wrong_role", "cast.role", "/upgrade", character=buyer.id, role=role)
         return None
@@ -73,6 +74,9 @@ def _targets(
 def check(book: WarBook, purchase: Purchase) -> None:
     buyer, upgrade, target = purchase.buyer, purchase.upgrade, purchase.target
     book.afford(buyer, "experience", purchase.cost().size, purchase.rule, "/upgrade")
+    if upgrade not in (choices := UPGRADES[buyer.role]):
+        offer = {"value": upgrade, "role": buyer.role, "choices": choices}
+        book.refuse("upgrade_not_for", purchase.rule, "/upgrade", **offer)
     if (upgrade == "new_strategy" and target in buyer.strategies) or (
         upgrade == "specialize" and buyer.counted(("specialized", target))
     ):

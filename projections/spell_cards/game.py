@@ -68,6 +68,7 @@ class GensouEngi(Game[Story, SpellCardRules]):
     sheets = (act.AddDuelist,)
     accounts = ACCOUNTS
     examples = EXAMPLES
+    circumstances = ("name", "npc")
     charted = ("sp", "experience")
     columns = (views.ACCOUNTS,)
     declarable = dict.fromkeys(
@@ -80,7 +81,7 @@ class GensouEngi(Game[Story, SpellCardRules]):
     def admit(self, book: StoryBook, action: Action) -> None:
         for named, role, path in mentions(action):
             if named not in book.state.characters:
-                book.refusals.append(accounts.unknown_id(book.state, named, role, place(path)))
+                accounts.reject_unknown(book, named, role, place(path))
 
     def draw(self, action: Action, rules: SpellCardRules, random: Callable[[], Random]) -> Action:
         return dice.draw(action, rules, random)

@@ -17,6 +17,8 @@ def table_stream(campaign: str) -> str:
 
 
 class Directory(Stream[Any]):
+    kind = DirectoryEvent
+
     def __init__(self) -> None:
         super().__init__()
         self.campaigns: dict[str, Record[CampaignListed]] = {}

@@ -52,6 +52,8 @@ class Battle(Struct, frozen=True):
 
 
 class Table(Stream[Any]):
+    kind = events.TableEvent
+
     def __init__(self) -> None:
         super().__init__()
         self.tokens: dict[str, Record[TokenIssued]] = {}

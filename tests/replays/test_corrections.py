@@ -103,7 +103,7 @@ def test_of_two_amendments_the_later_holds_and_a_patch_builds_on_the_earlier():
     second = story.post(amend("a", patch={"amount": 9}))
     assert (story.minjun["merit"], story.minjun["funds"]) == (0, 9)
     stored = story.receipt.record.action
-    assert (stored.patch, stored.action.account, stored.action.ref) == (None, "funds", "a")
+    assert (stored.patch, stored.action.account, stored.action.ref) == ({"amount": 9}, "funds", "a")
     story.post(void(second))
     assert story.minjun["funds"] == 7
 
@@ -195,7 +195,7 @@ def test_from_now_applies_from_its_place_until_a_retroactive_adoption_replaces_i
     fight = battle("minjun", "seoyeon")
     story = Story(fight)
     story.post(adopt("from_now", experience={"battle": 5}))
-    assert story.receipt.difference.document()["unchanged"]
+    assert story.receipt.difference.changes == []
     story.post(fight)
     assert story.amounts("experience") == [1, 1, 5, 1]
     seq = story.post(adopt("retroactive", experience={"master_front": 2}))

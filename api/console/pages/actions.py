@@ -10,10 +10,10 @@ from api.console.page import CAMPAIGN, Page, page
 from api.service import posting
 from api.service.visit import Visit
 from domain.corrections import Amend, Insert, Void
+from domain.patches import plain
 from domain.refusals import MalformedError, NotFoundError
 from domain.values import Json
 from replays import sheets
-from replays.bouts import plain
 from replays.replay import Replay
 
 _DETAILS = (

@@ -25,6 +25,8 @@ MAX_TURNS = 300
 class CardBattle(Ground):
     """A turn that is refused leaves it half played: play the earlier turns again to go on."""
 
+    spells = ("summon", "retreat", "empower", "guard", "force_attack", "absolute_defense")
+
     def __init__(self, lineup: Lineup, rules: GrailRules) -> None:
         super().__init__(lineup, rules)
         self.stances: dict[str, Stance] = {}

@@ -18,6 +18,7 @@ from domain.grail.rules import GrailRules
 from domain.refusals import located
 from domain.values import (
     FEW,
+    MAX_COUNT,
     CharacterId,
     Count,
     Id,
@@ -42,7 +43,7 @@ class Strike(Value, frozen=True):
     shares: Annotated[dict[CharacterId, Count], FEW] = {}  # among three or more sides
     late: bool = False
     luck: bool = False
-    luck_rolls: Rolls = ()
+    luck_rolls: Annotated[tuple[Positive, ...], Meta(max_length=MAX_COUNT)] = ()
     master_strike: Annotated[Literal["combat", "magic"], vocabulary("account")] | None = None
     phantasm: Id | None = None
     phantasm_damage: Points | None = None
@@ -55,6 +56,8 @@ class Clash(Value, frozen=True):
 
 
 class DiceBattle(Ground):
+    spells = ("summon", "retreat", "empower", "max_damage")
+
     def __init__(self, lineup: Lineup, rules: GrailRules) -> None:
         super().__init__(lineup, rules)
         assert rules.dice
@@ -78,7 +81,7 @@ class DiceBattle(Ground):
             return replace(
                 strike,
                 rolls=strike.rolls or roll(strike.dice),
-                luck_rolls=strike.luck_rolls or roll(luck),
+                luck_rolls=strike.luck_rolls or roll(min(luck, MAX_COUNT + 1)),
             )
 
         return Clash(tuple(map(complete, clash.plays)))

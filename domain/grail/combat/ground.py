@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from domain.actions import joined_waivers
 from domain.grail import ranks
 from domain.grail.actions import Battle, BattleSpell, Blow, PhantasmUse, Side, SpellKind
 from domain.grail.combat.damage import Hit
@@ -241,7 +242,7 @@ class Ground:
             ref=closing.ref,
             note=closing.note,
             public_note=closing.public_note,
-            waive=self.lineup.waive + closing.waive,
+            waive=joined_waivers(self.lineup.waive, closing.waive),
         )
 
 
