@@ -122,11 +122,11 @@ def _coerce(data: object, wanted: str) -> object:
     if wanted == "integer" and isinstance(data, str | float):
         number = _integer(str(data))
         return data if number is None else number
-    if wanted == "boolean" and isinstance(data, str):
-        truth = keyword(data, "boolean")
+    if wanted == "boolean" and (isinstance(data, str) or data in (0, 1)):
+        truth = keyword(str(data), "boolean")
         return data if truth is None else truth == "true"
-    if wanted == "text" and isinstance(data, float):
-        return str(data)
+    if wanted == "text" and isinstance(data, float | bool):
+        return str(data).lower()
     if wanted == "text" and type(data) is int and data.bit_length() <= _MOST_BITS:
         return str(data)
     if wanted == "list" and isinstance(data, str):

@@ -14,12 +14,13 @@ from domain.rule_changes import layered
 from domain.values import Json
 from projections.games import GAMES, stored_rules
 from replays.decoding import action_type
-from replays.entries import DamagedError, Record, tidy, unseal
+from replays.entries import DamagedError, Record, tidy, unseal_alone
 from replays.files import encodings
 from replays.journal import Journal, Progress, collector_paused
 from replays.loading import records_of
 
 MEDIA_TYPE = "application/x-ndjson"
+LEFT_OUT = ("players", "tokens", "orders", "battles", "disputes", "webhooks")
 _START = re.compile(rb'\s*{\s*"(hash|entry)"')
 
 
@@ -30,9 +31,15 @@ def is_archive(data: bytes) -> bool:
 def write(lines: Iterable[bytes]) -> bytes:
     """The archive of a stream. A damaged one is refused, not passed on as if it were sound."""
     kept = list(lines)
-    for _ in unseal(kept, Any, None):
-        pass
+    records_of(kept)
     return b"".join(line + b"\n" for line in kept)
+
+
+def end_of(archive: bytes) -> Json:
+    """The last seq and hash of an archive that has just been written."""
+    last = unseal_alone(archive.rstrip().rpartition(b"\n")[2], Any)
+    assert last
+    return {"ok": True, "seq": last.seq, "head": last.hash}
 
 
 def _lines(data: bytes) -> list[bytes]:

@@ -1,55 +1,89 @@
 """Backups: every stream of a database, in a SQLite file of the same format."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from domain.refusals import ConflictError, MalformedError
 from domain.values import Json
 from replays.entries import DamagedError, unseal
+from replays.files.writing import replacing
+from replays.loading import records_of
 from replays.store import RaceLostError, Row, SQLiteStore, Store
-from replays.table.directory import STREAM
+from replays.store.sqlite import read_only
+from replays.table.directory import STREAM, journal_stream, table_stream
+from replays.table.events import CampaignListed, DirectoryEvent, TableEvent
 
 
-def _streams(store: Store, damaged: list[str]) -> Iterator[list[Row]]:
-    """Streams only grow, so their lengths at one moment are a consistent snapshot.
+class _Inventory:
+    """Counts streams, and names each that would not open.
 
-    A damaged stream is copied as it is, and named: it must not cost the others their backup.
+    Such a one is copied as it is: it must not cost the others their backup.
     """
-    for stream, length in store.lengths().items():
-        rows = list(store.rows(stream, 0, length - 1))
+
+    def __init__(self) -> None:
+        self._lengths: dict[str, int] = {}
+        self._damaged: list[str] = []
+        self._campaigns: set[str] = set()
+
+    def add(self, stream: str, rows: Sequence[Row], length: int) -> None:
+        self._lengths[stream], lines = len(rows), (line for _, _, line in rows)
+        campaign = stream.partition("/")[0]
         try:
-            for _ in unseal((line for _, _, line in rows), Any, None):
-                pass
+            if stream == STREAM:
+                listed = (record.action for record in unseal(lines, DirectoryEvent, None))
+                self._campaigns |= {e.id for e in listed if isinstance(e, CampaignListed)}
+            elif stream == journal_stream(campaign):
+                self._campaigns.add(campaign)
+                records_of(lines)
+            else:
+                self._campaigns.add(campaign)
+                list(unseal(lines, TableEvent, None))
+            sound = len(rows) == length and all(n == row[1] for n, row in enumerate(rows))
         except DamagedError:
-            damaged.append(stream)
-        yield rows
+            sound = False
+        if not sound:
+            self._damaged.append(stream)
+
+    def report(self) -> Json:
+        due = (
+            name(key) for key in sorted(self._campaigns) for name in (journal_stream, table_stream)
+        )
+        missing = [stream for stream in due if stream not in self._lengths]
+        counts = {"streams": len(self._lengths), "entries": sum(self._lengths.values())}
+        return counts | {"damaged": self._damaged + missing}
 
 
 def back_up(store: Store, path: Path) -> Json:
-    """`path` must be new."""
-    damaged: list[str] = []
-    streams = entries = 0
-    with closing(SQLiteStore(str(path))) as backup:
-        for rows in _streams(store, damaged):
+    """Takes the place of what is at `path` only once it is whole."""
+    inventory = _Inventory()
+    with replacing(path) as unfinished, closing(SQLiteStore(str(unfinished))) as backup:
+        # Streams only grow, so their lengths at one moment are a consistent snapshot.
+        for stream, length in store.lengths().items():
+            rows = list(store.rows(stream, 0, length - 1))
+            inventory.add(stream, rows, length)
             backup.append(rows)
-            streams, entries = streams + 1, entries + len(rows)
-    return {"streams": streams, "entries": entries, "damaged": damaged}
+    return inventory.report()
 
 
-def restore(path: Path, store: Store) -> Json:
+def read(path: Path) -> tuple[list[Row], Json]:
+    """All the rows of a backup, which is left untouched, and a report on them."""
+    rows, streams, inventory = read_only(path), defaultdict(list), _Inventory()
+    for row in sorted(rows):
+        streams[row[0]].append(row)
+    if STREAM not in streams:
+        raise MalformedError.of("not_a_backup", path=str(path))
+    for stream, own in streams.items():
+        inventory.add(stream, own, len(own))
+    return rows, inventory.report()
+
+
+def restore(rows: Sequence[Row], store: Store) -> None:
     """Into an empty database, in one transaction."""
-    damaged: list[str] = []
-    with closing(SQLiteStore(str(path), create=False)) as backup:
-        if not backup.lengths([STREAM]):
-            raise MalformedError.of("not_a_backup", path=str(path))
-        streams = list(_streams(backup, damaged))
-    rows = [row for stream in streams for row in stream]
     try:
         if store.lengths():
             raise RaceLostError
         store.append(rows)
     except RaceLostError:
         raise ConflictError.of("database_not_empty") from None
-    return {"streams": len(streams), "entries": len(rows), "damaged": damaged}

@@ -34,6 +34,12 @@ class Request(Struct, frozen=True, gc=False):
     key: str
     digest: str
 
+    def spellings(self) -> tuple[str, str]:
+        """A key is stored bare, but format version 1 also has keys in their header's quotes."""
+        owner, line_break, key = self.key.rpartition("\n")
+        escaped = key.replace("\\", "\\\\").replace('"', '\\"')
+        return self.key, f'{owner}{line_break}"{escaped}"'
+
 
 class Stamp(Struct, frozen=True):
     """Who is recording, and on which request."""

@@ -8,16 +8,18 @@ from typing import TypeVar
 
 import click
 
-from api.cli.terminal import Terminal, command, replacing, write_file
+from api.cli.terminal import Terminal, command
 from api.service import archiving, founding
 from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.settings import Settings, default_database
-from api.service.visit import Visit
+from domain.refusals import MalformedError
 from domain.values import Json
 from replays import archives, backups
 from replays.files.source import read_bytes
-from replays.store import open_store
+from replays.files.writing import check_apart, write_file
+from replays.store import is_postgres, open_store
+from replays.store.sqlite import companions, path_of
 
 T = TypeVar("T")
 
@@ -45,15 +47,17 @@ def with_ledger(database: str, job: Callable[[Ledger], Awaitable[T]], *, create:
 @out_option
 @database_option
 def export(terminal: Terminal, campaign: str, out: Path, database: str) -> None:
-    """Write a campaign's journal to an archive. CAMPAIGN is its id or its name."""
+    """Write a campaign's journal to an archive. CAMPAIGN is its id or its name.
+
+    It leaves out players, orders, running battles, disputes and webhooks, which `backup` keeps.
+    """
 
     async def read(ledger: Ledger) -> bytes:
-        found = await archiving.find(ledger, campaign)
-        return await archiving.export(await Visit.begin(ledger, OPERATOR, found, terminal.words))
+        return await archiving.export_stored(ledger, await archiving.find(ledger, campaign))
 
-    archive = with_ledger(database, read)
-    write_file(out, archive)
-    terminal.report("archive.exported", archives.verify(str(out), archive) | {"file": str(out)})
+    write_file(out, archive := with_ledger(database, read))
+    report = archives.end_of(archive) | {"file": str(out), "leaves_out": archives.LEFT_OUT}
+    terminal.report("archive.exported", report)
 
 
 @command(name="import")
@@ -99,12 +103,10 @@ def rebuild(terminal: Terminal, database: str) -> None:
 @database_option
 def backup(terminal: Terminal, out: Path, database: str) -> None:
     """Copy everything in the database to a file, even while it is being served."""
+    if companions(out)[0].exists():  # it has a log, so it is open or was cut off
+        raise MalformedError.of("output_is_database", path=str(out))
     with closing(open_store(database, create=False)) as store:
-        if str(out.absolute()) == store.name:
-            raise click.UsageError("--out is the database itself.")
-        with replacing(out) as unfinished:
-            report = backups.back_up(store, unfinished)
-    _report_copy(terminal, "archive.backed_up", report)
+        _report_copy(terminal, "archive.backed_up", backups.back_up(store, out))
 
 
 @command()
@@ -112,8 +114,12 @@ def backup(terminal: Terminal, out: Path, database: str) -> None:
 @database_option
 def restore(terminal: Terminal, file: Path, database: str) -> None:
     """Fill an empty database, of either kind, from a backup: all of it, or nothing."""
+    if not is_postgres(database):
+        check_apart(path_of(database), [file])
+    rows, report = backups.read(file)
     with closing(open_store(database)) as store:
-        _report_copy(terminal, "archive.restored", backups.restore(file, store))
+        backups.restore(rows, store)
+    _report_copy(terminal, "archive.restored", report)
 
 
 def _report_copy(terminal: Terminal, key: str, report: Json) -> None:

@@ -7,7 +7,7 @@ import click
 
 from api.cli import tables
 from api.cli.database import out_option
-from api.cli.terminal import Terminal, command, write_file
+from api.cli.terminal import Terminal, command
 from api.service.posting import Batch
 from api.texts import spreadsheets
 from domain.reading import read
@@ -16,6 +16,7 @@ from replays.decoding import read_actions
 from replays.differences import Difference
 from replays.files.journals import open_journal
 from replays.files.source import Source, open_source, read_bytes
+from replays.files.writing import write_file
 from replays.journal import Journal
 from replays.replay import Replay
 from replays.what_if import under, what_if

@@ -3,12 +3,15 @@
 import asyncio
 import gc
 import os
+import signal
 import socket
+import sys
 import tempfile
 import threading
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import click
@@ -26,10 +29,12 @@ from api.http.app import create_app
 from api.service import demo as samples
 from api.service import founding
 from api.service.callers import OPERATOR
+from api.service.keeping import folder_of
 from api.service.ledger import Ledger
 from api.service.settings import Settings
 from domain.refusals import ConflictError
-from replays.store import is_postgres
+from replays.store import SQLiteStore, is_postgres
+from replays.store.sqlite import companions
 
 _SETTINGS = "GRAIL_WORKER_SETTINGS"
 
@@ -57,6 +62,13 @@ _SETTINGS = "GRAIL_WORKER_SETTINGS"
     default=1_000,
     envvar="GRAIL_CACHED_CAMPAIGNS",
     help="How many campaigns each worker keeps in memory.",
+)
+@click.option(
+    "--backups",
+    type=click.IntRange(0),
+    default=7,
+    envvar="GRAIL_BACKUPS",
+    help="How many daily backups to keep beside a SQLite database. 0 makes none.",
 )
 @click.option(
     "--allow-private-webhooks",
@@ -107,12 +119,16 @@ def _run(settings: Settings, listener: socket.socket, workers: int, access_log: 
         f"{__name__}:worker_app",
         factory=True,
         workers=workers,
+        loop="api.cli.windows:new_loop" if sys.platform == "win32" and workers == 1 else "auto",
         log_config=observing.log_config(access=access_log),
         access_log=False,
         timeout_graceful_shutdown=3,
         timeout_worker_healthcheck=30,  # a worker that is busy with a long replay is not hung
     )
     if workers == 1:
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            # Closing the terminal's window is a way to stop, and should be as orderly as any.
+            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
         return
@@ -134,7 +150,7 @@ def _listen(host: str, port: int) -> socket.socket:
 @contextmanager
 def _sole_use(path: str) -> Iterator[None]:
     """Two servers on one SQLite file would each miss what the other wrote."""
-    lock = FileLock(f"{path}.lock")
+    lock = FileLock(companions(Path(path))[-1])
     try:
         lock.acquire(timeout=2)
     except Timeout:
@@ -149,6 +165,8 @@ async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> 
     """Returns a short-lived ticket that signs the operator in."""
     await ledger.refresh()
     terminal.say("serve.database", database=ledger.database.store.name)
+    if isinstance(store := ledger.database.store, SQLiteStore) and ledger.settings.backups:
+        terminal.say("serve.backups", folder=folder_of(store), count=ledger.settings.backups)
     if not ledger.settings.admin_token and not ledger.directory.operator_hash:
         terminal.say("serve.operator_token", token=await ledger.reset_operator_token())
     if demo:

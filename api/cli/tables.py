@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Table
 
 from api.cli.terminal import Terminal, safe
-from api.texts import labels
+from api.texts import differences, labels
 from api.texts.labels import headings
 from domain.values import Json
 
@@ -86,6 +86,8 @@ def difference(terminal: Terminal, document: Json) -> None:
     terminal.console.print(safe(document["summary"]), style="bold")
     columns = headings(words, "character", "account", "before", "after", "first_seq")
     table(terminal, columns, labels.change_rows(document["changes"], words))
+    columns = ["", "", *headings(words, "before", "after")]
+    table(terminal, columns, differences.other_rows(document, words))
     conflicts(terminal, document["conflicts"])
     rows = ([labels.disclosure(entry, words)] for entry in document["disclosures"])
     table(terminal, headings(words, "disclosures"), rows)

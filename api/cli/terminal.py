@@ -1,12 +1,14 @@
 """What the commands share: their language, their output, and how they fail."""
 
+import ctypes
 import functools
 import io
+import locale
 import os
 import re
+import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,11 +18,14 @@ from rich.console import Console
 from rich.progress import track
 from rich.text import Text
 
-from domain.refusals import LedgerError, MalformedError
+from domain.refusals import LedgerError
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
 from projections import documents
 from replays.correcting import UnresolvedError
+from replays.files.writing import check_apart
+from replays.store import is_postgres
+from replays.store.sqlite import companions, path_of
 
 T = TypeVar("T")
 
@@ -42,7 +47,7 @@ class Terminal:
         self.words = Words(language)
         self.as_json = as_json
         # A file or a pipe has no width to keep to.
-        width = None if sys.stdout.isatty() else int(os.environ.get("COLUMNS", 240))
+        width = None if sys.stdout.isatty() else shutil.get_terminal_size((240, 0)).columns
         self.console = Console(highlight=False, width=width)
 
     def say(self, key: str, /, **params: Any) -> None:
@@ -84,32 +89,21 @@ class Terminal:
             click.echo(msgspec.json.encode({"ok": False, "faults": faults}).decode())
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A new file that takes the place of `path` once it is whole, or leaves what was there."""
-    unfinished = path.parent / f"{path.name}.{os.getpid()}.part"
-    try:
-        unfinished.touch(mode=0o600)
-        yield unfinished
-        with unfinished.open("ab") as file:
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    except OSError as error:
-        raise MalformedError.of("unwritable_file", path=str(path), cause=error.strerror) from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with replacing(path) as unfinished:
-        unfinished.write_bytes(data)
-
-
 def _system_language() -> str:
     names = ("GRAIL_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
-    language = next((os.environ[name][:2] for name in names if os.environ.get(name)), "en")
-    return language if language in LANGUAGES else "en"
+    chosen = next((os.environ[name] for name in names if os.environ.get(name)), "")
+    if sys.platform == "win32" and not chosen:  # which sets none of those
+        chosen = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return chosen[:2] if chosen[:2] in LANGUAGES else "en"
+
+
+def _files_read(options: Mapping[str, Any]) -> Iterator[Path]:
+    """Whatever a command is given, besides its output, that is or may be a file."""
+    for name, value in options.items():
+        if name == "database" and not is_postgres(value):
+            yield from (path := path_of(value), *companions(path))
+        elif value and name != "out" and (isinstance(value, Path) or name == "rules"):
+            yield Path(value)
 
 
 def command(
@@ -122,6 +116,8 @@ def command(
         def run(lang: str, as_json: bool = False, **options: Any) -> None:
             terminal = Terminal(lang, as_json)
             try:
+                if "out" in options:
+                    check_apart(options["out"], _files_read(options))
                 function(terminal, **options)
             except LedgerError as error:
                 terminal.fail(error)

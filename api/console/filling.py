@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import inspect as shapes
 
 from domain.reading import Typed, unwrap
+from domain.refusals import MalformedError
 from domain.values import Json
 
 Posted = Mapping[str, Sequence[str]]
@@ -34,11 +35,19 @@ def is_blank(data: object) -> bool:
     return data is None or data in ("", [], {})
 
 
+def check_size(posted: Posted, most_rows: int) -> None:
+    """Before any work: each row becomes dozens of widgets."""
+    rows = sum(len(values) for name, values in posted.items() if name.endswith("#"))
+    if rows > most_rows:
+        raise MalformedError.of("too_many_rows", limit=most_rows)
+
+
 def fill(posted: Posted, annotated: shapes.Type, at: str = "", *, keep_rows: bool = False) -> Any:
     """Blank values are left out, and so are blank rows unless the form is still being written."""
     shape, marks = plain_shape(annotated)
     first = next(iter(posted.get(at, ())), "")
-    rows = [f"{at}/{n}" for n in posted.get(f"{at}#", ())]
+    # Each row once: a repeated one would multiply the work of all the rows within it.
+    rows = [f"{at}/{n}" for n in dict.fromkeys(posted.get(f"{at}#", ())) if n.isdecimal()]
     if members := actions_of(shape):
         member = members.get(next(iter(posted.get(f"{at}/type", ())), ""))
         return member and fill(posted, member, at, keep_rows=keep_rows)
@@ -61,6 +70,9 @@ def fill(posted: Posted, annotated: shapes.Type, at: str = "", *, keep_rows: boo
     if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
         items = (fill(posted, shape.item_type, row, keep_rows=keep_rows) for row in rows)
         return [item for item in items if item or (keep_rows and item is not None)]
+    if isinstance(shape, shapes.VarTupleType) and "graded" in marks:
+        grades = first.replace("\r\n", "\n").rstrip()
+        return [Typed(line) for line in grades.split("\n")] if grades else []
     if isinstance(shape, shapes.VarTupleType):
         numbers = isinstance(plain_shape(shape.item_type)[0], shapes.IntType)
         lines = (

@@ -1,5 +1,7 @@
 """A form for any type: its widgets, what was typed into them, and each refusal beside its field."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -36,6 +38,21 @@ class Widget:
     def matters(self) -> bool:
         """Whether it must not stay folded away."""
         return bool(self.errors or self.value) or any(child.matters for child in self.children)
+
+    def sent(self) -> Iterator[tuple[str, str]]:
+        """What a browser posts of it if nobody touches it."""
+        for child in self.children:
+            if self.kind == "rows":
+                yield f"{self.name}#", child.name.rpartition("/")[2]
+            yield from child.sent()
+        if self.kind == "checks":
+            yield from ((self.name, key) for key, _ in self.options if key in self.value)
+        elif isinstance(self.value, bool):
+            if self.value or self.kind != "check":
+                yield self.name, str(self.value).lower()
+        elif self.value is not None:
+            line_break = "\n" if self.kind in ("prose", "lines", "grades") else ""
+            yield self.name, re.sub(r"\r\n?|\n", line_break, str(self.value))
 
 
 def record(**fields: Any) -> shapes.StructType:
@@ -74,7 +91,7 @@ class Form:
             iter((self._posted or {}).get("_do", ())), ""
         ).partition(" ")
         self.submitted = self._posted is not None and self.button not in ("add", "drop")
-        self.data: Json = initial or {}
+        self._initial = self.data = initial or {}
         if self._posted is not None:
             self.data = fill(self._posted, self._shape, keep_rows=not self.submitted)
         self.errors: dict[str, list[str]] = {}
@@ -83,6 +100,14 @@ class Form:
 
     def read(self) -> Any:
         return read(self.data, self.kind, lenient=True)
+
+    def untouched(self) -> Json:
+        """Its data if it were submitted as it was first shown, to tell what has been changed."""
+        posted = defaultdict(list)
+        for name, value in self._widget(self._shape, "", "", self._initial).sent():
+            posted[name].append(value)
+        data: Json = fill(posted, self._shape)
+        return data
 
     @contextmanager
     def catching(self, within: str = "") -> Iterator[None]:
@@ -139,6 +164,9 @@ class Form:
             return self._table(shape, at, label, value or {})
         if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
             return self._rows(shape, at, label, list(value or ()))
+        if "graded" in marks:
+            lines = (re.sub(r"[\r\n]+", " ", text) for text in value or ())
+            return Widget("grades", at, label, "\n".join(lines))
         if isinstance(shape, shapes.VarTupleType):
             one = self._widget(shape.item_type, at, key, None)
             kind = {"select": "checks", "number": "text"}.get(one.kind, "lines")

@@ -19,7 +19,7 @@ from litestar.response.base import ASGIResponse
 
 from api.console import sessions
 from api.console.choices import Choices
-from api.console.filling import Posted
+from api.console.filling import Posted, check_size
 from api.console.forms import Form
 from api.http import observing, problems
 from api.http.call import MIB, Call
@@ -27,7 +27,7 @@ from api.http.routing import PRIVATE
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
 from api.service.visit import Visit
-from api.texts import labels, narration
+from api.texts import differences, labels, narration
 from domain.refusals import MalformedError
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
@@ -35,6 +35,7 @@ from replays import entries
 from replays.replay import Replay
 
 CAMPAIGN = "/c/{id}"
+GM_ROWS, OWN_ROWS = 1_500, 120
 HEADERS = PRIVATE | {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; "
@@ -90,7 +91,7 @@ class Page(Call):
         return next(iter((self.posted or {}).get(name, ())), "")
 
     def shown_number(self) -> int:
-        """The scene or turn that the posted form was shown for, which may since have passed."""
+        """The scene, turn or seq that the posted form was shown for, which may have passed."""
         number = self.field("_number")
         return int(number) if number.isdecimal() and len(number) < 10 else 0
 
@@ -131,6 +132,8 @@ class Page(Call):
             "has_arena": known.game.arena(known.rules) is not None,
             "told": lambda action: narration.told(action, known.game, self.words),
             "sheet_lines": partial(narration.sheet, game=known.game, words=self.words),
+            "rule_line": partial(differences.rule_line, words=self.words),
+            "other_rows": partial(differences.other_rows, words=self.words),
             "moves": partial(narration.moves, words=self.words),
         }
         return visit, known
@@ -144,6 +147,9 @@ class Page(Call):
         **options: Any,
     ) -> Form:
         choices = choices or self.choices
+        check_size(
+            self.posted or {}, GM_ROWS if self.admitted and self.admitted.is_gm else OWN_ROWS
+        )
         self._forms.append(form := Form(name, kind, choices, self.posted, initial, **options))
         return form
 
@@ -194,7 +200,7 @@ async def _answer(asked: Page, handler: Handler) -> ASGIResponse:
             await asked.read_post()
         return await handler(asked)
     except Exception as failure:
-        error, status, _ = problems.diagnose(failure)
+        error, status, _ = problems.diagnose(failure, asked.admitted, asked.words)
         messages = [asked.words.refusal(refusal) for refusal in error.refusals]
         return asked.render("error.html", status, messages=messages, signed_out=status == 401)
 
@@ -206,6 +212,7 @@ def page(path: str, max_body: int = MIB) -> Callable[[Handler], Handler]:
         async def serve(request: Request[Any, Any, Any]) -> ASGIResponse:
             started, asked = time.perf_counter(), Page(request, max_body)
             response = await _answer(asked, handler)
+            response.is_head_response = request.method == "HEAD"
             observing.observe(
                 request.method, path, response.status_code, started, asked.path.get("id")
             )
@@ -213,7 +220,7 @@ def page(path: str, max_body: int = MIB) -> Callable[[Handler], Handler]:
 
         PAGES[path] = HTTPRouteHandler(
             re.sub(r"{(\w+)}", r"{\1:str}", path),
-            http_method=["GET", "POST"],
+            http_method=["GET", "HEAD", "POST"],
             status_code=200,
             request_max_body_size=None,
         )(serve)

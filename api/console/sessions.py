@@ -5,7 +5,6 @@ import time
 
 from api.service.callers import OPERATOR, Caller, token_hash
 from api.service.ledger import Ledger
-from domain.refusals import NotFoundError
 
 SESSION_SECONDS = 60 * 24 * 3600  # a war runs for weeks
 TICKET_SECONDS = 120
@@ -30,10 +29,8 @@ async def _holder(ledger: Ledger, campaign: str, token_id: str) -> tuple[Caller,
         chosen = ledger.settings.admin_token
         digest = token_hash(chosen) if chosen else ledger.directory.operator_hash
         return (OPERATOR, digest) if digest else None
-    try:
-        record = (await ledger.campaign(campaign)).table.tokens.get(token_id)
-    except NotFoundError:
-        return None
+    table = await ledger.table(campaign)
+    record = table and table.tokens.get(token_id)
     caller = record and await ledger.holder(campaign, record.action.hash)
     return (caller, record.action.hash) if record and caller else None
 

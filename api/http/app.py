@@ -12,6 +12,7 @@ from litestar import Litestar
 from api.console.pages import PAGES
 from api.http import openapi, problems
 from api.http.routes import TOPICS
+from api.service.keeping import keep
 from api.service.ledger import Ledger
 from api.service.settings import Settings
 from api.service.watch import watch
@@ -24,13 +25,14 @@ def create_app(settings: Settings) -> Litestar:
     async def running(app: Litestar) -> AsyncIterator[None]:
         app.state.openapi = openapi.document(TOPICS)
         app.state.ledger = ledger = Ledger(settings)
-        watching = asyncio.create_task(watch(ledger))
+        duties = [asyncio.create_task(duty(ledger)) for duty in (watch, keep)]
         _before_exit(ledger.end_streams)
         try:
             yield
         finally:
-            watching.cancel()
-            await asyncio.wait([watching])
+            for duty in duties:
+                duty.cancel()
+            await asyncio.wait(duties)
             ledger.close()
 
     return Litestar(

@@ -1,7 +1,9 @@
 """One HTTP request, read strictly into what the service takes."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -9,7 +11,7 @@ import msgspec
 from litestar import Request
 
 from api.http.language import words_for
-from api.service.callers import Caller
+from api.service.callers import PUBLIC, Caller
 from api.service.errors import TooLargeError
 from api.service.ledger import Ledger
 from api.service.visit import Visit
@@ -20,8 +22,12 @@ from replays import entries
 
 Q = TypeVar("Q", bound=msgspec.Struct)
 
+T = TypeVar("T")
+
 MIB = 2**20
+QUICK_BODY = 8_000
 MAX_KEY = 255
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')  # a string of RFC 8941
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
 
@@ -31,8 +37,9 @@ class Call:
         self.ledger: Ledger = request.app.state.ledger
         self.words = words_for(request)
         self.path: dict[str, Any] = request.path_params
+        self.reads = request.method in ("GET", "HEAD")
         self._max_body = max_body
-        self._admitted = False
+        self.admitted: Caller | None = None
         self._body: bytes | None = None
 
     def token(self) -> str | None:
@@ -45,14 +52,14 @@ class Call:
     async def caller(self) -> Caller:
         """Asked anew at each call, so that a stream sees a revocation. Only the first counts."""
         caller = await self.identify()
-        if not self._admitted:
-            self.ledger.throttle.admit(caller)
-            self._admitted = True
+        if not self.admitted:
+            self.ledger.shares.requests.spend(caller)
+            self.admitted = caller
         return caller
 
     async def visit(self) -> Visit:
         visit = await Visit.begin(self.ledger, await self.caller(), self.path["id"], self.words)
-        if self.request.method == "GET":
+        if self.reads:
             if self.request.scope["query_string"] and "as" in self.request.query_params:
                 visit.look_as(self.request.query_params["as"])
         elif self.request.method == "POST":
@@ -84,6 +91,8 @@ class Call:
             if size > self._max_body:
                 raise TooLargeError.of("too_large", limit=self._max_body)
             self._body = b"".join(chunks)
+            if self.admitted:
+                await self.identify()  # a body can be held back until its token is revoked
         return self._body
 
     async def json(self) -> Any:
@@ -95,7 +104,14 @@ class Call:
             raise MalformedError.of("too_deep", limit=MAX_DEPTH) from None
 
     async def read(self, kind: type[Q]) -> Q:
-        return read(await self.json(), kind)
+        return await self.digest(lambda data: read(data, kind))
+
+    async def digest(self, job: Callable[[Any], T]) -> T:
+        """Works on the JSON body: in a thread, if it is long enough to hold others up."""
+        data = await self.json()
+        if len(await self.body()) <= QUICK_BODY:
+            return job(data)
+        return await self.ledger.work(self.admitted or PUBLIC, partial(job, data))
 
     def query(self, kind: type[Q]) -> Q:
         """A misspelled parameter is an error where it matters: `dryrun` must not post for real."""
@@ -105,7 +121,7 @@ class Call:
         given = {
             key: Typed(value)
             for key, value in self.request.query_params.items()
-            if key in known or (self.request.method != "GET" and key != "lang")
+            if key in known or (not self.reads and key != "lang")
         }
         if given.get("dry_run") == "":
             raise MalformedError.of("empty", "/dry_run", field="dry_run")
@@ -115,6 +131,8 @@ class Call:
         """The key, with a digest that ignores the body's spacing and the order of its fields."""
         if (key := self.request.headers.get("idempotency-key")) is None:
             return None
+        if quoted := _QUOTED.fullmatch(key):
+            key = re.sub(r"\\(.)", r"\1", quoted[1])
         if not 0 < len(key) <= MAX_KEY:
             raise MalformedError.of("bad_idempotency_key", limit=MAX_KEY)
         body = await self.body()

@@ -8,6 +8,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from api.http.language import words_for
+from api.service.callers import Caller
 from api.service.errors import (
     BusyError,
     ForbiddenError,
@@ -25,6 +26,7 @@ from domain.refusals import (
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
+from projections.fold import FoldError
 from replays.correcting import UnresolvedError
 from replays.entries import DamagedError
 from replays.store import UnavailableError
@@ -42,6 +44,7 @@ STATUSES: dict[type[LedgerError], int] = {
     BusyError: 429,
     UnavailableError: 503,
     DamagedError: 503,
+    FoldError: 500,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
@@ -63,12 +66,25 @@ def document(error: LedgerError, status: int, words: Words) -> Json:
     return problem | {"errors": errors}
 
 
-def diagnose(failure: Exception) -> tuple[LedgerError, int, dict[str, str]]:
+def _discreet(error: LedgerError, caller: Caller | None, words: Words) -> LedgerError:
+    """What went wrong inside may name a hidden entry or the database's host. The log has it all."""
+    if isinstance(error, DamagedError | FoldError) and not (caller and caller.is_gm):
+        return LedgerError.of("campaign_closed")
+    if error.refusals[0].code == "database_failed" and not (caller and caller.role == "operator"):
+        return LedgerError.of("database_failed", cause=words.say("phrase.see_the_log"))
+    return error
+
+
+def diagnose(
+    failure: Exception, caller: Caller | None, words: Words
+) -> tuple[LedgerError, int, dict[str, str]]:
     """What to tell the client of any exception: the error, its status and its headers."""
     if isinstance(failure, LedgerError):
         status = next(STATUSES[kind] for kind in type(failure).__mro__ if kind in STATUSES)
-        if status == 503:
-            log.error(Words().refusal(failure.refusals[0]))
+        if status >= 500:
+            trace = failure if isinstance(failure, FoldError) else None
+            log.error("%s", Words().refusal(failure.refusals[0]), exc_info=trace)
+            failure = _discreet(failure, caller, words)
         if status == 429:
             return failure, status, {"Retry-After": str(failure.refusals[0].params["retry_after"])}
         return failure, status, _HEADERS.get(status, {})
@@ -83,7 +99,9 @@ def diagnose(failure: Exception) -> tuple[LedgerError, int, dict[str, str]]:
     return LedgerError.of("internal"), 500, {}
 
 
-def respond(request: Request[Any, Any, Any], failure: Exception) -> Response[Json]:
-    error, status, headers = diagnose(failure)
-    problem = document(error, status, words_for(request))
+def respond(
+    request: Request[Any, Any, Any], failure: Exception, caller: Caller | None = None
+) -> Response[Json]:
+    error, status, headers = diagnose(failure, caller, words := words_for(request))
+    problem = document(error, status, words)
     return Response(problem, status_code=status, media_type=MEDIA_TYPE, headers=headers)

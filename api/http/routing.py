@@ -45,17 +45,30 @@ class Route:
             try:
                 answer = await self.handler(call)
                 response = answer if isinstance(answer, ASGIResponse) else reply(answer, usual)
+                if call.reads and _is_held(request, response):
+                    response = reply(None, 304, response.headers.get("etag", "").strip('"'))
             except Exception as failure:
-                response = problems.respond(request, failure).to_asgi_response(None, request)
+                problem = problems.respond(request, failure, call.admitted)
+                response = problem.to_asgi_response(None, request)
+            response.is_head_response = request.method == "HEAD"
             observing.observe(
-                self.method, self.path, response.status_code, started, call.path.get("id")
+                request.method, self.path, response.status_code, started, call.path.get("id")
             )
             return response
 
         path = re.sub(r"{(\w+)}", r"{\1:str}", self.path)
+        methods: list[Any] = ["GET", "HEAD"] if self.method == "GET" else [self.method]
         return HTTPRouteHandler(
-            path, http_method=self.method, status_code=200, request_max_body_size=None
+            path, http_method=methods, status_code=200, request_max_body_size=None
         )(serve)
+
+
+def _is_held(request: Request[Any, Any, Any], response: ASGIResponse) -> bool:
+    """Whether If-None-Match says that the client has this answer."""
+    held = request.headers.get("if-none-match", "").strip()
+    return bool(held) and (
+        held == "*" or response.headers.get("etag") in re.findall('"[^"]*"', held)
+    )
 
 
 @dataclass

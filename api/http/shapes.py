@@ -95,6 +95,7 @@ class Receipt(TypedDict):
     hash: str | None
     postings: list[Posting]
     notices: list[Notice]
+    warnings: list[str]
 
 
 class Receipts(TypedDict):
@@ -127,12 +128,34 @@ class Disclosure(TypedDict):
     change: Literal["gained", "lost"]
 
 
+class FieldChange(TypedDict):
+    """Of a `character`'s sheet, of the action `seq`, or of the `thing` with that `id`."""
+
+    character: NotRequired[str]
+    seq: NotRequired[int]
+    thing: NotRequired[Literal["campaign", "character", "npc", "region"]]
+    id: NotRequired[str | None]
+    field: str
+    before: Any
+    after: Any
+
+
+class RuleChange(TypedDict):
+    rule: str
+    before: Any
+    after: Any
+
+
 class Difference(TypedDict):
     """A correction's receipt has these fields too."""
 
     summary: str
     unchanged: bool
     changes: list[Change]
+    sheets: list[FieldChange]
+    rules: list[RuleChange]
+    fields: list[FieldChange]
+    situation: list[FieldChange]
     conflicts: list[Conflict]
     passing_again: list[int]
     disclosures: list[Disclosure]
@@ -174,6 +197,8 @@ class Event(TypedDict):
     action: NotRequired[Json]
     postings: NotRequired[list[Posting]]
     notices: NotRequired[list[Notice]]
+    warnings: NotRequired[list[str]]
+    rules: NotRequired[list[RuleChange]]
 
 
 class Events(TypedDict):
@@ -204,6 +229,14 @@ class Rule(TypedDict):
     sentence: str
 
 
+class StandingChange(TypedDict):
+    """A GM also gets its `seq`, `by`, `recorded_at` and `reason`."""
+
+    type: str
+    scope: str
+    rules: list[RuleChange]
+
+
 class Rules(TypedDict):
     """Beside these fields stand the parameters, as an overlay names them."""
 
@@ -211,6 +244,7 @@ class Rules(TypedDict):
     game: str
     edition: str
     rules: list[Rule]
+    changes: list[StandingChange]
 
 
 class Token(TypedDict):
@@ -282,6 +316,10 @@ class Webhook(TypedDict):
     host: str
     audience: str
     format: str
+    failure: str | None
+    reason: str | None
+    stopped: bool
+    skipped: int
     secret: NotRequired[str]
 
 

@@ -8,9 +8,10 @@ from api.service.callers import Caller
 from api.service.campaign import Campaign
 from api.service.ledger import Ledger
 from api.service.visit import Visit
-from domain.refusals import NotFoundError
+from domain.refusals import LedgerError, NotFoundError
 from domain.spelling import nearest
 from domain.values import Json, as_id
+from projections.fold import FoldError
 from replays import archives
 from replays.entries import DamagedError, Request
 from replays.files.journals import parse_journal
@@ -20,8 +21,16 @@ from replays.table.directory import STREAM, journal_stream
 
 async def export(visit: Visit) -> bytes:
     visit.require_gm()
-    stream, store = journal_stream(visit.campaign.id), visit.ledger.database.store
-    return await visit.work(lambda: archives.write(store.read(stream)))
+    return await visit.work(partial(_archive, visit.ledger, visit.campaign.id))
+
+
+async def export_stored(ledger: Ledger, campaign_id: str) -> bytes:
+    """Without opening it: a campaign that this version fails to replay can still be taken out."""
+    return await ledger.database.work(partial(_archive, ledger, campaign_id))
+
+
+def _archive(ledger: Ledger, campaign_id: str) -> bytes:
+    return archives.write(ledger.database.store.read(journal_stream(campaign_id)))
 
 
 async def import_file(
@@ -50,7 +59,7 @@ async def find(ledger: Ledger, wanted: str) -> str:
     return matches[0]
 
 
-async def rebuild(ledger: Ledger) -> AsyncIterator[tuple[Json, DamagedError | None]]:
+async def rebuild(ledger: Ledger) -> AsyncIterator[tuple[Json, LedgerError | None]]:
     """Verifies and refolds every campaign. Nothing derived is stored, so nothing is written."""
     await ledger.refresh()
     streams = await ledger.database.io(ledger.database.store.lengths)
@@ -60,7 +69,7 @@ async def rebuild(ledger: Ledger) -> AsyncIterator[tuple[Json, DamagedError | No
         report = {"id": key, "name": listed.action.name if listed else ""}
         try:
             present = (await Campaign.load(ledger.database, key)).journal.present
-        except DamagedError as damage:
+        except (DamagedError, FoldError) as damage:
             yield report | {"ok": False}, damage
         else:
             counts = {"seq": present.seq, "conflicts": len(present.conflicts)}

@@ -14,6 +14,7 @@ class Caller(Struct, frozen=True):
     name: str
     campaign: str | None = None
     id: str | None = None
+    digest: str | None = None  # of its token, which may be revoked while it waits
 
     @property
     def is_gm(self) -> bool:

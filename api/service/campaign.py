@@ -1,6 +1,7 @@
 """One campaign in memory: its journal and its table."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Self
@@ -12,9 +13,19 @@ from replays.drafts import caught_up
 from replays.entries import DamagedError, unseal
 from replays.journal import Journal
 from replays.publications import Published
+from replays.store import Store
 from replays.table.directory import journal_stream, table_stream
 from replays.table.events import TableEvent
 from replays.table.table import Table
+
+
+def read_table(store: Store, campaign_id: str) -> Table:
+    table = Table()
+    for record in unseal(store.read(table_stream(campaign_id)), TableEvent, None):
+        table.keep(record)
+    if not table.records:
+        raise DamagedError.of("entry_unreadable", seq=0)
+    return table
 
 
 class Campaign(Shelf):
@@ -25,8 +36,7 @@ class Campaign(Shelf):
         self.id = campaign_id
         self.journal = journal
         self.table = table
-        self.streams = 0
-        self.webhook_failures: dict[str, str] = {}
+        self.streams = Counter[str | None]()  # that are open, by token
         self.on_change: Callable[[Campaign], None] = lambda campaign: None
         self._news: asyncio.Event | None = None
 
@@ -51,11 +61,7 @@ class Campaign(Shelf):
     @classmethod
     async def load(cls, database: Database, campaign_id: str) -> Self:
         def read() -> tuple[Journal, Table]:
-            table = Table()
-            for record in unseal(database.store.read(table_stream(campaign_id)), TableEvent, None):
-                table.keep(record)
-            if not table.records:
-                raise DamagedError.of("entry_unreadable", seq=0)
+            table = read_table(database.store, campaign_id)
             return Journal.load(database.store.read(journal_stream(campaign_id))), table
 
         return cls(database, campaign_id, *await database.work(read))

@@ -57,7 +57,9 @@ def _author(visit: Visit, orders: Orders, known: Replay, character: str) -> str 
         raise ConflictError.of("scene_closed", scene=orders.number)
     if known.state.characters[character].fallen:
         raise RefusedError.of("fallen", character=character)
-    if len(orders.revisions.get(character, ())) >= MAX_REVISIONS and not visit.caller.is_gm:
+    # A relay and the player each have their own.
+    written = sum(r.by == visit.caller.name for r in orders.revisions.get(character, ()))
+    if written >= MAX_REVISIONS and not visit.caller.is_gm:
         raise RefusedError.of("too_many_revisions", limit=MAX_REVISIONS)
     if overrider and overriding:
         return overrider
@@ -107,7 +109,7 @@ async def declare(
             {"character": character} if visit.caller.role == "relay" else _described(visit, record)
         )
 
-    return await visit.change(plan)
+    return await visit.change(plan, slow=bool(wanted.actions))
 
 
 async def withdraw(visit: Visit, number: int, character: str) -> None:

@@ -1,11 +1,13 @@
 """Disputes: a claim about an account or an action, and the ruling that closes it."""
 
+from copy import copy
 from functools import partial
 from typing import Annotated, Any
 
 from msgspec import to_builtins
 
-from api.service.callers import new_id
+from api.service import cases
+from api.service.callers import PUBLIC, new_id
 from api.service.errors import ForbiddenError
 from api.service.shelf import Change
 from api.service.visit import Visit
@@ -14,11 +16,7 @@ from domain.corrections import Correction, Target
 from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
 from domain.values import FEW, Id, Json, Reason, Value, Word
 from replays import correcting, explanations
-from replays.differences import Difference
 from replays.entries import Record
-from replays.publications import published
-from replays.replay import Replay
-from replays.sight import Sight
 from replays.table.events import DisputeClosed, DisputeOpened
 from replays.table.table import Dispute
 
@@ -140,66 +138,15 @@ def _summary(visit: Visit, dispute: Dispute) -> Json:
     return summary
 
 
-async def case(visit: Visit, dispute_id: str) -> Json:
-    """The dispute, with the arithmetic as it was when it was opened and when it was closed."""
-    dispute, journal = _find(visit, dispute_id), visit.journal
-    if not visit.caller.is_gm:
-        return await visit.work(partial(_players_case, visit, dispute))
-
-    def work_out() -> Json:
-        opened, closed = dispute.opened.action, dispute.closed and dispute.closed.action
-        # The GM may have corrected first, and written the dispute down afterward.
-        start = (
-            min([opened.seq, *(seq - 1 for seq in closed.corrections)]) if closed else opened.seq
-        )
-        before = journal.at(start)
-        document = _summary(visit, dispute) | {"before": _arithmetic(visit, before, opened)}
-        if not closed:
-            return document
-        after = journal.at(closed.seq)
-        return document | {
-            "after": _arithmetic(visit, after, opened),
-            "changes": _changes(visit, closed.corrections),
-            "cited": [explanations.correction(journal.records[seq]) for seq in closed.corrections],
-        }
-
-    return await visit.work(work_out)
-
-
-def _changes(visit: Visit, cited: tuple[int, ...]) -> list[Json]:
-    """What the cited corrections did, without what other play has done meanwhile."""
-    journal = visit.journal
-    return [
-        change
-        for seq in sorted(set(cited))
-        for change in Difference.between(journal.at(seq - 1), journal.at(seq)).changes
-    ]
-
-
-def _arithmetic(visit: Visit, replay: Replay, opened: DisputeOpened) -> Json:
-    if opened.question:
-        return explanations.explain(replay, opened.question, visit.words)
-    return explanations.explain_action(replay, opened.target or 0, visit.words)
-
-
-def _players_case(visit: Visit, dispute: Dispute) -> Json:
-    """The ruling is told at once, and what it changed with the next publication."""
-    journal, opened = visit.journal, dispute.opened.action
-
-    def arithmetic(publication: int) -> Json:
-        sight = Sight(journal, published(journal, publication), visit.characters, visit.words)
-        if (asked := opened.question) is None:
-            return sight.explain_action(opened.target or 0)
-        try:
-            return sight.explain(
-                sight.ask(asked.character, asked.account, asked.subject, asked.track)
-            )
-        except NotFoundError:  # the character is no longer the player's to see
-            return {"postings": [], "why_not": []}
-
-    document = _summary(visit, dispute) | {"before": arithmetic(opened.seq)}
-    cited = dispute.closed.action.corrections if dispute.closed else ()
-    told = next((seq for seq in journal.publications if cited and seq >= max(cited)), None)
-    if told is not None and (after := arithmetic(max(told, opened.seq))) != document["before"]:
-        document["after"] = after
-    return document
+async def case(visit: Visit, dispute_id: str, audience: str | None = None) -> Json:
+    """The dispute with its arithmetic: for the caller, or as it may be shown to that audience."""
+    dispute, reader = _find(visit, dispute_id), copy(visit)
+    if audience == "public":
+        reader.caller = PUBLIC
+    elif audience == "gm":
+        visit.require_gm()
+    elif audience:
+        reader.look_as(audience, "/for")
+    summary = _summary(reader, dispute)
+    work_out = cases.for_gm if reader.caller.is_gm else cases.for_others
+    return await visit.work(partial(work_out, reader, dispute, summary))

@@ -11,7 +11,8 @@ from domain.refusals import LedgerError, MalformedError
 from domain.values import Json
 from replays import feeds
 
-MAX_STREAMS = 500  # of one campaign, in one process
+# In one process: of a campaign, of a GM's token, and of any other.
+MAX_STREAMS, GM_STREAMS, OWN_STREAMS = 500, 250, 20
 _CHUNK = 200
 
 
@@ -56,8 +57,18 @@ async def page(visit: Visit, cursor: str | None, limit: int) -> Json:
     }
 
 
+async def latest(visit: Visit, count: int) -> list[Json]:
+    """The last events that the caller may see, however many hidden ones lie between them."""
+    last = visit.journal.present.seq
+    start = max(0, last - count) if visit.caller.is_gm else 0
+    return [event for _, event in (await after(visit, start, last))[-count:]]
+
+
 def check_room(visit: Visit) -> None:
-    if visit.campaign.streams >= MAX_STREAMS:
+    streams, share = visit.campaign.streams, GM_STREAMS if visit.holder.is_gm else OWN_STREAMS
+    if streams[visit.holder.id] >= share:
+        raise BusyError.of("too_many_own_streams", limit=share, retry_after=30)
+    if streams.total() >= MAX_STREAMS:
         raise BusyError.of("too_many_streams", limit=MAX_STREAMS, retry_after=30)
 
 
@@ -66,7 +77,11 @@ async def follow(
 ) -> AsyncIterator[tuple[int | str, Json] | None]:
     """Each event with its cursor, and None as a heartbeat, for as long as `revisit` allows."""
     loop, campaign, ledger = asyncio.get_running_loop(), visit.campaign, visit.ledger
-    campaign.streams += 1
+    try:
+        check_room(visit)  # again, since many may have been let in at once
+    except BusyError:
+        return
+    campaign.streams[token := visit.holder.id] += 1
     next_beat, characters = loop.time(), visit.characters
     try:
         while not ledger.closing:
@@ -89,4 +104,4 @@ async def follow(
     except LedgerError:
         return  # the token was revoked, or the database failed; asking again will say which
     finally:
-        campaign.streams -= 1
+        campaign.streams[token] -= 1

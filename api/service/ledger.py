@@ -5,27 +5,33 @@ import hmac
 import logging
 from collections import OrderedDict
 from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from api.service.callers import OPERATOR, Caller, campaign_of, new_token, token_hash
-from api.service.campaign import Campaign
+from api.service.campaign import Campaign, read_table
 from api.service.database import Database
 from api.service.errors import UnauthorizedError
 from api.service.settings import Settings
+from api.service.shares import Shares
 from api.service.shelf import Shelf
-from api.service.throttle import Throttle
 from domain.refusals import NotFoundError
-from replays.entries import Stamp
+from projections.fold import FoldError
+from replays.entries import DamagedError, Stamp
 from replays.store import open_store
 from replays.table.directory import STREAM, Directory, table_stream
 from replays.table.events import OperatorTokenSet
+from replays.table.table import Table
+
+T = TypeVar("T")
 
 
 class Ledger(Shelf):
     def __init__(self, settings: Settings) -> None:
         super().__init__(Database(open_store(settings.database, create=settings.create_database)))
         self.settings = settings
-        self.throttle = Throttle(settings.rate_limit)
+        self.shares = Shares(settings.rate_limit)
         self.directory = Directory()
         self.behind = True
         self.closing = False
@@ -108,18 +114,29 @@ class Ledger(Shelf):
             return caller
         raise UnauthorizedError.of("bad_token")
 
-    async def holder(self, campaign_id: str, digest: str) -> Caller | None:
+    async def table(self, campaign_id: str, digest: str | None = None) -> Table | None:
+        """A campaign's table even if its journal does not open: only its GM may be told why."""
         try:
             campaign = await self.campaign(campaign_id)
+            if digest and campaign.table.token_with(digest) is None:
+                await campaign.follow_database()  # it may have been issued from the command line
         except NotFoundError:
             return None
-        table = campaign.table
-        if table.token_with(digest) is None:
-            await campaign.follow_database()  # it may have been issued from the command line
-        if (issued := table.token_with(digest)) is None:
+        except (DamagedError, FoldError):
+            return await self.database.work(partial(read_table, self.database.store, campaign_id))
+        return campaign.table
+
+    async def holder(self, campaign_id: str, digest: str) -> Caller | None:
+        table = await self.table(campaign_id, digest)
+        if table is None or (issued := table.token_with(digest)) is None:
             return None
         name = table.players[issued.id].name if issued.role == "player" else issued.name
-        return Caller(issued.role, name, campaign_id, issued.id)
+        return Caller(issued.role, name, campaign_id, issued.id, digest)
+
+    async def work(self, caller: Caller, job: Callable[[], T], campaign: str | None = None) -> T:
+        """Runs something slow in a thread, within the caller's share of them."""
+        async with self.shares.lane(caller, campaign):
+            return await self.database.work(job)
 
     async def reset_operator_token(self) -> str:
         token = new_token()

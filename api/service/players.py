@@ -91,7 +91,7 @@ async def update(visit: Visit, player_id: str, wanted: PlayerChange) -> Json:
 
 
 async def rotate(visit: Visit, player_id: str) -> Json:
-    """Gives a player a new token. The old one stops working at once."""
+    """Gives a player a new token. The old one stops working at once, as do the seat's webhooks."""
     visit.require_gm()
 
     def plan(change: Change, *_: object) -> Json:
@@ -106,7 +106,7 @@ async def remove(visit: Visit, player_id: str) -> None:
     def plan(change: Change) -> None:
         visit.note(change, PlayerRemoved(_find(visit, player_id).id))
         for webhook in visit.table.webhooks.values():
-            if webhook.audience == player_id:
-                visit.note(change, WebhookRemoved(webhook.id))
+            if webhook.added.audience == player_id:
+                visit.note(change, WebhookRemoved(webhook.added.id))
 
     await visit.change(plan)

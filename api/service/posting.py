@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -45,8 +46,7 @@ async def post_batch(
     visit: Visit, data: object, *, dry_run: bool = False, lenient: bool = False
 ) -> list[Json]:
     visit.require_gm()
-    listed = read(data, Batch, lenient=lenient).actions
-    actions = await visit.work(lambda: read_actions(listed, visit.journal.game, lenient=lenient))
+    actions = await visit.work(partial(_listed, visit, data, Batch, "actions", lenient))
     if (count := sum(isinstance(action, Correction) for action in actions)) > MAX_CORRECTIONS:
         limit = {"field": "corrections", "length": count, "limit": MAX_CORRECTIONS}
         raise MalformedError.of("too_long", "/actions", **limit)
@@ -56,12 +56,16 @@ async def post_batch(
 async def what_if(visit: Visit, data: object, *, lenient: bool = False) -> Json:
     """Takes no lock: it works on a replay, which never changes."""
     visit.require_gm()
-    listed = read(data, WhatIf, lenient=lenient).corrections
-    corrections = read_actions(listed, visit.journal.game, "corrections", lenient=lenient)
+    corrections = await visit.work(partial(_listed, visit, data, WhatIf, "corrections", lenient))
     difference = await visit.work(
         lambda: trying.what_if(visit.journal, corrections, lenient=lenient)
     )
     return difference.document(visit.words)
+
+
+def _listed(visit: Visit, data: object, kind: type, field: str, lenient: bool) -> list[Action]:
+    listed = getattr(read(data, kind, lenient=lenient), field)
+    return read_actions(listed, visit.journal.game, field, lenient=lenient)
 
 
 async def _record(

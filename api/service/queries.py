@@ -13,6 +13,7 @@ from projections import documents
 from projections.accounts import unknown_id
 from replays import explanations
 from replays.differences import Difference
+from replays.periods import changes_made
 from replays.replay import Replay
 from replays.sight import Sight
 
@@ -106,4 +107,16 @@ async def account(
 
 
 async def rules(visit: Visit) -> Json:
-    return documents.rule_set((await visit.known()).rules, visit.words)
+    """With the standing changes. What is void may never have been published, and is left out."""
+    known = await visit.known()
+
+    def changes() -> list[Json]:
+        made = changes_made(visit.journal.history(known.seq).rule_entries)
+        return [
+            {"type": record.action.type, "scope": record.action.scope, "rules": changed}
+            | (explanations.correction(record) if visit.caller.is_gm else {})
+            for record, changed in made
+        ]
+
+    listed = await visit.work(changes) if known.marks.latest else []
+    return documents.rule_set(known.rules, visit.words) | {"changes": listed}

@@ -16,3 +16,4 @@ class Settings(Struct, frozen=True, kw_only=True):
     rate_limit: float = 0
     heartbeat_seconds: float = 15
     cached_campaigns: int = 1_000
+    backups: int = 7  # daily ones to keep beside a SQLite database

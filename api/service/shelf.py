@@ -1,6 +1,7 @@
 """Streams held in memory, and the one way to write to them: plan, store, and only then keep."""
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +15,7 @@ from replays.store import RaceLostError, Row, Store, UnavailableError
 
 T = TypeVar("T")
 ATTEMPTS = 200
+LONG_WAIT = 0.1  # seconds
 
 
 class Change:
@@ -79,7 +81,10 @@ class Shelf(ABC):
 
     async def write(self, stamp: Stamp, plan: Callable[[Change], T], *, slow: bool = False) -> T:
         """Stores what `plan` asks for. It is asked again if another process wrote first."""
+        asked = time.monotonic()
         async with self.lock:
+            if self.database.store.shared and time.monotonic() - asked > LONG_WAIT:
+                self.behind = True  # another worker may have revoked the writer's token meanwhile
             for _ in range(ATTEMPTS):
                 if self.behind:
                     await self._catch_up()

@@ -1,12 +1,13 @@
 """One caller's request to one campaign."""
 
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from api.service.callers import PUBLIC, Caller
 from api.service.campaign import Campaign
-from api.service.errors import ForbiddenError, StaleError
+from api.service.errors import ForbiddenError, StaleError, UnauthorizedError
 from api.service.ledger import Ledger
 from api.service.shelf import Change
 from domain.refusals import NotFoundError, RefusedError
@@ -27,10 +28,17 @@ def made_before(request: Request | None, *streams: Stream[Any]) -> list[Record[A
     """What an earlier request with the same key recorded. Raises if it was another request."""
     if request is None:
         return []
-    records = [record for stream in streams for record in stream.made_by(request.key)]
-    if records and records[0].request != request:
+    found = [
+        records
+        for key in request.spellings()
+        if (records := [record for stream in streams for record in stream.made_by(key)])
+    ]
+    for records in found:
+        if records[0].request and records[0].request.digest == request.digest:
+            return records
+    if found:
         raise RefusedError.of("key_reused")
-    return records
+    return []
 
 
 @dataclass(slots=True)
@@ -38,6 +46,7 @@ class Visit:
     ledger: Ledger
     campaign: Campaign
     caller: Caller
+    holder: Caller  # of the token, whoever's eyes it borrows
     words: Words
     request: Request | None = None
     expected_seqs: Collection[str] | None = None
@@ -47,9 +56,8 @@ class Visit:
         """To a token of another campaign, this one does not exist."""
         if caller.campaign not in (None, campaign_id):
             raise NotFoundError.of("not_found", thing="campaign")
-        return cls(
-            ledger, await ledger.campaign(campaign_id, seen=bool(caller.campaign)), caller, words
-        )
+        campaign = await ledger.campaign(campaign_id, seen=bool(caller.campaign))
+        return cls(ledger, campaign, caller, caller, words)
 
     @property
     def journal(self) -> Journal:
@@ -63,7 +71,7 @@ class Visit:
         if not self.caller.is_gm:
             raise ForbiddenError.of("not_gm")
 
-    def look_as(self, wanted: str) -> None:
+    def look_as(self, wanted: str, pointer: str = "/as") -> None:
         """Makes a GM's visit that of a player, or of the `public`."""
         self.require_gm()
         if player := self.table.player(as_id(wanted)):
@@ -71,7 +79,7 @@ class Visit:
         elif wanted == "public":
             self.caller = PUBLIC
         else:
-            raise NotFoundError.of("not_found", "/as", thing="player")
+            raise NotFoundError.of("not_found", pointer, thing="player")
 
     @property
     def characters(self) -> tuple[str, ...]:
@@ -96,7 +104,7 @@ class Visit:
             raise StaleError.of("stale", seq=seq)
 
     async def work(self, job: Callable[[], T]) -> T:
-        return await self.ledger.database.work(job)
+        return await self.ledger.work(self.holder, job, self.campaign.id)
 
     def draft(self, change: Change) -> Draft:
         return change.draft(journal_stream(self.campaign.id), self.journal)
@@ -124,9 +132,24 @@ class Visit:
             return plan(change)
 
         # Answering again may need the state as it was then.
-        slow = slow or bool(request and self.journal.made_by(request.key))
-        return await self.campaign.write(Stamp(self.caller.name, request), once, slow=slow)
+        slow = slow or bool(request and any(map(self.journal.made_by, request.spellings())))
+        return await self._store(request, once, slow)
 
     async def change(self, plan: Callable[[Change], T], *, slow: bool = False) -> T:
         """Records by `plan`, for a request that is the same however often it is repeated."""
-        return await self.campaign.write(Stamp(self.caller.name), plan, slow=slow)
+        return await self._store(None, plan, slow)
+
+    async def _store(self, request: Request | None, plan: Callable[[Change], T], slow: bool) -> T:
+        holder, shares = self.holder, self.ledger.shares
+
+        def checked(change: Change) -> T:
+            token = self.table.token_with(holder.digest or "")
+            if holder.digest and token is None:
+                raise UnauthorizedError.of("bad_token")
+            answer = plan(change)
+            if token and not holder.is_gm and (size := sum(len(row[2]) for row in change.rows())):
+                shares.storage.spend(holder, size / max(1, len(token.players)))
+            return answer
+
+        async with nullcontext() if holder.is_gm else shares.lane(holder):
+            return await self.campaign.write(Stamp(self.caller.name, request), checked, slow=slow)

@@ -27,7 +27,9 @@ async def _feed_streams(ledger: Ledger) -> None:
     while True:
         await asyncio.sleep(STREAM_SECONDS)
         followed = [
-            campaign.follow_database() for campaign in ledger.in_memory() if campaign.streams
+            campaign.follow_database()
+            for campaign in ledger.in_memory()
+            if campaign.streams.total()
         ]
         # A failure leaves its campaign behind, and the stream's next look reports it.
         await asyncio.gather(*followed, return_exceptions=True)

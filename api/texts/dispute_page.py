@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from api.texts import labels
+from api.texts import labels, markup
 from api.texts.markup import Block, Bullet, Grid, Heading, Paragraph
 from domain.values import Json
 from domain.wording import Words
@@ -13,20 +13,28 @@ def title(dispute: Json, words: Words) -> str:
         about = f"{words.who(dispute['character'])} · {labels.account_title(dispute, words)}"
     elif "target" in dispute:
         about = f"{words.term('action', dispute['about'])} #{dispute['target']}"
-    else:
+    elif "claim" in dispute:
         about = words.say("heading.action")
+    else:
+        return words.say("dispute.untitled")
     return words.say("dispute.title", about=about)
 
 
-def blocks(case: Json, words: Words) -> Iterator[Block]:
+def markdown(case: Json, words: Words) -> str:
+    return markup.markdown(list(_blocks(case, words)))
+
+
+def _blocks(case: Json, words: Words) -> Iterator[Block]:
     yield Heading(title(case, words))
-    yield Heading(words.say("dispute.claim"), 2)
-    yield Paragraph(case["claim"])
-    yield Paragraph(words.say("dispute.opened", by=case["opened_by"], at=case["opened_at"]))
-
-    yield Heading(words.say("dispute.arithmetic"), 2)
-    yield from _arithmetic(case["before"], words)
-
+    if case["audience"] != "public":
+        yield Paragraph(words.say("report.has_secrets"))
+    if "claim" in case:
+        yield Heading(words.say("dispute.claim"), 2)
+        yield Paragraph(case["claim"])
+        yield Paragraph(words.say("dispute.opened", by=case["opened_by"], at=case["opened_at"]))
+    if arithmetic := list(_arithmetic(case["before"], words)):
+        yield Heading(words.say("dispute.arithmetic"), 2)
+        yield from arithmetic
     yield Heading(words.say("dispute.ruling"), 2)
     if case["status"] == "open":
         yield Paragraph(words.say("dispute.still_open"))

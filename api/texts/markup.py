@@ -37,6 +37,8 @@ Block = Line | Grid
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])")
 _MARKDOWN_LINE = re.compile(r"^[ \t]*(\d*)([-+=]|(?<=\d)[.)])", re.MULTILINE)
+# Brackets count only in pairs, and the punctuation after a link is the sentence's.
+_LINK = re.compile(r"(https?://(?:[^\s<>()\[\]|`\\\"。、」]|\([\w%]*\))+(?<![.,;:!?'*]))")
 # BBCode has no escape that every forum knows, so brackets become their full-width twins.
 _BRACKETS = str.maketrans("[]", "［］")
 
@@ -47,7 +49,10 @@ def _lines(block: Line, escape: Callable[[str], str] = str) -> list[str]:
 
 
 def _escape_markdown(text: str) -> str:
-    return _MARKDOWN_LINE.sub(r"\1\\\2", _MARKDOWN.sub(r"\\\g<0>", text))
+    """A backslash would become part of a link, so a link goes into angle brackets as it is."""
+    parts = _LINK.split(text)
+    escaped = (f"<{p}>" if n % 2 else _MARKDOWN.sub(r"\\\g<0>", p) for n, p in enumerate(parts))
+    return _MARKDOWN_LINE.sub(r"\1\\\2", "".join(escaped))
 
 
 def _text(block: Line) -> str:
@@ -102,6 +107,9 @@ def _pieces(block: Block, style: Format, limit: int | None) -> Iterator[str]:
     else:
         middle = len(block.text) // 2
         cut = max(block.text.rfind(gap, middle // 2, middle) for gap in " \n") + 1 or middle
+        for link in _LINK.finditer(block.text):
+            if link.start() < cut < link.end() and len(link[0]) < min(limit, len(block.text)):
+                cut = link.start() or link.end()
         yield from _pieces(replace(block, text=block.text[:cut]), style, limit)
         yield from _pieces(Paragraph(block.text[cut:]), style, limit)
 

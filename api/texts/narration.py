@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import inspect as shapes
 
-from api.texts import labels
+from api.texts import differences, labels
 from api.texts.markup import Bullet, Line, Paragraph
 from domain.reading import shape_of, unwrap
 from domain.values import Json
@@ -15,7 +15,7 @@ from domain.wording import Words
 from projections.game import AnyGame
 from replays.decoding import action_type
 
-_UNTOLD = ("type", "public_note", "declaration", "evidence", "rules")
+_UNTOLD = ("type", "public_note", "declaration", "evidence", "rules", "changes", "adds", "patch")
 
 
 @cache
@@ -32,6 +32,7 @@ def blocks(event: Json, game: AnyGame, words: Words) -> Iterator[Line]:
         yield Paragraph(told(action, game, words))
     if note := event.get("public_note") or action.get("public_note"):
         yield Paragraph(note)
+    yield from (Bullet(differences.rule_line(rule, words)) for rule in event.get("rules", ()))
     for notice in event["notices"]:
         yield Bullet(notice["message"])
     yield from map(Bullet, moves(event["postings"], words))
@@ -85,7 +86,7 @@ def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words) -> st
     if isinstance(shape, shapes.StructType):
         return _record(data, shape, game, words)
     if isinstance(shape, shapes.VarTupleType):
-        return ", ".join(_value(item, shape.item_type, game, words) for item in data)
+        return ", ".join(_value(item, shape.item_type, game, words) for item in data if item != "")
     if isinstance(shape, shapes.DictType):
         keys = (_value(key, shape.key_type, game, words) for key in data)
         values = (_value(value, shape.value_type, game, words) for value in data.values())

@@ -100,7 +100,7 @@ def dossier(
     shown = only(subject.sheet, *opened, *(["workshop"] if grades["workshop"] else []))
     del shown["type"]
     texts = {
-        track: written[: grades.get(intel.track_in(rules, track), best)]
+        track: _to_last_text(written[: grades.get(intel.track_in(rules, track), best)])
         for track, written in subject.sheet.dossier.items()
     }
     if any(texts.values()):
@@ -109,6 +109,11 @@ def dossier(
         facts = war.public.union(*(observer.known for observer in observers))
         shown |= _names(subject.sheet, facts, 0 < rules.intel.name_grade <= best)
     return shown
+
+
+def _to_last_text(grades: tuple[str, ...]) -> tuple[str, ...]:
+    """Blank grades at the end would tell that there is more to come."""
+    return grades[: max((n for n, text in enumerate(grades, 1) if text.strip()), default=0)]
 
 
 def _names(sheet: AddServant, facts: Collection[Fact], knows_all: bool) -> Json:

@@ -56,7 +56,7 @@ def _places(text: str) -> Iterator[tuple[str, int]]:
         if token in "]}":
             path.pop()
         elif token != "," and before in ("[", "{", ","):
-            path[-1] = path[-1] + 1 if isinstance(path[-1], int) else json.loads(token)
+            path[-1] = path[-1] + 1 if isinstance(path[-1], int) else json.loads(token)[:100]
             line, counted = line + text.count("\n", counted, match.start()), match.start()
             yield pointer_to(*path), line
         if token in "[{":

@@ -1,7 +1,5 @@
 """A file that someone wrote, as data, able to say on which line a fault lies."""
 
-import re
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,13 +8,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.reading import MAX_DEPTH
 from domain.refusals import LedgerError, MalformedError
-from domain.values import pointer_to
-from replays.files import encodings, json_text, yaml_text
+from replays.files import encodings, fences, json_text, toml_text, yaml_text
 
 MAX_BYTES = 256 * 2**20
-MAX_YAML_BYTES = 8 * 2**20  # YAML is read a hundred times more slowly than JSON
+MAX_YAML_BYTES = 8 * 2**20  # or of TOML: either is read far more slowly than JSON
 
 
 class Source(NamedTuple):
@@ -61,15 +57,19 @@ def open_source(path: Path) -> Source:
 
 
 def parse(name: str, data: bytes) -> Source:
-    """TOML or JSON by the name's ending, or else YAML, of which JSON is a part."""
+    """TOML or JSON by the name's ending, or else JSON or YAML, whichever it is."""
     try:
-        text = encodings.decode(data)
-        if name.lower().endswith(".toml"):
-            return Source(name, _toml(text), lambda: _toml_lines(text))
-        if name.lower().endswith(".json") or (text.lstrip().startswith('{"') and len(text) > 10**5):
-            return Source(name, json_text.parse(text), cache(lambda: json_text.lines(text)))
+        text, ending = fences.unfenced(encodings.decode(data)), name.lower().rpartition(".")[2]
+        if ending != "toml" and (ending == "json" or text.lstrip().startswith("{")):
+            try:
+                return Source(name, json_text.parse(text), cache(lambda: json_text.lines(text)))
+            except MalformedError:
+                if ending == "json" or (text.lstrip().startswith('{"') and len(text) > 10**5):
+                    raise
         if len(data) > MAX_YAML_BYTES:
             raise MalformedError.of("yaml_too_large", limit=MAX_YAML_BYTES // 2**20)
+        if ending == "toml":
+            return Source(name, toml_text.parse(text), cache(lambda: toml_text.lines(text)))
         document, lines = yaml_text.parse(text)
         if document is None:
             raise MalformedError.of("empty_file")
@@ -77,27 +77,3 @@ def parse(name: str, data: bytes) -> Source:
     except MalformedError as error:
         error.places = [f"{name}:{refusal.params.get('line', 1)}" for refusal in error.refusals]
         raise
-
-
-def _toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise MalformedError.of("too_deep", limit=MAX_DEPTH) from None
-    except ValueError as error:
-        cause, _, where = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else text.count("\n") + 1
-        raise MalformedError.of("bad_syntax", format="TOML", cause=cause, line=line) from None
-
-
-def _toml_lines(text: str) -> dict[str, int]:
-    """Good enough for an overlay: table headers, and the keys under them."""
-    lines: dict[str, int] = {}
-    table: list[str] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if found := re.match(r"\s*(?:\[+([^\]]+)\]|([^#=]+)=)", line):
-            keys = [key.strip(" \t\"'") for key in (found[1] or found[2]).split(".")]
-            table, path = (keys, keys) if found[1] else (table, table + keys)
-            for length in range(1, len(path) + 1):
-                lines.setdefault(pointer_to(*path[:length]), number)
-    return lines

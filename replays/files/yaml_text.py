@@ -16,6 +16,7 @@ from domain.refusals import MalformedError
 from domain.values import pointer_to
 
 MAX_REPEATED = 100_000  # values that aliases may add
+_LONGEST_KEY = 100  # in a pointer, which each value under it repeats
 _LAYOUT = re.compile(r"^[ \xa0\u3000-]*[a-z_]+:[\xa0\u3000]?", re.MULTILINE)
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
@@ -27,17 +28,20 @@ def parse(text: str) -> tuple[Any, dict[str, int]]:
         raise MalformedError.of("too_deep", limit=MAX_DEPTH, line=deep)
     # Pasting from a page, or an input method, leaves wide spaces where YAML needs plain ones.
     text = _LAYOUT.sub(lambda found: re.sub("[\xa0\u3000]", " ", found[0]), text)
+    builder = _Builder(YAML(typ="safe", pure=True).parse(text))
     try:
-        builder = _Builder(YAML(typ="safe", pure=True).parse(text))
         return builder.document(), builder.lines
     except MarkedYAMLError as error:
         mark = error.context_mark if "while scanning" in (error.context or "") else None
         mark = mark or error.problem_mark or error.context_mark
         cause, line = error.problem or error.context, mark.line + 1 if mark else 1
+        for at in (mark.line for mark in (error.problem_mark, error.context_mark) if mark):
+            if re.match(r"[ -]*\t", "".join(text.split("\n", at + 1)[at : at + 1])):
+                raise MalformedError.of("tab_indent", line=at + 1) from None
     except ReaderError as error:
         cause, line = error.reason, text.count("\n", 0, error.position) + 1
-    except (YAMLError, ValueError, AssertionError) as error:
-        cause, line = str(error), 1
+    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+        cause, line = str(error)[:200], builder.line
     raise MalformedError.of("bad_syntax", format="YAML", cause=cause, line=line)
 
 
@@ -54,6 +58,7 @@ class _Builder:
         self.lines: dict[str, int] = {}
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.size = self.repeated = 0
+        self.line = 1  # that it has come to
 
     def document(self) -> Any:
         data = None
@@ -66,7 +71,8 @@ class _Builder:
         return data
 
     def value(self, event: Any, pointer: str, depth: int) -> Any:
-        self.lines.setdefault(pointer, _line(event))
+        self.line = _line(event)
+        self.lines.setdefault(pointer, self.line)
         if depth > MAX_DEPTH:
             raise MalformedError.of("too_deep", limit=MAX_DEPTH, line=_line(event))
         if isinstance(event, events.AliasEvent):
@@ -100,17 +106,17 @@ class _Builder:
         for key in self.until(events.MappingEndEvent):
             if not isinstance(key, events.ScalarEvent):
                 raise MalformedError.of("bad_key", line=_line(key))
-            if key.value in table:
-                raise MalformedError.of("duplicate_key", field=key.value, line=_line(key))
-            place = pointer + pointer_to(key.value)
-            self.lines[place] = _line(key)
+            if (name := _paired(key.value)) in table:
+                raise MalformedError.of("duplicate_key", field=name[:_LONGEST_KEY], line=_line(key))
+            place = pointer + pointer_to(name[:_LONGEST_KEY])
+            self.line = self.lines[place] = _line(key)
             value = self.value(next(self.stream), place, depth + 1)
             sources = value if isinstance(value, list) else [value]
-            if key.value == "<<" and all(isinstance(source, dict) for source in sources):
+            if name == "<<" and all(isinstance(source, dict) for source in sources):
                 for source in sources:
                     merged = source | merged
             else:
-                table[key.value] = value
+                table[name] = value
         return merged | table
 
     def until(self, end: type) -> Iterator[Any]:
@@ -120,8 +126,13 @@ class _Builder:
 
 def _scalar(event: Any) -> str | None:
     if event.style or event.tag:
-        return str(event.value)
+        return _paired(event.value)
     return None if event.value in _NOTHING else Typed(event.value)
+
+
+def _paired(text: str) -> str:
+    """JSON escapes an emoji as two halves, and YAML is to read what JSON writes."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
 def _line(event: Any) -> int:

@@ -69,6 +69,9 @@ class Store(ABC):
     def lengths(self, streams: Collection[str] | None = None) -> dict[str, int]:
         """How long those streams, or all, are at one moment. An empty one is left out."""
 
+    def settle(self) -> None:  # noqa: B027
+        """Tidies up after writes. Call it every moment: it costs nothing if there were none."""
+
     def leads(self) -> bool:
         """Whether this process is the one that does what only one may. Ask again now and then."""
         return True

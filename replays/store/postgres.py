@@ -1,7 +1,7 @@
 """PostgreSQL, for any number of servers."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Self
 
 import psycopg
 from eventsourcing.persistence import InterfaceError, OperationalError
@@ -21,7 +21,23 @@ _TIMEOUTS = {
     "keepalives_count": 3,
     "tcp_user_timeout": 20_000,
 }
-_OPTIONS = "-c synchronous_commit=on -c tcp_keepalives_idle=30 -c tcp_keepalives_interval=5"
+# Set after connecting, since a pooler refuses them as start-up options.
+_SETTINGS = (
+    "SET synchronous_commit = on; SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5"
+)
+
+
+class _Connection(psycopg.Connection[Any]):
+    @classmethod
+    def connect(cls, *arguments: Any, **options: Any) -> Self:
+        options["autocommit"] = True
+        connection = super().connect(*arguments, **options)
+        try:
+            connection.execute(_SETTINGS)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
 
 
 class PostgresStore(Store):
@@ -34,8 +50,8 @@ class PostgresStore(Store):
             given = conninfo_to_dict(url)
         except psycopg.Error:
             raise UnavailableError.of("bad_database_url") from None  # its text has the password
-        self._address: dict[str, Any] = _TIMEOUTS | given
-        self._address["options"] = f"{_OPTIONS} {given.get('options', '')}"
+        # From a SQL_ASCII database, texts would otherwise come as bytes.
+        self._address: dict[str, Any] = _TIMEOUTS | given | {"client_encoding": "UTF8"}
         self.name = f"postgresql://{given.get('host', '')}/{given.get('dbname', '')}"
         self._leader: psycopg.Connection[Any] | None = None
         self._leading = False
@@ -52,6 +68,7 @@ class PostgresStore(Store):
             originator_id_type="text",
         )
         pool = self._datastore.pool
+        pool.connection_class = _Connection
         pool.kwargs = self._address | {"row_factory": dict_row}
         pool.reconnect_timeout = 1  # the next request tries anew, instead of an ever longer backoff
         with failures(psycopg.Error), self._connect() as connection:
@@ -63,7 +80,7 @@ class PostgresStore(Store):
             recorder.create_table()
 
     def _connect(self) -> psycopg.Connection[Any]:
-        return psycopg.connect(autocommit=True, **self._address)
+        return _Connection.connect(**self._address)
 
     def lengths(self, streams: Collection[str] | None = None) -> dict[str, int]:
         with failures():

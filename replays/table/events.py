@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from replays.explanations import Question
 
+Fate = Literal["retried", "skipped", "stopped"]
+
 
 class Event(Struct, frozen=True, tag_field="type", omit_defaults=True):
     pass
@@ -97,11 +99,22 @@ class WebhookAdded(Event, frozen=True, tag="webhook_added"):
     secret: str
     seq: int
     language: str
+    token: str | None = None  # the id of the one that added it, where that was stored
 
 
 class WebhookAdvanced(Event, frozen=True, tag="webhook_advanced"):
     id: str
     seq: int
+
+
+class WebhookFailed(Event, frozen=True, tag="webhook_failed"):
+    """`failure` is a status or an error's name. Discord may have given a `code` and a `text`."""
+
+    id: str
+    failure: str
+    fate: Fate = "retried"
+    code: int | None = None
+    text: str = ""
 
 
 class WebhookRemoved(Event, frozen=True, tag="webhook_removed"):
@@ -140,6 +153,7 @@ TableEvent = (
     | BattleEnded
     | WebhookAdded
     | WebhookAdvanced
+    | WebhookFailed
     | WebhookRemoved
     | DisputeOpened
     | DisputeClosed

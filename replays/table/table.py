@@ -51,6 +51,35 @@ class Battle(Struct, frozen=True):
         return replace(self, ended=event)
 
 
+class Webhook(Struct, frozen=True):
+    added: events.WebhookAdded
+    by: str
+    seq: int  # that it has reached
+    trouble: events.WebhookFailed | None = None  # until the next delivery
+    last_skipped: events.WebhookFailed | None = None
+    skipped: int = 0
+
+    @property
+    def stopped(self) -> bool:
+        return self.trouble is not None and self.trouble.fate == "stopped"
+
+    def after(self, event: events.WebhookAdvanced | events.WebhookFailed) -> "Webhook":
+        if self.stopped:
+            return self
+        if isinstance(event, events.WebhookAdvanced):
+            return replace(self, seq=event.seq, trouble=None)
+        if event.fate == "skipped":
+            return replace(self, trouble=None, last_skipped=event, skipped=self.skipped + 1)
+        return replace(self, trouble=event)
+
+    def rests_on(self, token: TokenIssued) -> bool:
+        """Whether it sends secrets to an address that the holder of that token chose."""
+        if token.role == "player":
+            return self.added.audience == token.id
+        added_it = self.added.token == token.id if self.added.token else self.by == token.name
+        return token.role == "gm" and added_it and self.added.audience != "public"
+
+
 class Table(Stream[Any]):
     kind = events.TableEvent
 
@@ -61,7 +90,7 @@ class Table(Stream[Any]):
         # By the seq of the scene's start, and then by character.
         self.declarations: dict[int, dict[str, list[Record[events.Declared]]]] = {}
         self.closed_scenes: set[int] = set()
-        self.webhooks: dict[str, events.WebhookAdded] = {}  # each with the seq that it has reached
+        self.webhooks: dict[str, Webhook] = {}
         self.battles: dict[str, Battle] = {}
         self.disputes: dict[str, Dispute] = {}
         self._by_hash: dict[str, TokenIssued] = {}
@@ -83,10 +112,13 @@ class Table(Stream[Any]):
         super().index(record)
         match event := record.action:
             case events.TokenIssued():
+                if event.role == "player":  # the seat may have gone to someone else
+                    self._stop_webhooks(event.id, "link_replaced")
                 self._revoke(event.id)
                 self.tokens[event.id] = record
                 self._by_hash[event.hash] = event
             case events.TokenRevoked():
+                self._stop_webhooks(event.id, "token_revoked")
                 self._revoke(event.id)
             case events.PlayerSeated():
                 self.players[event.id] = event
@@ -108,15 +140,20 @@ class Table(Stream[Any]):
             ):
                 self.battles[event.id] = self.battles[event.id].after(event)
             case events.WebhookAdded():
-                self.webhooks[event.id] = event
-            case events.WebhookAdvanced():
-                self.webhooks[event.id] = replace(self.webhooks[event.id], seq=event.seq)
+                self.webhooks[event.id] = Webhook(event, record.by, event.seq)
+            case events.WebhookAdvanced() | events.WebhookFailed():
+                self.webhooks[event.id] = self.webhooks[event.id].after(event)
             case events.WebhookRemoved():
                 del self.webhooks[event.id]
             case events.DisputeOpened():
                 self.disputes[event.id] = Dispute(record)
             case events.DisputeClosed():
                 self.disputes[event.id] = Dispute(self.disputes[event.id].opened, record)
+
+    def _stop_webhooks(self, token: str, why: str) -> None:
+        for key, webhook in self.webhooks.items() if token in self.tokens else ():
+            if webhook.rests_on(self.tokens[token].action):
+                self.webhooks[key] = webhook.after(events.WebhookFailed(key, why, "stopped"))
 
     def _revoke(self, token: str) -> None:
         if record := self.tokens.pop(token, None):

@@ -10,7 +10,7 @@ from api.console.page import CAMPAIGN, Page, page
 from api.service import posting
 from api.service.visit import Visit
 from domain.corrections import Amend, Insert, Void
-from domain.patches import plain
+from domain.patches import patch_between, plain
 from domain.refusals import MalformedError, NotFoundError
 from domain.values import Json
 from replays import sheets
@@ -113,9 +113,10 @@ async def record(
 
 @page(CAMPAIGN + "/journal/{seq}/amend")
 async def amend(page: Page) -> ASGIResponse:
+    """Sends only what was changed in the form, so that it undoes nobody else's amendment."""
     visit, known = await page.enter(gm=True)
-    seq = page.number("seq")
-    if seq > known.seq or (standing := visit.journal.history(known.seq).version(seq)) is None:
+    seq, shown_at = page.number("seq"), first_shown_at(page, known)
+    if seq > shown_at or (standing := visit.journal.history(shown_at).version(seq)) is None:
         raise NotFoundError.of("amends_correction", seq=seq)
     generic: Any = Amend
     initial = {"target": seq, "action": plain(standing)}
@@ -123,7 +124,16 @@ async def amend(page: Page) -> ASGIResponse:
     form = page.form(
         "action", generic[type(standing)], initial, hidden=["/target"], omit=omit, seldom=_DETAILS
     )
-    return await record(page, visit, form, correction=True)
+    form.moved = {"/patch": "/action"}
+    action = {key: typed for key, typed in form.data.items() if key != "action"}
+    if form.submitted:
+        action["patch"] = patch_between(form.untouched()["action"], form.data["action"])
+    return await record(page, visit, form, correction=True, action=action, shown_at=shown_at)
+
+
+def first_shown_at(page: Page, known: Replay) -> int:
+    """The seq at which a form was opened. What it showed then is what its user has changed."""
+    return min(page.shown_number(), known.seq) if page.field("_number") else known.seq
 
 
 @page(CAMPAIGN + "/journal/{seq}/void")

@@ -3,8 +3,9 @@
 from litestar.response.base import ASGIResponse
 
 from api.console.page import CAMPAIGN, Page, page
+from api.http.routes.disputes import Audience
 from api.service import disputes
-from api.texts import dispute_page, markup
+from api.texts import dispute_page
 from domain.actions import Adjust
 from domain.corrections import Correction
 
@@ -48,11 +49,18 @@ async def dispute(page: Page) -> ASGIResponse:
             with form.catching():
                 await disputes.close_dispute(visit, case["id"], form.read())
                 return page.redirect(page.url("disputes", case["id"]))
-    text = markup.markdown(list(dispute_page.blocks(case, page.words)))
+    audience = page.query(Audience).audience or "public"
+    audiences = page.choices.terms("audience", ["public"])
+    if visit.caller.is_gm:
+        audiences += [(key, player.name) for key, player in visit.table.players.items()]
+        audiences += page.choices.terms("audience", ["gm"])
+    text = dispute_page.markdown(await disputes.case(visit, case["id"], audience), page.words)
     return page.render(
         "dispute.html",
         case=case,
         form=form,
         markdown=text,
+        audience=audience,
+        audiences=dict(audiences),
         title=dispute_page.title(case, page.words),
     )

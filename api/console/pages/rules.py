@@ -7,15 +7,16 @@ from litestar.response.base import ASGIResponse
 from msgspec import inspect as shapes
 
 from api.console.filling import plain_shape
-from api.console.forms import record
+from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import actions
 from api.service import queries
-from domain.corrections import AdoptRules
+from domain.corrections import AdoptRules, ChangeRules
+from domain.patches import patch_between
 from domain.reading import shape_of
 from domain.refusals import NotFoundError
 from domain.rules import shipped_names
-from domain.values import Json
+from domain.values import Json, pointer_to
 from projections.games import resolve_rules
 
 _OMIT = ("ref", "note", "waive")
@@ -43,8 +44,14 @@ def _unticked(shape: shapes.Type, typed: Any) -> Any:
         return {key: value for key, value in fields.items() if value is not None}
     if isinstance(shape, shapes.VarTupleType) and typed:
         return [_unticked(shape.item_type, item) for item in typed]
-    empty: dict[type, Any] = {shapes.BoolType: False, shapes.VarTupleType: []}
+    empty: dict[type, Any] = {shapes.BoolType: False, shapes.VarTupleType: [], shapes.DictType: {}}
     return empty.get(type(shape)) if typed is None else typed
+
+
+def _changed(form: Form, shape: shapes.Type) -> Any:
+    """Of a rule's values, those that were changed. If none was, all: the scope may be the point."""
+    shown, typed = (_unticked(shape, data.get("value")) for data in (form.untouched(), form.data))
+    return (patch_between(shown, typed) or typed) if isinstance(typed, dict) else typed
 
 
 @page(CAMPAIGN + "/rules/{rule}")
@@ -59,27 +66,27 @@ async def change(page: Page) -> ASGIResponse:
             "action", AdoptRules, {"rules": rules.name, "scope": "retroactive"}, omit=_OMIT
         )
         return await actions.record(page, visit, form, correction=True)
-    if rule not in rules.basis or (value := rules.parameter(rule)) is None:
+    shown_at = actions.first_shown_at(page, present)
+    if (
+        rule not in rules.basis
+        or (value := visit.journal.rules_at(shown_at).parameter(rule)) is None
+    ):
         raise NotFoundError.of("no_route")
-    path, adoption = rule.split("."), shape_of(AdoptRules)
-    assert isinstance(adoption, shapes.StructType)
+    path, correction = rules.path(rule), shape_of(ChangeRules)
+    assert isinstance(correction, shapes.StructType)
     parameter = reduce(_inner, path, shape_of(type(rules)))
-    common = {field.name: field.type for field in adoption.fields if field.name != "rules"}
-    form = page.form(
-        "action",
-        record(value=parameter, **common),
-        {"value": value, "scope": "retroactive"},
-        omit=_OMIT,
-    )
-    overlay = reduce(
-        lambda inner, key: {key: inner}, path[::-1], _unticked(parameter, form.data.get("value"))
-    )
+    common = {f.name: f.type for f in correction.fields if f.name not in ("changes", "adds")}
+    initial = {"value": value, "scope": "retroactive"}
+    form = page.form("action", record(value=parameter, **common), initial, omit=_OMIT)
     action: Json = {key: typed for key, typed in form.data.items() if key != "value"}
-    action |= {"type": "adopt_rules", "rules": {"extends": "current", **overlay}}
-    form.moved = {"/rules/" + "/".join(path): "/value"}
+    if form.submitted:
+        changes = reduce(lambda inner, key: {key: inner}, path[::-1], _changed(form, parameter))
+        action |= {"type": "change_rules", "changes": changes}
+    form.moved = {pointer_to("changes", *path): "/value"}
     context = {
         "title": f"{page.words.term('section', path[0])} · {rule}",
         "lead": rules.sentence(rule, page.words),
         "basis": rules.basis[rule],
+        "shown_at": shown_at,
     }
     return await actions.record(page, visit, form, correction=True, action=action, **context)

@@ -9,6 +9,7 @@ from api.console.choices import Choices
 from api.console.forms import record
 from api.console.page import Page, page
 from api.http.call import MIB
+from api.http.routes.service import get_backup
 from api.service import archiving, demo, founding
 from api.service.errors import UnauthorizedError
 from domain.refusals import LedgerError, NotFoundError
@@ -54,10 +55,11 @@ async def home(page: Page) -> ASGIResponse:
             value for name, value in page.request.cookies.items() if name.startswith("grail_")
         )
         callers = [await sessions.check(page.ledger, cookie) for cookie in cookies]
+        await page.ledger.refresh()
+        listed = page.ledger.directory.campaigns
         joined = {
-            c.campaign: (await page.ledger.campaign(c.campaign, seen=True)).journal.created.name
-            for c in callers
-            if c and c.campaign
+            key: listed[key].action.name if key in listed else key
+            for key in (caller.campaign for caller in callers if caller and caller.campaign)
         }
         return page.render("join.html", joined=joined)
     if page.field("_form") == "demo":
@@ -81,6 +83,12 @@ async def home(page: Page) -> ASGIResponse:
     return page.render(
         "home.html", form=form, campaigns=await founding.listing(page.ledger, caller)
     )
+
+
+@page("/backup")
+async def backup(page: Page) -> ASGIResponse:
+    download: ASGIResponse = await get_backup(page)
+    return download
 
 
 @page("/import", max_body=128 * MIB)

@@ -122,8 +122,6 @@ async def live(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/duel")
 async def duel(page: Page) -> ASGIResponse:
-    visit, known = await page.enter()
-    events = [event for _, event in await feeds.after(visit, max(0, known.seq - 200), 200)]
-    return page.render(
-        "duel.html", state=(await queries.state(visit))[0], events=events[: -RECENT_EVENTS - 1 : -1]
-    )
+    visit, _ = await page.enter()
+    events = await feeds.latest(visit, RECENT_EVENTS)
+    return page.render("duel.html", state=(await queries.state(visit))[0], events=events[::-1])

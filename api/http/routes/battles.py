@@ -21,17 +21,21 @@ class RulesName(Value, frozen=True):
 @route("POST", "/v1/sheets/check", {200: shapes.Bill}, body=SHEET, query=RulesName, public=True)
 async def check_sheet(call: Call) -> Json:
     """Price and check a sheet before joining, under a shipped rule set."""
-    sheet, name = await call.json(), call.query(RulesName).rules
-    with located("/rules"):
-        rules = resolve_rules(name) if name else sheets.usual_rules(sheet)
-    return sheets.check(sheet, rules, call.words)
+    name = call.query(RulesName).rules
+
+    def check(sheet: object) -> Json:
+        with located("/rules"):
+            rules = resolve_rules(name) if name else sheets.usual_rules(sheet)
+        return sheets.check(sheet, rules, call.words)
+
+    return await call.digest(check)
 
 
 @route("POST", CAMPAIGN + "/sheets/check", {200: shapes.Bill}, body=SHEET)
 async def check_sheet_for_campaign(call: Call) -> Json:
     """Price and check a sheet under this campaign's rules."""
     known = await (await call.visit()).known()
-    return sheets.check(await call.json(), known.rules, call.words)
+    return await call.digest(lambda sheet: sheets.check(sheet, known.rules, call.words))
 
 
 @route("GET", CAMPAIGN + "/battles", {200: shapes.Battles})

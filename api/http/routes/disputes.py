@@ -6,11 +6,15 @@ from api.http import shapes
 from api.http.call import Call
 from api.http.routing import CAMPAIGN, KEY, Routes, text_reply
 from api.service import disputes
-from api.texts import dispute_page, markup
-from domain.values import Json
+from api.texts import dispute_page
+from domain.values import Json, Name, Value
 
 route = Routes("Disputes")
 DISPUTE = CAMPAIGN + "/disputes/{dispute}"
+
+
+class Audience(Value, frozen=True, rename={"audience": "for"}):
+    audience: Name | None = None
 
 
 @route("GET", CAMPAIGN + "/disputes", {200: shapes.Disputes})
@@ -40,10 +44,13 @@ async def close_dispute(call: Call) -> Json:
     )
 
 
-@route("GET", DISPUTE + "/page", {200: ("text/markdown",)})
+@route("GET", DISPUTE + "/page", {200: ("text/markdown",)}, query=Audience)
 async def get_dispute_page(call: Call) -> ASGIResponse:
-    """A dispute as one Markdown page."""
+    """A dispute as one Markdown page.
+
+    It is the caller's own, and holds secrets, unless `for` is `public` or (from a GM) a player.
+    """
     visit = await call.visit()
-    case = await disputes.case(visit, call.path["dispute"])
-    blocks = dispute_page.blocks(case, (await visit.known()).speaking(visit.words))
-    return text_reply(markup.markdown(list(blocks)).encode(), "text/markdown")
+    case = await disputes.case(visit, call.path["dispute"], call.query(Audience).audience)
+    page = dispute_page.markdown(case, (await visit.known()).speaking(visit.words))
+    return text_reply(page.encode(), "text/markdown")

@@ -37,5 +37,5 @@ async def remove_player(call: Call) -> None:
 
 @route("POST", PLAYER + "/token", {201: shapes.Player}, headers=KEY)
 async def rotate_player_token(call: Call) -> Json:
-    """Give a player a new token. The old one stops working."""
+    """Give a player a new token. The old one stops working, and so do the player's webhooks."""
     return await players.rotate(await call.visit(), call.path["player"])

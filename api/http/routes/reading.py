@@ -25,8 +25,7 @@ async def get_state(call: Call) -> ASGIResponse:
     """
     visit, when = await call.visit(), call.query(Moment)
     state, etag = await queries.state(visit, when)
-    unchanged = f'"{etag}"' in call.request.headers.get("if-none-match", "")
-    return reply(state, 304 if unchanged else 200, etag)
+    return reply(state, etag=etag)
 
 
 @route("GET", CAMPAIGN + "/characters/{character}", {200: shapes.Character}, query=Moment)
@@ -50,5 +49,5 @@ async def explain_account(call: Call) -> Json:
 
 @route("GET", CAMPAIGN + "/rules", {200: shapes.Rules})
 async def get_rules(call: Call) -> Json:
-    """The rules in force, each with its basis and in words."""
+    """The rules in force, each with its basis and in words, and the changes that stand."""
     return await queries.rules(await call.visit())

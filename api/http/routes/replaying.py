@@ -35,7 +35,10 @@ async def get_difference(call: Call) -> Json:
 
 @route("GET", CAMPAIGN + "/archive", {200: (archives.MEDIA_TYPE,)})
 async def get_archive(call: Call) -> ASGIResponse:
-    """The journal as JSON Lines, with its hash chain."""
+    """The journal as JSON Lines, with its hash chain.
+
+    It leaves out players, orders, running battles, disputes and webhooks, which a backup has.
+    """
     visit = await call.visit()
     archive = await archiving.export(visit)
     return text_reply(archive, archives.MEDIA_TYPE, f"{visit.campaign.id}.jsonl")

@@ -1,15 +1,19 @@
 """The service itself."""
 
+from datetime import date
+
 from litestar.response.base import ASGIResponse
+from litestar.response.streaming import ASGIStreamingResponse
 
 from api.http import observing, shapes
 from api.http.call import Call
-from api.http.routing import Routes, text_reply
-from api.service import founding
+from api.http.routing import PRIVATE, Routes, text_reply
+from api.service import founding, keeping
 from api.service.visit import Visit
 from domain.values import Json
 
 route = Routes("Service")
+_SQLITE = "application/vnd.sqlite3"
 
 
 @route("GET", "/health", {200: shapes.Health}, public=True)
@@ -30,6 +34,23 @@ async def metrics(call: Call) -> ASGIResponse:
     """Prometheus metrics, for the operator."""
     founding.require_operator(await call.caller())
     return text_reply(observing.metrics(), "text/plain; version=0.0.4")
+
+
+@route("GET", "/v1/backup", {200: (_SQLITE,)})
+async def get_backup(call: Call) -> ASGIResponse:
+    """The whole database as one SQLite file, for the operator.
+
+    `Grail-Damaged-Streams` counts the streams in it that would not open.
+    """
+    chunks, report = await keeping.download(call.ledger, await call.caller())
+    headers = PRIVATE | {
+        "Content-Disposition": f'attachment; filename="grail-{date.today()}.sqlite"',
+        "Content-Length": str(report["bytes"]),
+        "Grail-Damaged-Streams": str(len(report["damaged"])),
+    }
+    return ASGIStreamingResponse(
+        iterator=chunks, media_type=_SQLITE, headers=headers, status_code=200
+    )
 
 
 @route("GET", "/schema/openapi.json", {200: ("application/json",)}, public=True)

@@ -5,7 +5,7 @@ import logging
 import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Self
 
 import httpx
@@ -16,16 +16,19 @@ from api.service.campaign import Campaign
 from api.service.ledger import Ledger
 from api.service.shelf import Change
 from api.service.visit import Visit
-from api.service.webhooks import messages, targets
+from api.service.webhooks import discord, messages, targets
 from api.service.webhooks.messages import Pace
 from domain.refusals import LedgerError, NotFoundError, RefusedError
 from domain.values import Json
 from domain.wording import Words
-from replays.entries import DamagedError
-from replays.table.events import WebhookAdded, WebhookAdvanced, WebhookRemoved
+from projections.fold import FoldError
+from replays.entries import DamagedError, timestamp
+from replays.table.events import WebhookAdded, WebhookAdvanced, WebhookFailed, WebhookRemoved
+from replays.table.table import Webhook
 
 FIRST_PAUSE, LONGEST_PAUSE, TIMEOUT = 1.0, 3_600.0, 15.0
-GONE = 410
+GONE = "410"
+LONGEST_ANSWER = 4_096
 
 log = logging.getLogger("grail")
 logging.getLogger("httpx").setLevel(logging.WARNING)  # it would log each URL
@@ -44,7 +47,11 @@ class Courier:
     async def on_duty(self) -> AsyncIterator[Self]:
         # No kept connections: they are shared by address, and each host must prove its own name.
         limits = httpx.Limits(max_keepalive_connections=0)
-        async with httpx.AsyncClient(trust_env=False, limits=limits, timeout=TIMEOUT) as client:
+        # No cookies either: what one receiver set would go to the next at the same address.
+        cookies = CookieJar(DefaultCookiePolicy(allowed_domains=()))
+        async with httpx.AsyncClient(
+            trust_env=False, limits=limits, cookies=cookies, timeout=TIMEOUT
+        ) as client:
             self._client, self._ledger.on_change = client, self.notice
             try:
                 yield self
@@ -56,17 +63,17 @@ class Courier:
     async def look_at(self, campaign_id: str) -> None:
         try:
             self.notice(await self._ledger.campaign(campaign_id))
-        except (DamagedError, NotFoundError) as error:
+        except (DamagedError, FoldError, NotFoundError) as error:
             log.error("Campaign %s: %s", campaign_id, Words().refusal(error.refusals[0]))
 
     def notice(self, campaign: Campaign) -> None:
-        for webhook_id in campaign.table.webhooks if self._client else ():
-            if webhook_id not in self._tasks:
+        for webhook_id, webhook in campaign.table.webhooks.items() if self._client else ():
+            if webhook_id not in self._tasks and not webhook.stopped:
                 self._tasks[webhook_id] = asyncio.create_task(self._serve(campaign, webhook_id))
 
     async def _serve(self, campaign: Campaign, webhook_id: str) -> None:
         try:
-            while webhook := campaign.table.webhooks.get(webhook_id):
+            while (webhook := campaign.table.webhooks.get(webhook_id)) and not webhook.stopped:
                 news = campaign.news()
                 try:
                     if not await self._deliver_next(campaign, webhook) and not news.is_set():
@@ -78,69 +85,73 @@ class Courier:
         finally:
             del self._tasks[webhook_id]
 
-    async def _deliver_next(self, campaign: Campaign, webhook: WebhookAdded) -> bool:
+    async def _deliver_next(self, campaign: Campaign, webhook: Webhook) -> bool:
         """Delivers the next event, if there is one."""
-        visit = await Visit.begin(self._ledger, OPERATOR, campaign.id, Words(webhook.language))
-        if webhook.audience != "gm":
-            visit.look_as(webhook.audience)
+        added = webhook.added
+        visit = await Visit.begin(self._ledger, OPERATOR, campaign.id, Words(added.language))
+        if added.audience != "gm":
+            visit.look_as(added.audience)
+        eyes = visit.characters
         for seq, event in await feeds.after(visit, webhook.seq, 1):
-            outcome = await self._send_all(visit, webhook, seq, event)
-            if outcome:
-                await visit.change(partial(_note, visit, outcome))
+            for part, body in enumerate(await _bodies(visit, added, seq, event)):
+                message_id = f"msg_{added.id}_{visit.table.cursors.hide(seq)}_{part}"
+                if not await self._deliver(visit, eyes, added, message_id, body):
+                    return True
+            await _note(visit, WebhookAdvanced(added.id, seq))
             return True
         return False
 
-    async def _send_all(
-        self, visit: Visit, webhook: WebhookAdded, seq: int, event: Json
-    ) -> WebhookAdvanced | WebhookRemoved | None:
-        known, failures = await visit.known(), visit.campaign.webhook_failures
-        if webhook.format == "discord":
-            bodies = messages.discord(event, known.game, known.speaking(visit.words))
-        else:
-            bodies = messages.standard(
-                visit.campaign.id, event, visit.journal.records[seq].recorded_at
-            )
-        for part, body in enumerate(bodies):
-            message_id = f"msg_{webhook.id}_{visit.table.cursors.hide(seq)}_{part}"
-            attempts = 0
-            while (status := await self._send(webhook, message_id, body)) not in range(200, 300):
-                if status == GONE:
-                    return WebhookRemoved(webhook.id)
-                failures[webhook.id] = str(status)
-                log.warning("Webhook %s was not delivered: %s", webhook.id, status)
-                pause = min(FIRST_PAUSE * 2 ** min(attempts, 20), LONGEST_PAUSE)
-                await asyncio.sleep(pause * random.uniform(0.5, 1))
-                attempts += 1
-                if webhook.id not in visit.table.webhooks:
-                    return None
-        failures.pop(webhook.id, None)
-        return WebhookAdvanced(webhook.id, seq)
+    async def _deliver(
+        self, visit: Visit, eyes: tuple[str, ...], added: WebhookAdded, message_id: str, body: bytes
+    ) -> bool:
+        """Tries until the message is dealt with. False if it is no longer to be sent."""
+        loop, attempts = asyncio.get_running_loop(), 0
+        pace = self._paces.setdefault(added.id, Pace(discord.RATES if _is_discord(added) else ()))
+        while True:
+            await asyncio.sleep(pace.wait(loop.time()))
+            await self._ledger.campaign(visit.campaign.id)  # with what other workers have written
+            webhook = visit.table.webhooks.get(added.id)
+            if webhook is None or webhook.stopped or visit.characters != eyes:
+                return False
+            if (failed := await self._send(added, pace, message_id, body)) is None:
+                return True
+            log.warning("Webhook %s was not delivered: %s", added.id, failed.failure)
+            if failed != webhook.trouble:
+                await _note(visit, WebhookRemoved(added.id) if failed.failure == GONE else failed)
+            if failed.fate != "retried" or failed.failure == GONE:
+                return failed.fate == "skipped"
+            pause = min(FIRST_PAUSE * 2 ** min(attempts, 20), LONGEST_PAUSE)
+            await asyncio.sleep(pause * random.uniform(0.5, 1))
+            attempts += 1
 
-    async def _send(self, webhook: WebhookAdded, message_id: str, body: bytes) -> int | str:
-        """The answer's status, or the name of what went wrong: its text could hold the URL."""
-        loop = asyncio.get_running_loop()
-        rates = messages.DISCORD_RATES if webhook.format == "discord" else ()
-        pace = self._paces.setdefault(webhook.id, Pace(rates))
-        await asyncio.sleep(pace.wait(loop.time()))
+    async def _send(
+        self, added: WebhookAdded, pace: Pace, message_id: str, body: bytes
+    ) -> WebhookFailed | None:
+        """Of an error only the name is kept: its text could hold the URL."""
+        headers = messages.signed_headers(added.secret, message_id, body)
         try:
             async with asyncio.timeout(TIMEOUT):
-                response = await self._post(
-                    webhook, messages.signed_headers(webhook.secret, message_id, body), body
-                )
+                response, answer = await self._post(added, headers, body)
         except RefusedError:
-            return "private_target"
+            return WebhookFailed(added.id, "private_target")
         except (OSError, httpx.HTTPError) as error:
-            return type(error).__name__
-        pace.sent(loop.time(), messages.asked_wait(response.headers))
-        return response.status_code
+            return WebhookFailed(added.id, type(error).__name__)
+        pace.sent(asyncio.get_running_loop().time(), messages.asked_wait(response.headers))
+        if response.is_success:
+            return None
+        if _is_discord(added):
+            return discord.failure(added, response.status_code, answer)
+        return WebhookFailed(added.id, str(response.status_code))
 
     async def _post(
-        self, webhook: WebhookAdded, headers: dict[str, str], body: bytes
-    ) -> httpx.Response:
+        self, added: WebhookAdded, headers: dict[str, str], body: bytes
+    ) -> tuple[httpx.Response, bytes]:
         """Connects to an address that was checked, not to what the name means a moment later."""
         assert self._client
-        url, allowed = targets.parse(webhook.url), self._ledger.settings.allow_private_webhooks
-        headers["host"] = url.netloc.decode()
+        url, allowed = targets.parse(added.url), self._ledger.settings.allow_private_webhooks
+        headers |= {"host": url.netloc.decode(), "accept-encoding": "identity"}
+        if _is_discord(added):
+            url, headers["user-agent"] = discord.confirmed(url), discord.USER_AGENT
         failure: Exception = OSError()
         for address in await targets.addresses(url, allow_private=allowed):
             try:
@@ -151,12 +162,30 @@ class Courier:
                     headers=headers,
                     extensions={"sni_hostname": url.raw_host.decode()},
                 ) as response:
-                    return response  # its body is never read
+                    if response.is_client_error and _is_discord(added):
+                        return response, await anext(response.aiter_raw(LONGEST_ANSWER), b"")
+                    return response, b""
             except httpx.ConnectError as error:
                 failure = error
         raise failure
 
 
-def _note(visit: Visit, event: WebhookAdvanced | WebhookRemoved, change: Change) -> None:
-    if event.id in visit.table.webhooks:
-        visit.note(change, event)
+def _is_discord(added: WebhookAdded) -> bool:
+    return added.format == "discord" or discord.is_address(targets.parse(added.url))
+
+
+async def _bodies(visit: Visit, added: WebhookAdded, seq: int, event: Json) -> list[bytes]:
+    if added.format == "discord":
+        known = await visit.known()
+        return discord.bodies(event, known.game, known.speaking(visit.words))
+    # When an entry was recorded is the GM's to know. The others are told when it was sent.
+    at = visit.journal.records[seq].recorded_at if visit.caller.is_gm else timestamp()
+    return messages.standard(visit.campaign.id, event, at)
+
+
+async def _note(visit: Visit, event: WebhookAdvanced | WebhookFailed | WebhookRemoved) -> None:
+    def plan(change: Change) -> None:
+        if event.id in visit.table.webhooks:
+            visit.note(change, event)
+
+    await visit.change(plan)

@@ -1,4 +1,4 @@
-"""What is sent for an event: Standard Webhooks' payload and signature, or Discord's messages."""
+"""Standard Webhooks' payload and signature, and the pace that a receiver asks for."""
 
 import base64
 import hmac
@@ -8,25 +8,13 @@ from collections.abc import Mapping
 
 import msgspec
 
-from api.texts import markup, narration
 from domain.values import Json
-from domain.wording import Words
-from projections.game import AnyGame
-
-DISCORD_LENGTH = 2_000
-DISCORD_RATES = ((5, 2.0), (30, 60.0))  # so many messages in so many seconds
 
 
 def standard(campaign: str, event: Json, at: str) -> list[bytes]:
     kind = "history_changed" if event.get("history_changed") else "event"
     payload = {"type": f"campaign.{kind}", "timestamp": at, "campaign": campaign, "data": event}
     return [msgspec.json.encode(payload)]
-
-
-def discord(event: Json, game: AnyGame, words: Words) -> list[bytes]:
-    parts = markup.split(list(narration.blocks(event, game, words)), "markdown", DISCORD_LENGTH)
-    quiet: Json = {"allowed_mentions": {"parse": []}}
-    return [msgspec.json.encode({"content": part} | quiet) for part in parts]
 
 
 def signed_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]:

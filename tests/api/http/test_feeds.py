@@ -7,7 +7,8 @@ from itertools import takewhile
 import pytest
 from standardwebhooks import Webhook
 
-from api.service.webhooks.messages import DISCORD_RATES, Pace
+from api.service.webhooks import discord
+from api.service.webhooks.messages import Pace
 from api.service.webhooks.targets import is_public
 from tests.support import scenarios
 from tests.support.receiver import Receiver
@@ -108,7 +109,7 @@ def test_discord_gets_short_messages_without_mentions_and_its_pause(database):
 
 
 def test_discords_pace_is_five_in_two_seconds_and_thirty_a_minute():
-    pace, now, times = Pace(DISCORD_RATES), 0.0, []
+    pace, now, times = Pace(discord.RATES), 0.0, []
     for _ in range(31):
         times.append(now := now + pace.wait(now))
         pace.sent(now, 0)
