@@ -220,7 +220,7 @@ class _Reader:
                 self.fault("unknown_field", (*path, written), nearest=nearest(written, fields))
             elif key in given:
                 self.fault("duplicate_key", (*path, key))
-            elif not path and key in self.stored:
+            elif not path and key in self.stored and value is not None:
                 given[key] = _Rereader(self.faults).value(value, fields[key].type, (key,))
             elif value is None or (self.lenient and isinstance(value, str) and not value.strip()):
                 blank.add(key)

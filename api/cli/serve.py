@@ -29,7 +29,7 @@ from api.http.app import create_app
 from api.service import demo as samples
 from api.service import founding
 from api.service.callers import OPERATOR
-from api.service.keeping import folder_of
+from api.service.keeping import daily_path
 from api.service.ledger import Ledger
 from api.service.settings import Settings
 from domain.refusals import ConflictError
@@ -166,7 +166,7 @@ async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> 
     await ledger.refresh()
     terminal.say("serve.database", database=ledger.database.store.name)
     if isinstance(store := ledger.database.store, SQLiteStore) and ledger.settings.backups:
-        terminal.say("serve.backups", folder=folder_of(store), count=ledger.settings.backups)
+        terminal.say("serve.backups", path=daily_path(store, "*"), count=ledger.settings.backups)
     if not ledger.settings.admin_token and not ledger.directory.operator_hash:
         terminal.say("serve.operator_token", token=await ledger.reset_operator_token())
     if demo:

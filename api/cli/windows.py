@@ -8,8 +8,7 @@ import asyncio
 import sys
 from typing import Any
 
-# The network name is gone, the semaphore timed out, the connection was aborted or reset.
-_CLIENT_LEFT = (64, 121, 1236, 10053, 10054)
+_AT_ONCE, _PAUSE = 100, 0.01  # so many failures in a row are ours, and then it waits between them
 
 if sys.platform == "win32":
 
@@ -18,15 +17,19 @@ if sys.platform == "win32":
             return asyncio.ensure_future(self._accept(listener), loop=self._loop)
 
         async def _accept(self, listener: Any) -> Any:
+            failures = 0
             while True:
                 try:
                     return await super().accept(listener)
-                except OSError as error:
-                    if error.winerror not in _CLIENT_LEFT:
+                except OSError:  # its code differs from one Windows to the next
+                    if listener.fileno() == -1:
                         raise
+                failures += 1
+                await asyncio.sleep(0 if failures < _AT_ONCE else _PAUSE)
 
     def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-        if getattr(context.get("exception"), "winerror", None) not in _CLIENT_LEFT:
+        """A failed accept also fails a task of asyncio's own, which nobody waits for."""
+        if "accept_coro" not in repr(context.get("future")):
             loop.default_exception_handler(context)
 
     def new_loop() -> asyncio.AbstractEventLoop:

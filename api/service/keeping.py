@@ -1,6 +1,7 @@
 """Keeping the database safe: its one file whole, a backup each day, and one to download."""
 
 import asyncio
+import glob
 import logging
 import tempfile
 from collections.abc import AsyncIterator
@@ -17,6 +18,7 @@ from domain.values import Json
 from domain.wording import Words
 from replays import backups
 from replays.store import SQLiteStore
+from replays.store.sqlite import companions
 
 SETTLE_SECONDS, RETRY_SECONDS = 1.0, 3_600.0
 _CHUNK = 2**20
@@ -24,8 +26,8 @@ _CHUNK = 2**20
 log = logging.getLogger("grail")
 
 
-def folder_of(store: SQLiteStore) -> Path:
-    return Path(f"{store.path}.backups")
+def daily_path(store: SQLiteStore, day: object) -> Path:
+    return Path(f"{store.path}.backup-{day}")
 
 
 async def keep(ledger: Ledger) -> None:
@@ -63,18 +65,18 @@ async def _back_up_daily(ledger: Ledger, store: SQLiteStore) -> None:
 
 def back_up_for(day: date, store: SQLiteStore, kept: int) -> None:
     """Makes that day's backup unless it is there, and then drops all but the last few."""
-    folder = folder_of(store)
-    folder.mkdir(mode=0o700, exist_ok=True)
-    if (path := folder / f"{day}.sqlite").exists():
+    if (path := daily_path(store, day)).exists():
         return
-    for leftover in folder.glob("????-??-??.sqlite.*.part*"):
+    any_day = glob.escape(daily_path(store, "").name) + "[0-9]" * 4 + "-[0-9][0-9]" * 2
+    for leftover in path.parent.glob(f"{any_day}.*.part*"):
         leftover.unlink()
     if damaged := backups.back_up(store, path)["damaged"]:
         log.error("The backup has damaged streams, so no older one is dropped: %s", damaged)
         return
-    older = sorted(set(folder.glob("????-??-??.sqlite")) - {path}, reverse=True)
+    older = sorted(set(path.parent.glob(any_day)) - {path}, reverse=True)
     for old in older[kept - 1 :]:
-        old.unlink()
+        if not companions(old)[0].exists():  # or someone is serving it, and it is a backup no more
+            old.unlink()
 
 
 async def download(ledger: Ledger, caller: Caller) -> tuple[AsyncIterator[bytes], Json]:
