@@ -11,8 +11,15 @@ _COMPARED = 40  # letters, since the time grows with their square
 
 
 def _any_of(ranges: str) -> re.Pattern[str]:
-    written = re.sub(r"\w+", lambda number: f"\\U{number[0]:0>8}", ranges)
-    return re.compile(f"[{''.join(written.split())}]")
+    """Ranges past U+FFFF are searched one by one, so only letters from there are let at them."""
+    near, far = "", ""
+    for written in ranges.split():
+        escaped = re.sub(r"\w+", lambda number: f"\\U{number[0]:0>8}", written)
+        if len(written.partition("-")[0]) <= 4:
+            near += escaped
+        else:
+            far += escaped
+    return re.compile(rf"[{near}]|[^\0-\uffff](?<=[{far}])")
 
 
 _UNICODE = tomllib.loads((files("domain") / "unicode-14.toml").read_text(encoding="utf-8"))

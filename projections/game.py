@@ -127,7 +127,7 @@ class Game(ABC, Generic[S, R]):
 
     def conditions(self, state: S, character: str) -> Mapping[str, object]:
         """What a difference compares besides balances."""
-        return {}
+        return {"status": state.characters[character].status}
 
     def knowledge(self, state: S, character: str) -> Iterable[Fact]:
         """What a character has learnt of others, and could not be made to forget."""

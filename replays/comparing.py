@@ -80,7 +80,7 @@ def rule_cautions(before: Replay, after: Replay) -> Iterator[Caution]:
     yield from _back_dated(before, after, moved)
     if old.base_seq == new.base_seq:
         return
-    for rule in differing(as_shipped(old.rules), old.rules):
+    for rule in differing(as_shipped(old.base), old.base):
         if rule in moved and new.rules.parameter(rule) == as_shipped(new.rules).parameter(rule):
             yield "drops", _values(rule, old.rules, new.rules)
     covered = differing(new.base, new.rules)

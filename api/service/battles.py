@@ -158,16 +158,19 @@ async def hand_in(
     """Replaces the waiting plays. The first is checked now, and the others in their turn."""
     character = as_id(character)
 
+    def read_plays() -> list[Any]:
+        kind, plays = _own(visit, battle_id, character)[1].arena.play_type, []
+        for n, play in enumerate(hand.plays):
+            with located(f"/plays/{n}"):
+                plays.append(read(play | {"actor": character}, kind, lenient=lenient))
+        return plays
+
+    plays = await visit.work(read_plays)  # before the lock, which everyone else is waiting for
+
     def plan(change: Change) -> Json:
         battle, contest = _own(visit, battle_id, character)
         if hand.turn not in (None, battle.next_turn):
             raise ConflictError.of("turn_passed", "/turn", turn=battle.next_turn)
-        plays = []
-        for n, play in enumerate(hand.plays):
-            with located(f"/plays/{n}"):
-                plays.append(
-                    read(play | {"actor": character}, contest.arena.play_type, lenient=lenient)
-                )
         contest.bout.check([*plays[:1], *_partners_plays(battle, contest, character)])
         contest.bout.check_hand(plays)
         sealed = events.CardsSealed(battle_id, character, battle.next_turn, tuple(plain(plays)))

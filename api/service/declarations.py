@@ -12,7 +12,7 @@ from api.service.scenes import Orders
 from api.service.shelf import Change
 from api.service.visit import Visit
 from domain.patches import plain
-from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
+from domain.refusals import ConflictError, MalformedError, NotFoundError, Refusal, RefusedError
 from domain.values import Json, Text, Value, as_id
 from domain.wording import Words
 from projections import documents
@@ -85,9 +85,8 @@ async def declare(
     known, character = await visit.known(), as_id(character)
     partner = (await visit.campaign.published()).replay.state.partners.get(character)
 
-    def plan(change: Change) -> Json:
-        orders = Orders(visit, known, number)
-        overrider = _author(visit, orders, known, character)
+    def read_orders() -> tuple[tuple[Json, ...], list[Refusal]]:
+        _author(visit, Orders(visit, known, number), known, character)
         if not (wanted.text.strip() or wanted.actions):
             raise MalformedError.of("empty", "/text", field="text")
         actions, warnings = rehearsals.read_orders(
@@ -95,7 +94,13 @@ async def declare(
         )
         eyes = [character] if visit.caller.is_gm else visit.characters
         warnings += rehearsals.check_orders(actions, known, Viewer(frozenset(eyes)))
-        stored = tuple(plain(actions))
+        return tuple(plain(actions)), warnings
+
+    stored, warnings = await visit.work(read_orders)  # before the lock, which others wait for
+
+    def plan(change: Change) -> Json:
+        orders = Orders(visit, known, number)
+        overrider = _author(visit, orders, known, character)
         record = orders.last(character, overrider)
         if not record or (record.action.text, record.action.actions) != (wanted.text, stored):
             declared = Declared(
@@ -109,7 +114,7 @@ async def declare(
             {"character": character} if visit.caller.role == "relay" else _described(visit, record)
         )
 
-    return await visit.change(plan, slow=bool(wanted.actions))
+    return await visit.change(plan)
 
 
 async def withdraw(visit: Visit, number: int, character: str) -> None:

@@ -21,7 +21,7 @@ from replays.store.base import TABLE, THREADS, Row, Store, UnavailableError, fai
 
 _SERVER_ADDRESS = re.compile(
     r"(^|[\s;])(host|hostaddr|server|port|dbname|database|service|user|password)\s*="
-    r"|^(postgres(ql)?|sqlite|file):|^[^/\\:]{2,}:[^/\\]*@|^:memory:$",
+    r"|^(postgres(ql)?|sqlite|file):|^[^/\\:]+:[^/\\]*@|^:memory:$",
     re.IGNORECASE,
 )
 

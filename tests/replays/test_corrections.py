@@ -1,89 +1,10 @@
 import pytest
 
-from domain.refusals import LedgerError
+from domain.wording import Words
 from replays import ask, explain
-from replays.campaigns import begin
 from replays.correcting import UnresolvedError
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
-from replays.journal import Journal
-from tests.support.driver import battle, cast
-
-
-def award(amount, account="merit", **fields):
-    return {
-        "type": "adjust",
-        "character": "minjun",
-        "account": account,
-        "amount": amount,
-        "reason": "r",
-    } | fields
-
-
-def void(target, **fields):
-    return {"type": "void", "target": target, "reason": "r", **fields}
-
-
-def amend(target, **fields):
-    return {"type": "amend", "target": target, "reason": "r", **fields}
-
-
-def insert(after, action, **fields):
-    return {"type": "insert", "after": after, "action": action, "reason": "r", **fields}
-
-
-def adopt(scope, extends="current", **changes):
-    return {
-        "type": "adopt_rules",
-        "rules": {"extends": extends, **changes},
-        "scope": scope,
-        "reason": "r",
-    }
-
-
-NIGHT = {"type": "start_scene", "phase": "night"}
-BUY = {"type": "buy_item", "actor": "minjun", "item": "crystal_ball", "ref": "buy"}
-
-
-class Story:
-    """A war whose every correction is also checked against a cold load of its stored lines."""
-
-    def __init__(self, *actions):
-        setup = cast(azure={"ref": "azure-sheet"})
-        war = {"name": "w", "rules": "grail-cards", "actions": [*setup, NIGHT, *actions]}
-        self.journal, self.lines = begin(war, Stamp("gm"))
-
-    def post(self, action):
-        draft = Draft(self.journal, Stamp("gm"))
-        self.receipt = draft.add(read_action(action, self.journal.game))
-        draft.commit()
-        self.lines += draft.lines
-        assert Journal.load(self.lines).present.document() == self.state
-        return self.receipt.record.seq
-
-    def fails(self, action):
-        before = self.state
-        with pytest.raises(LedgerError) as caught:
-            self.post(action)
-        assert self.state == before
-        return caught.value
-
-    @property
-    def state(self):
-        return self.journal.present.document()
-
-    @property
-    def minjun(self):
-        return self.state["characters"]["minjun"]
-
-    @property
-    def conflicts(self):
-        return [(c["type"], c["resolution"]) for c in self.state["conflicts"]]
-
-    def amounts(self, account="merit"):
-        present = self.journal.present
-        return [p["amount"] for p in explain(present, ask(present, "minjun", account))["postings"]]
+from tests.support.driver import battle, blow
+from tests.support.story import BUY, NIGHT, Story, adopt, amend, award, insert, void
 
 
 def test_a_void_can_be_voided_and_that_too():
@@ -243,3 +164,130 @@ def test_an_explanation_names_the_corrections_that_changed_or_removed_a_posting(
         "gm",
     )
     assert (removed["seq"], removed["before"], removed["after"]) == (voided, 2, None)
+
+
+def revised(story, character, account):
+    present = story.journal.present
+    result = explain(present, ask(present, character, account), journal=story.journal)
+    return [
+        (entry.get("amount"), [(c["before"], c["after"]) for c in entry["corrections"]])
+        for entry in result["postings"][1:] + result["removed"]
+    ]
+
+
+def test_a_correction_is_named_only_on_the_posting_that_it_changed():
+    blows = [blow("crimson", "azure", mana=20)]
+    story = Story(battle(ref="fight", mana_spent={"azure": 18}, blows=blows))
+    story.post(amend("fight", patch={"blows": [blow("crimson", "azure", mana=10)]}))
+    assert revised(story, "azure", "mana") == [(-18, []), (-10, [(-20, -10)])]
+    dropped = story.post(amend("fight", patch={"mana_spent": None}))
+    assert revised(story, "azure", "mana") == [(-10, [(-20, -10)]), (None, [(-18, None)])]
+    story.post(void(dropped))
+    assert revised(story, "azure", "mana")[0] == (-18, [(-18, None), (None, -18)])
+
+
+def fought(story):
+    action = story.journal.present.outcome(story.journal.refs["fight"]).action
+    return action.region, action.turns
+
+
+def test_patches_compose_and_each_can_be_voided_alone():
+    story = Story(battle(ref="fight"))
+    first = story.post(amend("fight", patch={"region": "temple"}))
+    second = story.post(amend("fight", patch={"turns": 10}))
+    assert fought(story) == ("temple", 10)
+    story.post(void(first))
+    assert fought(story) == ("bridge", 10)
+    seq = story.journal.refs["fight"]
+    assert story.difference["fields"] == [
+        {"seq": seq, "field": "region", "before": "temple", "after": "bridge"}
+    ]
+    story.post(void(second))
+    assert fought(story) == ("bridge", 1)
+
+
+def test_a_patch_keeps_what_it_names_even_where_that_was_so_already():
+    story = Story(battle(ref="fight", magic=True))
+    first = story.post(amend("fight", patch={"region": "temple", "magic": False}))
+    story.post(amend("fight", patch={"region": "temple", "magic": False, "turns": 10}))
+    story.post(void(first))
+    assert story.difference["unchanged"]
+
+
+def test_patches_compose_within_a_field_and_by_terms():
+    story = Story()
+    first = story.post(
+        amend("azure-sheet", patch={"stats": {"luck": "e"}, "skills": {"기승": "E"}})
+    )
+    story.post(amend("azure-sheet", patch={"stats": {"mana": "D"}, "skills": {"대마력": "d"}}))
+    story.post(void(first))
+    azure = story.journal.present.state.characters["azure"]
+    assert (azure.stats["luck"], azure.stats["mana"]) == ("C", "D")
+    assert azure.skills == {"magic_resistance": "D"}
+
+
+def test_a_patch_keeps_its_draw():
+    chores = {"type": "daily_life", "actor": "minjun", "activity": "chores", "ref": "chores"}
+    story = Story(chores)
+    story.post(amend("chores", patch={"reward": "item"}))
+    assert story.minjun["items"] == {"box_tape": 1}
+
+
+def test_what_a_patch_builds_on_cannot_be_voided_from_under_it():
+    story = Story(award(1, ref="a"))
+    whole = story.post(amend("a", action={"type": "rest", "actor": "minjun"}))
+    patched = story.post(amend("a", patch={"region": "temple"}))
+    refusal = story.fails(void(whole)).refusals[0]
+    assert (refusal.code, refusal.params["seq"]) == ("patch_builds_on_it", patched)
+
+
+def test_a_difference_lists_a_true_name_and_the_stat_that_an_upgrade_raised():
+    upgrade = {"type": "spend_experience", "actor": "azure", "upgrade": "stat_rank"}
+    story = Story(
+        award(20, "experience", character="azure"), upgrade | {"target": "luck", "ref": "u"}
+    )
+    story.post(amend("azure-sheet", patch={"true_name": "Orlando"}))
+    assert story.difference["sheets"] == [
+        {"character": "azure", "field": "true_name", "before": "Roland", "after": "Orlando"}
+    ]
+    assert not story.difference["unchanged"] and "Nothing" not in story.difference["summary"]
+    story.post(amend("u", patch={"target": "agility"}))
+    [stats] = story.difference["sheets"]
+    assert [(stats[then]["luck"], stats[then]["agility"]) for then in ("before", "after")] == [
+        ("B", "C"),
+        ("C", "B"),
+    ]
+
+
+def test_a_difference_lists_the_map_and_whereabouts():
+    rest = {"type": "rest", "actor": "minjun", "region": "school", "ref": "rest"}
+    story = Story({"type": "add_npc", "id": "baker", "ref": "baker"}, rest)
+    story.post(void("baker"))
+    assert story.difference["situation"] == [
+        {"thing": "npc", "id": "baker", "field": "id", "before": "baker", "after": None}
+    ]
+    story.post(void("rest"))
+    assert [(c["id"], c["field"], c["after"]) for c in story.difference["situation"]] == [
+        ("minjun", "region", None)
+    ]
+
+
+def test_a_waiver_that_sets_nothing_aside_is_said_to_have_no_effect():
+    story = Story({"type": "rest", "actor": "minjun"})
+
+    def warnings(action):
+        story.post(action)
+        return story.receipt.document(Words())["warnings"]
+
+    [said] = warnings(battle(waive=["secrecy.exposed"], ref="fight"))
+    assert "secrecy.exposed had no effect" in said and "`adjust`" in said
+    assert warnings({"type": "rest", "actor": "minjun", "waive": ["scenes.main_action"]}) == []
+    assert warnings(amend("fight", patch={"turns": 2})) == [said]
+    assert warnings(void("fight", waive=["secrecy.exposed"])) == [said]
+
+
+def test_more_waivers_than_an_action_may_have_are_refused():
+    story = Story()
+    rules = list(story.rules.basis)
+    error = story.fails(insert(0, award(1, waive=rules[:100]), waive=rules[100:200]))
+    assert (error.refusals[0].code, error.refusals[0].pointer) == ("too_long", "/waive")

@@ -109,3 +109,54 @@ def test_a_files_draws_are_the_same_every_time():
         replayed(text).present.document()["characters"]["m"]["items"] for _ in range(2)
     )
     assert first == second and len(first) == 3 and sum(first.values()) == 20
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        f"```yaml\n{TEXT}```",
+        f"Here is the war:\n\n~~~~\n{TEXT}~~~~\nEnjoy!\n",
+        f"```\n{TEXT.rstrip()}```",
+        f"```yaml\n{TEXT}",
+    ],
+    ids=["fenced", "with talk", "closed on the last line", "never closed"],
+)
+def test_a_file_within_a_markdown_fence_is_read(saved):
+    assert_agrees(replayed(saved).present.document(), "fuyuki")
+
+
+def test_a_fence_keeps_the_lines_and_drops_no_action():
+    assert failure(f"```yaml\n{HEAD}- {{type: nap}}\n```") == ("unknown_choice", "war.yaml:5")
+    assert failure(f"```\n{HEAD}```\n- {{type: publish}}") == ("outside_fence", "war.yaml:6")
+    quoted = HEAD + "- type: publish\n  note: |\n    ```\n    code\n    ```\n"
+    assert replayed(quoted).records[1].action.note == "```\ncode\n```"
+
+
+@pytest.mark.parametrize("name", ["body", "war.json"])
+def test_an_emoji_that_json_escapes_as_two_halves_is_read(name):
+    war = {"name": "전쟁 😀", "rules": "grail-cards"}
+    assert replayed(json.dumps(war, indent="\t"), name).created.name == "전쟁 😀"
+    assert replayed('name: "\\ud83d\\ude00"\nrules: grail-cards').created.name == "😀"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "code", "line"),
+    [
+        (HEAD + "\t- type: publish", "w.yaml", "tab_indent", 4),
+        (HEAD + "- type: add_npc\n\tid: x", "w.yaml", "tab_indent", 5),
+        (HEAD + '- type: publish\n  note: "\\UFFFFFFFF"', "w.yaml", "bad_syntax", 5),
+        (HEAD + '- type: publish\n  note: "\\ud83d"', "w.yaml", "broken_text", 5),
+        ('rules = "grail-cards"\nname = 0x' + "f" * 10_000, "w.toml", "wrong_type", 2),
+        ('name = "w"\n[rules]\nname = 0x' + "f" * 10_000, "w.toml", "huge_number", 3),
+        ('name = "w"\n' + "a." * 20_000 + "a = 1", "w.toml", "too_deep", 2),
+        ("[" + '"a" . ' * 20_000 + "a]", "w.toml", "too_deep", 1),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_an_odd_file_gets_its_cause_and_its_line(text, name, code, line):
+    assert failure(text, name) == (code, f"{name}:{line}")
+
+
+def test_a_blank_grade_of_a_dossier_keeps_its_place():
+    sheet = '- {type: add_master, id: m, dossier: {encounter: [~, "", null, four]}}'
+    assert replayed(HEAD + sheet).records[1].action.dossier == {"encounter": ("", "", "", "four")}

@@ -2,6 +2,9 @@ import gc
 
 import pytest
 
+from domain.wording import Words
+from projections.fold import FoldError
+from projections.grail import secrecy
 from replays.campaigns import begin
 from replays.entries import DamagedError, Stamp
 from replays.journal import Journal
@@ -15,3 +18,11 @@ def test_a_load_leaves_the_collector_running_even_if_it_fails():
     with pytest.raises(DamagedError):
         Journal.load([*lines, b"damaged"])
     assert gc.isenabled()
+
+
+def test_a_fault_in_the_fold_is_reported_as_ours(monkeypatch):
+    _, lines = begin(load("fuyuki.yaml"), Stamp("gm"))
+    monkeypatch.setattr(secrecy, "_in_daylight", lambda war, region: {}[region])
+    with pytest.raises(FoldError) as caught:
+        Journal.load(lines)
+    assert "your data is sound" in Words().refusal(caught.value.refusals[0])

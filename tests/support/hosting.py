@@ -4,9 +4,14 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import time
+from contextlib import closing
 from itertools import takewhile
 
+import psycopg
+
+from replays.store import TABLE, is_postgres
 from tests.support.driver import cast
 from tests.support.server import Client
 
@@ -62,3 +67,16 @@ def wait_until(condition, seconds=30):
     while not condition():
         assert time.monotonic() < deadline, "it did not happen in time"
         time.sleep(0.02)
+
+
+def sql(database, statement):
+    connect = psycopg.connect if is_postgres(database) else sqlite3.connect
+    with closing(connect(database)) as connection:
+        changed = connection.execute(statement).rowcount
+        connection.commit()
+    return changed
+
+
+def damage(database, stream, seq):
+    where = f"originator_id = '{stream}' AND originator_version = {seq}"
+    assert sql(database, f"UPDATE {TABLE} SET state = 'rubbish' WHERE {where}") == 1

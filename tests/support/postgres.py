@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -16,6 +17,10 @@ def programs():
     """The folder of the server's programs, if they are installed."""
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
     return found[-1] and Path(found[-1]).parent
+
+
+def pooler():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 class Cluster:
@@ -47,10 +52,29 @@ class Cluster:
     def url(self, name="postgres"):
         return f"postgresql://grail@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, options=""):
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {(name := f'war{next(self._numbers)}')}")
+            connection.execute(f"CREATE DATABASE {(name := f'war{next(self._numbers)}')} {options}")
         return self.url(name)
+
+    @contextmanager
+    def pooled(self, url):
+        """The same database through PgBouncer, in session mode and otherwise as it comes."""
+        port, folder = free_port(), Path(self._folder.name)
+        (folder / "users").write_text('"grail" ""')
+        (folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"pool_mode = session\nauth_type = trust\nauth_file = {folder / 'users'}\n"
+        )
+        command = [pooler(), folder / "pgbouncer.ini"]
+        with subprocess.Popen(command, user=self._user, stderr=subprocess.PIPE) as process:
+            try:
+                assert any(b"process up" in line for line in process.stderr)
+                yield url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                process.terminate()
+                process.communicate()
 
     def __exit__(self, *_):
         self.crash()

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 
 class Receiver:
-    """Answers with each of `answers`, a status and headers, and after those with `usual`."""
+    """Answers with each of `answers` (status, headers, perhaps a body), and then with `usual`."""
 
     def __init__(self, *answers):
         self.answers, self.usual, self.received = list(answers), 204, queue.Queue()
@@ -17,14 +17,16 @@ class Receiver:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["content-length"]))
-                status, headers = (
+                status, headers, *answer = (
                     receiver.answers.pop(0) if receiver.answers else (receiver.usual, {})
                 )
                 self.send_response(status)
                 for header in headers.items():
                     self.send_header(*header)
                 self.end_headers()
+                self.wfile.write(b"".join(answer))
                 seen = {"body": body, "headers": dict(self.headers), "status": status}
+                seen["path"] = self.path
                 receiver.received.put(SimpleNamespace(**seen, at=time.monotonic()))
 
             def log_message(self, *_):

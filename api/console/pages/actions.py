@@ -66,7 +66,7 @@ async def act(page: Page) -> ASGIResponse:
     }
     form = page.form("action", kind, initial, omit=gms, seldom=_DETAILS)
     bill = _bill(page, form, known) if is_sheet else None
-    if form.button == "bill":
+    if bill and form.button == "bill":
         return page.render("bill.html", bill=bill)
     return await record(page, visit, form, is_sheet=is_sheet, bill=bill)
 

@@ -8,35 +8,13 @@ from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
 from tests.support.driver import cast
+from tests.support.pages import enter, field, follow, press
 from tests.support.server import ROOT, Server
 
 PHONE = 375
 HTML = "<img src=x onerror=alert(1)><b>Mina</b>"
 STATS = ("strength", "endurance", "agility", "mana", "luck")
 SAMPLE_DUEL = ROOT / "api/demo/misty-lake.yaml"
-
-
-def field(page, pointer, form="action"):
-    return page.locator(f'#form-{form} [name="{pointer}"]')
-
-
-def enter(page, values, form="action"):
-    for pointer, value in values.items():
-        widget = field(page, f"/{pointer}", form)
-        if widget.evaluate("element => element.tagName") == "SELECT":
-            widget.select_option(value)
-        else:
-            widget.fill(str(value))
-
-
-def press(page, name, within=None):
-    with page.expect_navigation():
-        (within or page).get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name, exact=True).first.click()
 
 
 def choose_action(page, kind):

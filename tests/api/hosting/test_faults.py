@@ -3,15 +3,13 @@
 import json
 import random
 import resource
-import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
-import psycopg
 import pytest
 
 from replays.store import TABLE, is_postgres
@@ -20,29 +18,18 @@ from tests.support.hosting import (
     WAR,
     assert_holds,
     backlog,
+    damage,
     kill,
     mark,
     marked,
     on,
+    sql,
     wait_until,
 )
 from tests.support.postgres import Cluster
 from tests.support.server import Client, Server, grail
 
 KILLS = 20
-
-
-def sql(database, statement):
-    connect = psycopg.connect if is_postgres(database) else sqlite3.connect
-    with closing(connect(database)) as connection:
-        changed = connection.execute(statement).rowcount
-        connection.commit()
-    return changed
-
-
-def damage(database, stream, seq):
-    where = f"originator_id = '{stream}' AND originator_version = {seq}"
-    assert sql(database, f"UPDATE {TABLE} SET state = 'rubbish' WHERE {where}") == 1
 
 
 def assert_unavailable(response, code="database_failed"):
@@ -120,7 +107,8 @@ def test_the_service_outlives_a_crash_of_postgres():
             own.crash()
             try:
                 assert_unavailable(mark(idle, "meanwhile"))
-                assert_unavailable(server.http.get("/ready"))
+                assert_unavailable(ready := server.http.get("/ready"))
+                assert ready.json()["params"] == {"cause": "the server's log says why"}
                 assert server.http.get("/health").status_code == 200
             finally:
                 own.start()
@@ -171,8 +159,15 @@ def test_a_full_disk_refuses_writes_until_there_is_room(database):
 def test_a_damaged_journal_is_named_and_the_others_go_on(database):
     with Server(database) as server:
         damaged, sound = server.create(WAR), server.create(WAR)
+        player = damaged.seat("seoyeon")
         damage(database, f"{damaged.id}/journal", 5)
         server.restart()
+        assert_unavailable(refused := player.send("GET", "/state"), "campaign_closed")
+        assert refused.json()["params"] == {}
+        damaged.using(f"grail_{damaged.id}_madeup").get("/state", 401)
+        assert server.http.post("/join", data={"token": player.token}).status_code == 303
+        page = server.http.get(f"/c/{damaged.id}")
+        assert page.status_code == 503 and "seq" not in page.text
         for response in (damaged.send("GET", "/state"), mark(damaged, "one")):
             assert_unavailable(response, "entry_unreadable")
             assert response.json()["params"]["seq"] == 5

@@ -6,12 +6,17 @@ from random import Random
 
 import pytest
 
+from api.console.pages import PAGES
 from domain.refusals import RefusedError
 from replays.campaigns import begin
 from replays.decoding import read_action
 from replays.drafts import Draft
 from replays.entries import Stamp
+from replays.files.source import open_source
+from tests.support.browsing import console
 from tests.support.generator import random_war
+from tests.support.secrets import filled
+from tests.support.server import ROOT, Client
 
 TEAM = {"m0", "s0"}
 PRIVATE = (
@@ -24,7 +29,9 @@ PRIVATE = (
     "hear_rumor",
 )
 SHEETS = ("add_master", "add_servant")
-OPAQUE = re.compile(r"\b(e[0-9a-f]{32}|[0-9a-f]{64}|[0-9a-f]{16})\b|\d{4}-\d\d-\d\dT[\d:.]+Z")
+OPAQUE = re.compile(
+    r"\b(e[0-9a-f]{32}|[0-9a-f]{64}|[0-9a-f]{24}|[0-9a-f]{16})\b|\d{4}-\d\d-\d\dT[\d:.]+Z"
+)
 
 
 def legal(war, actions):
@@ -93,7 +100,26 @@ def answers(server, war, orders):
         found[other] = player.send(
             "PUT", f"/scenes/{scene}/declarations/m0", {"actions": [guess]}
         ).text
+    relay = gm.post("/tokens", {"name": "bot", "players": ["m0"]})
+    for name, token in (("player", player.token), ("relay", relay["token"])):
+        found |= {(name, path): text for path, text in pages(server, token, gm.id, characters)}
     return {path: OPAQUE.sub("…", text) for path, text in found.items()}
+
+
+def pages(server, token, campaign, characters):
+    """Every page of the console. One with a new parameter fails here until it is given values."""
+    values = {
+        **dict.fromkeys(("battle", "dispute", "rule", "file"), ("none",)),
+        "id": [campaign],
+        "seq": [20, 140],
+        "character": list(characters)[:4],
+        "account": ["secrecy", "intel"],
+        "type": ["add_servant", "scout"],
+    }
+    with console(server, token) as client:
+        for template in (page for page in PAGES if "{id}" in page and not page.endswith("/live")):
+            for path in filled(template, values):
+                yield path.replace(campaign, ""), client.get(path).text
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -102,3 +128,19 @@ def test_what_others_do_in_secret_changes_no_answer(server, seed):
     private = [sum(a["type"] in PRIVATE for a in war["actions"]) for war in (one, other)]
     assert private[0] > private[1] + 10
     assert answers(server, one, "") == answers(server, other, "Attack")
+
+
+def test_no_page_counts_what_is_hidden_in_a_duel(server):
+    lake = open_source(ROOT / "api/demo/misty-lake.yaml").data
+    seen = []
+    for hidden in (0, 250):
+        founded = server.operator.post("/imports", content=json.dumps(lake))
+        gm = Client(server, founded["gm_token"], f"/v1/campaigns/{founded['id']}")
+        characters = list(gm.state()["characters"])
+        whisper = {"type": "disclose", "to": characters[1:], "text": "Hush"}
+        gm.post("/actions/batch", {"actions": [*[whisper] * hidden, {"type": "publish"}]})
+        player = gm.seat(characters[0], name="player")
+        relay = gm.post("/tokens", {"name": "bot", "players": ["player"]})["token"]
+        found = (pages(server, token, gm.id, characters) for token in (player.token, relay))
+        seen.append([(path, OPAQUE.sub("…", text)) for each in found for path, text in each])
+    assert seen[0] == seen[1]

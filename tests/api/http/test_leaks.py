@@ -151,3 +151,28 @@ def test_the_reveal_opens_everything_but_the_gms_notes(table):
     )
     planted = set(MARKER.findall(json.dumps(secret_war())))
     assert seen == {marker for marker in planted if not marker.startswith(("ZZgm", "ZZvoided"))}
+
+
+def test_a_dispute_has_a_page_for_each_audience(table):
+    gm = table[0].create(secret_war())
+    seats, disputes = seat_players(gm)
+    scouted = {"type": "adjust", "character": "minjun", "account": "secrecy", "amount": -77}
+    seq = gm.post("/actions", scouted | {"reason": "ZZgm_reason"})["seq"]
+    gm.act("publish")
+    for dispute in disputes[:2]:
+        path = f"/disputes/{dispute['id']}"
+        gm.post(f"{path}/close", {"ruling": "Upheld", "corrections": [seq]}, 200)
+        pages = {name: gm.get(f"{path}/page", for_=name) for name in ("gm", "public", *seats)}
+        assert all("Upheld" in page for page in pages.values())
+        assert [name for name, page in pages.items() if "77" in re.sub(r"\S+Z", "", page)] == [
+            "gm",
+            "minjun",
+        ]
+        assert [name for name, page in pages.items() if "ZZgm" in page] == ["gm"]
+        assert pages["gm"] == gm.get(f"{path}/page") and "Do not post" in pages["gm"]
+        for name in ("public", "seoyeon", "azure"):
+            assert not leaked(pages[name], name) and "minjun" not in pages[name]
+    own = f"/disputes/{disputes[0]['id']}/page"
+    assert seats["minjun"].get(own, for_="public") == gm.get(own, for_="public")
+    for name in ("gm", "seoyeon"):
+        seats["minjun"].get(own, 403, for_=name)

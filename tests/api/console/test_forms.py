@@ -1,0 +1,74 @@
+"""The form parser, on what no page would post."""
+
+from random import Random
+
+import pytest
+
+from api.console.page import OWN_ROWS
+from tests.support import scenarios
+from tests.support.browsing import console, forms_of
+from tests.support.mangling import LONGER, SCRAPS
+from tests.support.server import Server
+
+PAGES = {
+    "player": ("", "/actions/add_servant", "/disputes?character=seoyeon&account=merit"),
+    "gm": (
+        *("/scene", "/actions/battle", "/actions/start_scene", "/actions/rest?after=3", "/battles"),
+        *("/journal/46/amend", "/journal/11/amend", "/journal/46/void", "/manage"),
+        *("/rules/edition", "/rules/skills.instinct", "/rules/builds.plus", "/rules/trust.max"),
+    ),
+}
+VALUES = ("", "0", "1", "-1", "true", "azure", "scout", "battle", "²", "٣", "9" * 30, *SCRAPS)
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("forms") / "grail.db") as server:
+        gm = server.create(scenarios.load("fuyuki.yaml"))
+        player = gm.seat("seoyeon")
+        scout = {"type": "scout", "actor": "seoyeon", "region": "bridge"}
+        player.put("/scenes/8/declarations/seoyeon", {"actions": [scout]})
+        yield server, f"/c/{gm.id}", {"gm": gm.token, "player": player.token}
+
+
+def mangled(pick, form):
+    form = {name: list(values) for name, values in form.items()}
+    names = [name for name in form if name not in ("_csrf", "_form", "/url")] or ["/x"]
+    for name in pick.choices(names, k=pick.randint(1, 3)):
+        change = pick.choice(("set", "set", "drop", "repeat", "row"))
+        if change == "drop":
+            form.pop(name, None)
+        elif change == "repeat":
+            form[name] = form.get(name, []) * 3
+        else:
+            form[f"{name.rpartition('/')[0]}#" if change == "row" else name] = [pick.choice(VALUES)]
+    row = pick.choice(names).removesuffix("#")
+    return form | {
+        "_do": pick.choice(("preview", "preview", "bill", f"add {row}", f"drop {row}/0"))
+    }
+
+
+@pytest.mark.parametrize("viewer", PAGES)
+def test_no_mangled_form_fails(table, viewer):
+    (server, home, tokens), pick = table, Random(viewer)
+    with console(server, tokens[viewer]) as client:
+        for path in PAGES[viewer]:
+            forms = [f for name, f in forms_of(client.get(home + path).text).items() if "_key" in f]
+            forms = [form for form in forms if any(name.startswith("/") for name in form)]
+            for _ in range(15 * LONGER):
+                form = mangled(pick, pick.choice(forms)) | {"/reason": "r", "_key": ""}
+                assert client.post(home + path, data=form).status_code < 500, server.output[-2000:]
+
+
+def test_repeated_rows_count_once_and_too_many_are_refused(table):
+    server, home, tokens = table
+    with console(server, tokens["player"]) as client:
+        form = forms_of(client.get(home).text)["orders seoyeon"] | {"_do": "add /actions"}
+
+        def repeated(times):
+            rows = {"/actions#": ["0"] * times, "/actions/0/skill_uses#": ["0"] * times}
+            return client.post(home, data=form | rows)
+
+        assert forms_of(repeated(50).text)["orders seoyeon"]["/actions#"] == ["0"]
+        refused = repeated(200)
+        assert refused.status_code == 400 and f"more than {OWN_ROWS} rows" in refused.text
