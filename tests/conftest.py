@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.simulator")
 
 from tests.support import postgres, scenarios  # noqa: E402
 from tests.support.server import Server  # noqa: E402
