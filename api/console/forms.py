@@ -157,7 +157,8 @@ class Form:
         if key in self._hidden or at in self._hidden:
             return Widget("hidden", at, value=value)
         if members := actions_of(shape):
-            return self._widget(members[value["type"]], at, key, value)
+            member = members.get(value["type"]) if value else None
+            return self._widget(member or next(iter(members.values())), at, key, value)
         if isinstance(shape, shapes.StructType):
             return self._group(shape, at, label, value or {})
         if isinstance(shape, shapes.DictType):

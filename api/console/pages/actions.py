@@ -127,7 +127,7 @@ async def amend(page: Page) -> ASGIResponse:
     form.moved = {"/patch": "/action"}
     action = {key: typed for key, typed in form.data.items() if key != "action"}
     if form.submitted:
-        action["patch"] = patch_between(form.untouched()["action"], form.data["action"])
+        action["patch"] = patch_between(form.untouched()["action"], form.data.get("action", {}))
     return await record(page, visit, form, correction=True, action=action, shown_at=shown_at)
 
 
