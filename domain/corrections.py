@@ -56,7 +56,7 @@ class ChangeRules(Correction, frozen=True, tag="change_rules"):
     """Changes only the rules that it names, on top of whichever base is in force.
 
     `changes` is an overlay without `extends`, in which null removes an optional value or a house
-    entry. `adds` is filled in when it is accepted: the entries that were not there before.
+    entry. `adds` is filled in when it is accepted: the house entries that it states whole.
     """
 
     changes: dict[str, Any]

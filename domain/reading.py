@@ -125,7 +125,7 @@ def _coerce(data: object, wanted: str) -> object:
     if wanted == "boolean" and (isinstance(data, str) or data in (0, 1)):
         truth = keyword(str(data), "boolean")
         return data if truth is None else truth == "true"
-    if wanted == "text" and isinstance(data, float | bool):
+    if wanted == "text" and isinstance(data, bool):
         return str(data).lower()
     if wanted == "text" and type(data) is int and data.bit_length() <= _MOST_BITS:
         return str(data)
@@ -192,9 +192,9 @@ class _Reader:
     def choice(
         self, text: str, choices: Collection[str], vocabulary: str, path: Path
     ) -> str | None:
-        if text in choices:
-            return str(text)
-        if (known := keyword(text, vocabulary)) in choices:
+        # The choice's own text, since msgspec tells a default by identity when it leaves one out.
+        meant = text if text in choices else keyword(text, vocabulary)
+        if known := next((choice for choice in choices if choice == meant), None):
             return known
         wanted = bare(_excerpt(text))
         if spelled := next((choice for choice in choices if bare(choice) == wanted), None):

@@ -21,7 +21,9 @@ def understood(change: ChangeRules, rules: RuleSet, *, lenient: bool = False) ->
     changes, before = change.changes, rules.as_data()
     if "extends" in changes:
         raise MalformedError.of("change_extends", "/extends")
-    check_fixed(changes)
+    check_fixed(changes, "name")
+    for section in (key for key in changes if key in before and before[key] is None):
+        raise MalformedError.of("no_such_section", pointer_to(section), field=section)
     untouched = before.keys() - changes.keys()
     changed = read(_written(rules, changes, ()), type(rules), lenient=lenient, stored=untouched)
     shipped = as_shipped(rules)
@@ -31,7 +33,22 @@ def understood(change: ChangeRules, rules: RuleSet, *, lenient: bool = False) ->
     if faults := changed.faults_beyond(rules):
         raise MalformedError(*faults)
     changes = restated(changes, before, changed.as_data())
-    return replace(change, changes=changes, adds=tuple(_new_entries(before, changes, "")))
+    house = (rule for rule in differing(shipped, changed) if shipped.held(rule) is None)
+    whole = (rule for rule in house if _states_whole(changes, changed, rule))
+    adds = dict.fromkeys([*_new_entries(before, changes, ""), *whole])
+    return replace(change, changes=changes, adds=tuple(adds))
+
+
+def _states_whole(changes: Json, rules: RuleSet, rule: str) -> bool:
+    """A change that says all there is to a house entry can add it, wherever that is not yet."""
+    stated: Any = changes
+    for key in rules.path(rule):
+        stated = stated.get(key) or {}
+    try:
+        entry = rules.held(rule)
+        return bool(stated and msgspec.convert(merge_patch({}, stated), type(entry)) == entry)
+    except msgspec.ValidationError:
+        return False
 
 
 def _written(held: object, changes: object, path: tuple[str, ...]) -> Any:

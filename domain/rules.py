@@ -15,7 +15,7 @@ from typing import Any, Literal, Self
 import msgspec
 
 from domain.patches import plain
-from domain.reading import read
+from domain.reading import MAX_FAULTS, read
 from domain.refusals import MalformedError, Refusal
 from domain.spelling import bare, nearest
 from domain.values import Json, Name, Value, pointer_to
@@ -47,7 +47,10 @@ class RuleSet(Section, frozen=True):
         return iter(())
 
     def faults(self) -> Iterator[Refusal]:
-        """Parameters that contradict each other, or would not do what they say."""
+        """Parameters that contradict each other, or would not do what they say.
+
+        A waivable one is merely idle, which files could always be: those open, with a warning.
+        """
         return iter(())
 
     def faults_beyond(self, *earlier: "RuleSet") -> list[Refusal]:
@@ -55,7 +58,8 @@ class RuleSet(Section, frozen=True):
         found = {(f.code, f.pointer, f.params.get("value")): f for f in self.faults()}
         for fault in (fault for rules in earlier for fault in rules.faults()) if found else ():
             found.pop((fault.code, fault.pointer, fault.params.get("value")), None)
-        return list(found.values())
+        worst = sorted(found.values(), key=lambda fault: fault.waivable)[:MAX_FAULTS]
+        return [_with_nearest(fault) for fault in worst]
 
     def same_edition(self, other: Self) -> bool:
         """Whether a campaign can go on from these rules to those, with its balances as they are."""
@@ -76,6 +80,9 @@ class RuleSet(Section, frozen=True):
         return keys
 
     def parameter(self, rule: str) -> Any:
+        return msgspec.to_builtins(self.held(rule))
+
+    def held(self, rule: str) -> Any:
         value: Any = self
         for key in self.path(rule):
             if isinstance(value, dict):
@@ -84,7 +91,7 @@ class RuleSet(Section, frozen=True):
                 value = (
                     getattr(value, key) if key in getattr(value, "__struct_fields__", ()) else None
                 )
-        return msgspec.to_builtins(value)
+        return value
 
     def sentence(self, rule: str, words: Words) -> str:
         """The rule in words, with the numbers that are in force."""
@@ -100,7 +107,16 @@ class RuleSet(Section, frozen=True):
 
 def no_effect(*path: str | int) -> Refusal:
     """For a parameter that nothing would ever read."""
-    return Refusal("no_effect", {"field": ".".join(map(str, path))}, pointer_to(*path))
+    return Refusal(
+        "no_effect", {"field": ".".join(map(str, path))}, pointer_to(*path), waivable=True
+    )
+
+
+def _with_nearest(fault: Refusal) -> Refusal:
+    if fault.code != "unknown_choice":
+        return fault
+    similar = nearest(fault.params["value"], fault.params["choices"])
+    return msgspec.structs.replace(fault, params=fault.params | {"nearest": similar})
 
 
 def missing_entries(table: str, held: Container[str], keys: Iterable[str]) -> Iterator[Refusal]:
@@ -130,13 +146,13 @@ def resolve(
     check_fixed(overlay)
     kind = type_of(base["game"])
     before, rules = msgspec.convert(base, kind), read(_merge(base, overlay), kind, lenient=lenient)
-    if faults := rules.faults_beyond(before):
+    if faults := [f for f in rules.faults_beyond(before) if not (lenient and f.waivable)]:
         raise MalformedError(*faults)
     return rebased(rules, before)
 
 
-def check_fixed(overlay: Json) -> None:
-    if fixed := next((key for key in _FIXED if key in overlay), None):
+def check_fixed(overlay: Json, *more: str) -> None:
+    if fixed := next((key for key in (*_FIXED, *more) if key in overlay), None):
         raise MalformedError.of("fixed_key", pointer_to(fixed), field=fixed)
 
 

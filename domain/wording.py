@@ -93,7 +93,7 @@ class Words(string.Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list | tuple):
-            items = (self.format_field(item, format_spec) for item in value)
+            items = (self.format_field(item, format_spec) or "–" for item in value)
             return self.say("phrase.comma").join(items) or self.say("phrase.none")
         if isinstance(value, dict):
             pairs = (

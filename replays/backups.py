@@ -8,7 +8,7 @@ from pathlib import Path
 from domain.refusals import ConflictError, MalformedError
 from domain.values import Json
 from replays.entries import DamagedError, unseal
-from replays.files.writing import replacing
+from replays.files.writing import is_database, replacing
 from replays.loading import records_of
 from replays.store import RaceLostError, Row, SQLiteStore, Store
 from replays.store.sqlite import read_only
@@ -56,14 +56,20 @@ class _Inventory:
 
 
 def back_up(store: Store, path: Path) -> Json:
-    """Takes the place of what is at `path` only once it is whole."""
-    inventory = _Inventory()
+    """Takes the place of what is at `path` only once it is whole, and has all that that has."""
+    try:
+        inventory, earlier = _Inventory(), set(read_only(path) if is_database(path) else ())
+    except MalformedError:
+        raise MalformedError.of("output_is_database", path=str(path)) from None
     with replacing(path) as unfinished, closing(SQLiteStore(str(unfinished))) as backup:
         # Streams only grow, so their lengths at one moment are a consistent snapshot.
         for stream, length in store.lengths().items():
             rows = list(store.rows(stream, 0, length - 1))
             inventory.add(stream, rows, length)
             backup.append(rows)
+            earlier.difference_update(rows)
+        if earlier:
+            raise ConflictError.of("output_holds_more", path=str(path))
     return inventory.report()
 
 

@@ -40,7 +40,7 @@ def amended_fields(before: Replay, after: Replay) -> list[Json]:
     return [
         {"seq": seq, **field}
         for seq, old, new in versions
-        if old and new and old.action != new.action
+        if old and new and old.action is not new.action
         for field in _fields(plain(old.action), plain(new.action))
     ]
 
@@ -70,13 +70,23 @@ def _things(replay: Replay, characters: list[str]) -> dict[tuple[str, str | None
     return things
 
 
-def rule_cautions(before: Replay, after: Replay) -> Iterator[Caution]:
+def cautions(before: Replay, after: Replay) -> Iterator[Caution]:
+    for seq in sorted(after.marks.unfit - before.marks.unfit):
+        yield "unfit_patch", {"seq": seq}
+    yield from _rule_cautions(before, after)
+
+
+def _rule_cautions(before: Replay, after: Replay) -> Iterator[Caution]:
     """What a change of the rules does beyond the values that are in force at the end."""
     if before.periods == after.periods:
         return
     old, new = before.periods[-1], after.periods[-1]
     moved = differing(old.rules, new.rules)
     yield from (("idle_key", {"rule": key}) for key in new.idle if key not in old.idle)
+    were_idle = {key for period in before.periods for key in period.idle}.union(new.idle)
+    for key in dict.fromkeys(key for period in after.periods for key in period.idle):
+        if key not in were_idle:
+            yield "idle_earlier", {"rule": key}
     yield from _back_dated(before, after, moved)
     if old.base_seq == new.base_seq:
         return

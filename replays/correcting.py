@@ -98,7 +98,7 @@ def carrying(correction: Correction, drawn: Action) -> Correction:
     """The correction with its action's draws made. That also gets the correction's waivers."""
     action = replace(drawn, waive=joined_waivers(drawn.waive, correction.waive))
     if isinstance(correction, Amend) and correction.patch is not None:
-        more = patch_between(plain(correction.action), plain(action))
+        more = patch_between(plain(correction.action), plain(drawn))
         return replace(correction, action=action, patch=correction.patch | more)
     return replace(correction, action=action)
 
@@ -136,8 +136,8 @@ def try_out(
 def _check_periods(before: Replay, history: History) -> None:
     """Each change was sound on the rules that it was made to. It must be on these too."""
     earlier = [period.rules for period in before.periods]
-    for rules in (period.rules for period in history.periods):
-        if rules not in earlier and (faults := rules.faults_beyond(*earlier)):
+    for period in (period for period in history.periods if period.rules not in earlier):
+        if faults := period.rules.faults_beyond(period.base, *earlier):
             raise RefusedError(Refusal("rules_clash"), *(replace(f, pointer="") for f in faults))
 
 

@@ -92,7 +92,7 @@ class Difference(Struct, frozen=True):
             rules=compared(before.rules, after.rules),
             fields=comparing.amended_fields(before, after),
             situation=comparing.situation(before, after),
-            cautions=list(comparing.rule_cautions(before, after)),
+            cautions=list(comparing.cautions(before, after)),
         )
 
     def document(self, words: Words | None = None) -> Json:

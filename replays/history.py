@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from random import Random
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.actions import Action
 from domain.corrections import Amend, Correction, Insert, RuleCorrection, Target, Void
 from domain.patches import merge_patch, plain
 from domain.reading import reread
-from domain.refusals import MalformedError, RefusedError
-from projections.games import GAMES
+from domain.refusals import MalformedError
+from projections.games import game_of
 from replays.decoding import game_action_type
 from replays.entries import Record
 from replays.periods import Period, periods
@@ -28,6 +30,7 @@ class Marks(Struct, frozen=True):
     amended: dict[int, int] = {}
     inserted: frozenset[int] = frozenset()
     skipped: frozenset[int] = frozenset()
+    unfit: frozenset[int] = frozenset()
     latest: int = 0  # the last correction's seq, or 0
 
 
@@ -49,6 +52,7 @@ class History:
             if record.seq not in voided and isinstance(record.action, Void):
                 voided.setdefault(self._seq(record.action.target), record.seq)
         self.rule_entries = [records[0]]
+        self.unfit: set[int] = set()  # patches that stand for their whole action, as they are met
         self._inserts: defaultdict[int, list[int]] = defaultdict(list)
         self._amendments: defaultdict[int, list[int]] = defaultdict(list)
         for record in corrections:
@@ -61,7 +65,7 @@ class History:
         amended = {seq: amendments[-1] for seq, amendments in self._amendments.items()}
         inserted = frozenset(seq for seqs in self._inserts.values() for seq in seqs)
         last = corrections[-1] if corrections else records[0]
-        self.marks = Marks(voided, amended, inserted, frozenset(last.skipped), last.seq)
+        self.marks = Marks(voided, amended, inserted, frozenset(last.skipped), latest=last.seq)
 
     def _seq(self, target: Target) -> int:
         return target if isinstance(target, int) else self._refs.get(target, -1)
@@ -85,18 +89,25 @@ class History:
         action: Action = written.action if isinstance(written, Insert) else written
         for by in self._amendments.get(seq, ()):
             amend = self._records[by].action
-            action = amend.action if amend.patch is None else self._patched(action, by)
+            patched = None if amend.patch is None else self._patched(action, amend)
+            if patched is None and amend.patch is not None:
+                self.unfit.add(by)
+            action = patched or amend.action
         return action
 
-    def _patched(self, action: Action, by: int) -> Action:
-        kind = game_action_type(GAMES[self._records[0].action.rules["game"]])
+    def _patched(self, action: Action, amend: Amend[Action]) -> Action | None:
+        """None if the patch needs a field or a draw from an amendment that has been voided."""
+        game = game_of(rules := self.turns[0].rules)
         try:
             patched: Action = reread(
-                merge_patch(plain(action), self._records[by].action.patch), kind
+                merge_patch(plain(action), amend.patch), game_action_type(game)
             )
         except MalformedError:
-            raise RefusedError.of("patch_builds_on_it", "/target", seq=by) from None
-        return patched
+            return None
+        if game.draw(patched, rules, lambda: Random(0)) != patched:
+            return None
+        waive = tuple(dict.fromkeys(patched.waive + amend.waive))
+        return replace(patched, waive=waive)
 
     def placed(self) -> list[Placed]:
         """The game actions and the rule changes from now, in the order in which they count."""

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.corrections import RuleCorrection
 from domain.refusals import NotFoundError
@@ -60,6 +61,7 @@ class Replay(Struct, frozen=True):
             else fold.play(seq, action, keeps)
             for seq, _, action in (history.placed() if placed is None else placed)
         ]
+        marks = replace(marks, unfit=frozenset(history.unfit))
         by_seq: list[Outcome | None] = [None] * (max(last.seq, marks.latest) + 1)
         for outcome in outcomes:
             by_seq[outcome.seq] = outcome

@@ -7,7 +7,7 @@ import click
 from msgspec import to_builtins
 
 from api.cli import tables
-from api.cli.files import FILE, SEQ, file_argument, rules_option, rules_source
+from api.cli.files import FILE, SEQ, file_argument, opened, rules_option, rules_source
 from api.cli.terminal import Terminal, command, safe
 from api.texts import labels, markup, narration
 from domain.refusals import MalformedError
@@ -16,7 +16,7 @@ from projections import documents
 from projections.game import AnyGame
 from projections.games import resolve_rules
 from replays import bouts, sheets
-from replays.files.journals import open_journal, play_script
+from replays.files.journals import play_script
 from replays.files.source import open_source
 
 
@@ -30,6 +30,7 @@ def check(terminal: Terminal, sheet_file: Path, rules: str | None) -> None:
     if rules is not None:
         with (overlay := rules_source(rules)).blamed():
             rule_set = resolve_rules(overlay.data, rule_set, lenient=True)
+        terminal.warn(rule_set.faults_beyond())
     try:
         result = sheets.check(source.data, rule_set, terminal.words, lenient=True)
     except MalformedError as error:
@@ -68,7 +69,7 @@ def fight(terminal: Terminal, file: Path, seq: int | None, steps: bool) -> None:
         journal, contest = play_script(open_source(file))
         seq = journal.present.seq
     else:
-        journal = open_journal(file, terminal.progress)
+        journal = opened(terminal, file)
         contest = bouts.from_evidence(journal, seq)
     words = terminal.words = journal.present.speaking(terminal.words)
     document = contest.bout.document(words) | {"action": to_builtins(journal.records[seq].action)}

@@ -36,12 +36,20 @@ def rules_source(rules: str) -> Source:
     return open_source(path) if path.suffix or path.is_file() else Source("", rules, dict)
 
 
-def _under(journal: Journal, rules: str | None, base: Replay) -> Replay:
+def opened(terminal: Terminal, file: Path) -> Journal:
+    journal = open_journal(file, terminal.progress)
+    terminal.warn(journal.present.rules.faults_beyond())
+    return journal
+
+
+def _under(terminal: Terminal, journal: Journal, rules: str | None, base: Replay) -> Replay:
     if rules is None:
         return base
     source = rules_source(rules)
     with source.blamed("/rules"):
-        return under(journal, source.data, base)
+        result = under(journal, source.data, base)
+    terminal.warn(result.rules.faults_beyond(base.rules))
+    return result
 
 
 @command()
@@ -61,8 +69,8 @@ def replay(
     """Show the state that a campaign file or an archive leads to."""
     if (at is not None and scene is not None) or (corrected and rules):
         raise click.UsageError("--at does not go with --scene, nor --corrected with --rules.")
-    journal = open_journal(file, terminal.progress)
-    result = _under(journal, rules, journal.travel(at, scene, corrected=corrected))
+    journal = opened(terminal, file)
+    result = _under(terminal, journal, rules, journal.travel(at, scene, corrected=corrected))
     terminal.words = result.speaking(terminal.words)
     render = partial(tables.state, name=journal.created.name, groups=result.game.columns)
     terminal.show(result.document(terminal.words), render)
@@ -85,8 +93,8 @@ def explain(
     rules: str | None,
 ) -> None:
     """Show every posting of an account, with its arithmetic."""
-    journal = open_journal(file, terminal.progress)
-    result = _under(journal, rules, journal.present)
+    journal = opened(terminal, file)
+    result = _under(terminal, journal, rules, journal.present)
     question = explanations.ask(result, character, account, subject, track)
     terminal.words = result.speaking(terminal.words)
     explanation = explanations.explain(result, question, terminal.words, None if rules else journal)
@@ -110,7 +118,7 @@ def diff(
     """Show what other rules or corrections would change, or what changed between two points."""
     if [rules, corrections, start].count(None) != 2 or (end is not None and start is None):
         raise click.UsageError("Give one of --rules, --corrections and --from.")
-    journal = open_journal(file, terminal.progress)
+    journal = opened(terminal, file)
     if corrections:
         source = open_source(corrections)
         with source.blamed():
@@ -120,7 +128,9 @@ def diff(
     elif start is not None:
         difference = Difference.between(journal.at(start), journal.travel(end))
     else:
-        difference = Difference.between(journal.present, _under(journal, rules, journal.present))
+        difference = Difference.between(
+            journal.present, _under(terminal, journal, rules, journal.present)
+        )
     terminal.words = terminal.words.knowing(difference.names)
     terminal.show(difference.document(terminal.words), tables.difference)
 
@@ -142,7 +152,10 @@ def verify(terminal: Terminal, archive: Path, head: str | None) -> None:
 @rules_option
 def csv(terminal: Terminal, file: Path, sheet: str, out: Path, rules: str | None) -> None:
     """Write the standings or the postings as CSV for Excel."""
-    journal = open_journal(file, terminal.progress)
+    journal = opened(terminal, file)
     write_file(
-        out, spreadsheets.export(sheet, _under(journal, rules, journal.present), terminal.words)
+        out,
+        spreadsheets.export(
+            sheet, _under(terminal, journal, rules, journal.present), terminal.words
+        ),
     )

@@ -5,7 +5,7 @@ from typing import get_args
 
 import click
 
-from api.cli.files import file_argument
+from api.cli.files import file_argument, opened
 from api.cli.terminal import Terminal, command, safe
 from api.texts import reports
 from api.texts.markup import Format
@@ -14,7 +14,6 @@ from domain.refusals import NotFoundError
 from domain.values import Json, as_id
 from projections.accounts import unknown_id
 from projections.views import Viewer
-from replays.files.journals import open_journal
 from replays.publications import Published, published
 
 
@@ -45,7 +44,7 @@ def report(
     """Print a scene's public post and private messages. The whole file counts as published."""
     if public and characters:
         raise click.UsageError("--public does not go with --for.")
-    journal = open_journal(file, terminal.progress)
+    journal = opened(terminal, file)
     present, layout, words = journal.present, Layout(style, max_length), terminal.words
     characters = tuple(map(as_id, characters))
     if stranger := next((key for key in characters if key not in present.state.characters), None):

@@ -18,7 +18,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.text import Text
 
-from domain.refusals import LedgerError
+from domain.refusals import LedgerError, Refusal
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
 from projections import documents
@@ -75,6 +75,12 @@ class Terminal:
             return line
         hint = "phrase.waivable" if fault["waivable"] else "phrase.rule"
         return f"{line} {self.words.say(hint, rule=fault['rule'])}"
+
+    def warn(self, faults: Iterable[Refusal]) -> None:
+        """Of rules that are taken as they are."""
+        for fault in faults:
+            line = self.words.say("phrase.faulty_rule", place=fault.pointer)
+            click.echo(safe(f"{line} {self.words.refusal(fault)}").plain, err=True)
 
     def fail(self, error: LedgerError) -> None:
         faults = [documents.refusal(refusal, self.words) for refusal in error.refusals]

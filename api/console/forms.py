@@ -176,7 +176,10 @@ class Form:
                 if kind == "checks"
                 else (" " if kind == "text" else "\n").join(map(str, value or ()))
             )
-            return Widget(kind, at, label, shown, one.options if kind == "checks" else [])
+            # What is ticked comes first and in its order, or saving would reorder or lose it.
+            labels = dict(one.options) if kind == "checks" else {}
+            keys = dict.fromkeys([*shown, *labels]) if kind == "checks" else ()
+            return Widget(kind, at, label, shown, [(key, labels.get(key, key)) for key in keys])
         return Widget(
             *self._input(shape, marks, annotated, at, key),
             label,

@@ -46,7 +46,7 @@ class Shares:
 
     def lane(self, caller: Caller, campaign: str | None = None) -> asyncio.Semaphore:
         """Held during slow work, so that a token's requests wait for each other, not for others."""
-        key = (campaign or caller.campaign, caller.id)
+        key = (campaign or caller.campaign, caller.id or caller.role)
         if (lane := self._lanes.get(key)) is None:
             lane = self._lanes[key] = asyncio.Semaphore(WORKERS // 2 if caller.is_gm else 1)
         return lane

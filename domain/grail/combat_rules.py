@@ -6,10 +6,9 @@ from msgspec import Meta
 
 from domain.grail.sheets import Arm, Kind, Scale, Skill, Stat
 from domain.rules import Section
-from domain.values import FEW, Count, Positive, Text, Word, vocabulary
+from domain.values import FEW, Count, Positive, Text, Word, Words, vocabulary
 
 Card = Annotated[Word, vocabulary("card")]
-Cards = Annotated[tuple[Card, ...], FEW]
 Modifier = Annotated[int, Meta(ge=-1_000, le=1_000)]
 Kinds = Annotated[tuple[Kind, ...], FEW]
 
@@ -77,7 +76,7 @@ class CardRule(Section, frozen=True):
     factor: Count = 1
     bonus: Count = 0
     unlimited: bool = False
-    beats: Cards = ()
+    beats: Words = ()
     arm: Arm | None = None
     sweep: Count = 0  # special damage to all in melee reach, on a win
     far: Count = 0  # from so many steps on, it has no additions and leaves its player exposed
@@ -95,7 +94,7 @@ class Effect(Section, frozen=True, omit_defaults=True):
     ]  # fmt: skip
     amount: Modifier = 0
     per_rank: Count = 0
-    on: Cards = ()
+    on: Words = ()
     to: Literal["self", "allies", "units"] = "self"
     when: Annotated[
         tuple[Literal["front", "melee", "ranged", "card", "wounded", "unwounded"], ...], FEW

@@ -6,6 +6,8 @@ A parameter that nothing would read is a fault too: its author expects something
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from domain.grail.actions import UPGRADES, Activity
 from domain.grail.combat_rules import Effect
 from domain.grail.sheets import Kind
@@ -55,11 +57,15 @@ _UPGRADES = {
 
 def of(rules: "GrailRules") -> Faults:
     low, high = rules.trust.min, rules.trust.max
-    if not low <= rules.trust.start <= high:
+    if low > high:
+        yield Refusal("bounds_crossed", {"low": "trust.min", "high": "trust.max"}, "/trust/min")
+    elif not low <= rules.trust.start <= high:
         params = {"field": "trust.start", "low": low, "high": high}
         yield Refusal("out_of_range", params, "/trust/start")
     for when, kinds in _SPELLS.items():
-        yield from _each_among(getattr(rules.command_spells, when), kinds, "command_spells", when)
+        yield from _idle(
+            _each_among(getattr(rules.command_spells, when), kinds, "command_spells", when)
+        )
     for method, scouting in rules.scouting.items():
         if scouting.steps and method not in ("clairvoyance", "crystal_ball"):
             yield no_effect("scouting", method, "steps")
@@ -74,8 +80,12 @@ def _among(value: str, choices: Collection[str], *path: str | int) -> Faults:
     if value not in choices:
         field = next(part for part in reversed(path) if isinstance(part, str))
         params = {"field": field, "value": value, "choices": list(choices)}
-        params["nearest"] = nearest(value, choices) or ""
         yield Refusal("unknown_choice", params, pointer_to(*path))
+
+
+def _idle(faults: Faults) -> Faults:
+    """For values that mean something, and do nothing where they stand."""
+    return (replace(fault, waivable=True) for fault in faults)
 
 
 def _each_among(values: Iterable[str], choices: Collection[str], *path: str | int) -> Faults:
@@ -104,7 +114,7 @@ def _upgrades(rules: "GrailRules") -> Faults:
 def _merit_uses(rules: "GrailRules") -> Faults:
     for use, terms in rules.merit_uses.items():
         if use.startswith("restore_"):
-            yield from _among(terms.who, ["master"], "merit_uses", use, "who")
+            yield from _idle(_among(terms.who, ["master"], "merit_uses", use, "who"))
         else:
             yield from _unread(terms, (), "merit_uses", use)
 
@@ -130,17 +140,18 @@ def _daily_life(rules: "GrailRules") -> Faults:
     for activity in (activity for activity in choices_of(Activity) if activity != "study"):
         terms = getattr(rules.daily_life, activity)
         if bool(terms.experience) != ("experience" in terms.rewards):
-            yield Refusal("experience_reward", {}, pointer_to("daily_life", activity, "experience"))
+            place = pointer_to("daily_life", activity, "experience")
+            yield Refusal("experience_reward", {}, place, waivable=True)
 
 
 def _cards(rules: "GrailRules") -> Faults:
     for name, card in rules.cards.items():
         if name in _OTHER_HITS:
-            yield Refusal("id_taken", {"id": name}, pointer_to("cards", name))
+            yield Refusal("id_taken", {"id": name}, pointer_to("cards", name), waivable=True)
         if card.skill:
             yield from _among(card.skill, rules.skills, "cards", name, "skill")
         if card.arm:
-            yield from _among(card.arm, ("melee", "ranged"), "cards", name, "arm")
+            yield from _idle(_among(card.arm, ("melee", "ranged"), "cards", name, "arm"))
         yield from _each_among(card.beats, rules.cards, "cards", name, "beats")
 
 
@@ -149,14 +160,14 @@ def _effect(effect: Effect, rules: "GrailRules", *path: str | int) -> Faults:
     if effect.to == "units" and effect.does == "add":
         read = _UNITS_EFFECT
     elif effect.to == "units":
-        yield from _among(effect.to, ("self", "allies"), *path, "to")
+        yield from _idle(_among(effect.to, ("self", "allies"), *path, "to"))
     yield from _unread(effect, read, *path)
-    hits = (
-        [*_KINDS, "phantasm"] if effect.does == "absorb" else [*rules.cards, *_KINDS, *_OTHER_HITS]
-    )
-    yield from _each_among(effect.on, dict.fromkeys(hits), *path, "on")
+    hits = dict.fromkeys([*rules.cards, *_KINDS, *_OTHER_HITS])
+    yield from _each_among(effect.on, hits, *path, "on")
+    if effect.does == "absorb" and hits.keys() >= set(effect.on):
+        yield from _idle(_each_among(effect.on, [*_KINDS, "phantasm"], *path, "on"))
     if effect.does == "raise_stat" and effect.stat is None:
-        yield Refusal("missing_field", {"field": "stat"}, pointer_to(*path, "stat"))
+        yield Refusal("missing_field", {"field": "stat"}, pointer_to(*path, "stat"), waivable=True)
     if effect.does not in ("add", "raise_stat") and effect.amount + effect.per_rank < 0:
         params = {"field": "amount", "low": -effect.per_rank, "high": MAX_COUNT}
-        yield Refusal("out_of_range", params, pointer_to(*path, "amount"))
+        yield Refusal("out_of_range", params, pointer_to(*path, "amount"), waivable=True)

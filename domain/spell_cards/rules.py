@@ -117,6 +117,6 @@ class SpellCardRules(RuleSet, frozen=True):
             extra: Extra = getattr(self.extras, name)
             if extra.least > extra.most:
                 params = {"field": f"extras.{name}.least", "low": 0, "high": extra.most}
-                yield Refusal("out_of_range", params, f"/extras/{name}/least")
+                yield Refusal("out_of_range", params, f"/extras/{name}/least", waivable=True)
             if extra.pair_price and name != "penalty":
                 yield no_effect("extras", name, "pair_price")

@@ -56,7 +56,9 @@ def check(book: WarBook, action: Adjust) -> None:
 
 def _check_subject(book: WarBook, action: Adjust, subject: str) -> None:
     if action.account == "items":
-        items.check_known(book, subject, "/subject")
+        # What the rules no longer have can still be taken away.
+        if action.amount > 0 or not book.state.characters[action.character].owned(subject):
+            items.check_known(book, subject, "/subject")
     elif subject not in book.state.ids("subject"):
         book.refusals.append(unknown_id(book.state, subject, "subject", "/subject"))
     elif subject == action.character:

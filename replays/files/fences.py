@@ -5,7 +5,7 @@ import re
 from domain.refusals import MalformedError
 
 _FENCED = re.compile(
-    r"^(`{3,}+|~{3,}+)[\w ]*+\n(.*?)(?:^\1[ \t]*+$|(?:\1\s*+)?\Z)", re.MULTILINE | re.DOTALL
+    r"^(`{3,10}+|~{3,10}+)[\w ]*+\n(.*?)(?:^\1[ \t]*+$|(?:\1\s*+)?\Z)", re.MULTILINE | re.DOTALL
 )
 _CONTENT = re.compile(
     r"^(?:```|~~~|[ \t\"{-]*+(?:type|name|rules|actions|extends)\"?[ \t]*+[:=])", re.M

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from domain.reading import MAX_DEPTH
@@ -16,9 +16,9 @@ class _DuplicateKeyError(Exception):
     pass
 
 
-def parse(text: str) -> Any:
+def parse(text: str, decimal: Callable[[str], object] = float) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_unique)
+        return json.loads(text, object_pairs_hook=_unique, parse_float=decimal)
     except json.JSONDecodeError as error:
         raise MalformedError.of(
             "bad_syntax", format="JSON", cause=error.msg, line=error.lineno

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from domain.reading import Typed
 from domain.refusals import LedgerError, MalformedError
 from replays.files import encodings, fences, json_text, toml_text, yaml_text
 
@@ -62,7 +63,9 @@ def parse(name: str, data: bytes) -> Source:
         text, ending = fences.unfenced(encodings.decode(data)), name.lower().rpartition(".")[2]
         if ending != "toml" and (ending == "json" or text.lstrip().startswith("{")):
             try:
-                return Source(name, json_text.parse(text), cache(lambda: json_text.lines(text)))
+                # As in YAML, 1.10 stays what was typed until its field says what it is.
+                document = json_text.parse(text, float if ending == "json" else Typed)
+                return Source(name, document, cache(lambda: json_text.lines(text)))
             except MalformedError:
                 if ending == "json" or (text.lstrip().startswith('{"') and len(text) > 10**5):
                     raise

@@ -42,11 +42,17 @@ def replacing(path: Path) -> Iterator[Path]:
             unfinished.unlink()
 
 
+def is_database(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(_SQLITE)) == _SQLITE
+    return False
+
+
 def write_file(path: Path, data: bytes) -> None:
     """An archive or a spreadsheet is never meant to take the place of a database."""
+    if is_database(path):
+        raise MalformedError.of("output_is_database", path=str(path))
     with replacing(path) as unfinished:
-        if path.exists():
-            with path.open("rb") as file:
-                if file.read(len(_SQLITE)) == _SQLITE:
-                    raise MalformedError.of("output_is_database", path=str(path))
         unfinished.write_bytes(data)

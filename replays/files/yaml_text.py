@@ -40,7 +40,9 @@ def parse(text: str) -> tuple[Any, dict[str, int]]:
                 raise MalformedError.of("tab_indent", line=at + 1) from None
     except ReaderError as error:
         cause, line = error.reason, text.count("\n", 0, error.position) + 1
-    except (YAMLError, ValueError, OverflowError, AssertionError) as error:
+    except OverflowError:
+        cause, line = "an escape names no character", builder.line
+    except (YAMLError, ValueError, AssertionError) as error:
         cause, line = str(error)[:200], builder.line
     raise MalformedError.of("bad_syntax", format="YAML", cause=cause, line=line)
 

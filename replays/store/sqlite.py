@@ -124,13 +124,18 @@ def _check_no_log(path: Path) -> None:
 def _check_ours(path: Path) -> None:
     """Before anything is written to it."""
     with closing(sqlite3.connect(uri_of(path), uri=True)) as connection:
-        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        try:
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorname != "SQLITE_NOTADB":
+                raise
+            tables = {""}
     if tables and TABLE not in tables:
         raise UnavailableError.of("foreign_database", path=str(path))
 
 
 def read_only(path: Path) -> list[Row]:
-    """Every row of a database file, or else an error. Nothing is written, not even beside it."""
+    """Every row of a database file, or else an error. The file is left as it is."""
     if not path.is_file():
         raise UnavailableError.of("no_database", path=str(path))
     # Without a log there is nothing to coordinate with, and read-only media have no room for that.

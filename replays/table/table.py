@@ -53,8 +53,8 @@ class Battle(Struct, frozen=True):
 
 class Webhook(Struct, frozen=True):
     added: events.WebhookAdded
-    by: str
     seq: int  # that it has reached
+    adders: frozenset[str] = frozenset()  # the standing tokens of which one added it
     trouble: events.WebhookFailed | None = None  # until the next delivery
     last_skipped: events.WebhookFailed | None = None
     skipped: int = 0
@@ -72,12 +72,12 @@ class Webhook(Struct, frozen=True):
             return replace(self, trouble=None, last_skipped=event, skipped=self.skipped + 1)
         return replace(self, trouble=event)
 
-    def rests_on(self, token: TokenIssued) -> bool:
-        """Whether it sends secrets to an address that the holder of that token chose."""
-        if token.role == "player":
-            return self.added.audience == token.id
-        added_it = self.added.token == token.id if self.added.token else self.by == token.name
-        return token.role == "gm" and added_it and self.added.audience != "public"
+    def without(self, token: str, why: str) -> "Webhook":
+        """It stops if it sends secrets to an address that the holder of that token chose."""
+        private = self.added.audience != "public" and self.adders == {token}
+        if private or self.added.audience == token != "gm":
+            return self.after(events.WebhookFailed(self.added.id, why, "stopped"))
+        return replace(self, adders=self.adders - {token})
 
 
 class Table(Stream[Any]):
@@ -140,7 +140,7 @@ class Table(Stream[Any]):
             ):
                 self.battles[event.id] = self.battles[event.id].after(event)
             case events.WebhookAdded():
-                self.webhooks[event.id] = Webhook(event, record.by, event.seq)
+                self.webhooks[event.id] = Webhook(event, event.seq, self._adders(event, record.by))
             case events.WebhookAdvanced() | events.WebhookFailed():
                 self.webhooks[event.id] = self.webhooks[event.id].after(event)
             case events.WebhookRemoved():
@@ -150,10 +150,14 @@ class Table(Stream[Any]):
             case events.DisputeClosed():
                 self.disputes[event.id] = Dispute(self.disputes[event.id].opened, record)
 
+    def _adders(self, added: events.WebhookAdded, by: str) -> frozenset[str]:
+        """An older entry has only the token's name, which others may share."""
+        issued = (record.action for record in self.tokens.values())
+        named = (token.id for token in issued if (token.role, token.name) == ("gm", by))
+        return frozenset([added.token] if added.token else named)
+
     def _stop_webhooks(self, token: str, why: str) -> None:
-        for key, webhook in self.webhooks.items() if token in self.tokens else ():
-            if webhook.rests_on(self.tokens[token].action):
-                self.webhooks[key] = webhook.after(events.WebhookFailed(key, why, "stopped"))
+        self.webhooks = {key: hook.without(token, why) for key, hook in self.webhooks.items()}
 
     def _revoke(self, token: str) -> None:
         if record := self.tokens.pop(token, None):

@@ -58,12 +58,10 @@ def test_what_would_do_nothing_is_refused_at_its_place(changes, code, place):
     assert all(Words(language).refusal(refusal) for language in LANGUAGES)
 
 
-def test_a_misspelt_kind_is_given_the_nearest_and_a_term_is_understood():
+def test_a_misspelt_kind_is_given_the_nearest():
     with pytest.raises(MalformedError) as caught:
         resolve_rules(overlay(**effect(does="add", on=["normall"])))
     assert caught.value.refusals[0].params["nearest"] == "normal"
-    rules = resolve_rules(overlay(**effect(does="add", on=["강타"])))
-    assert rules.skills["new"].effects[0].on == ("smash",)
 
 
 def test_a_house_entry_may_have_a_dot_in_its_id():

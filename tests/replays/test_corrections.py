@@ -229,16 +229,30 @@ def test_patches_compose_within_a_field_and_by_terms():
 def test_a_patch_keeps_its_draw():
     chores = {"type": "daily_life", "actor": "minjun", "activity": "chores", "ref": "chores"}
     story = Story(chores)
-    story.post(amend("chores", patch={"reward": "item"}))
+    first = story.post(amend("chores", patch={"reward": "item"}))
+    story.post(amend("chores", patch={"reward": "item", "region": "school"}))
+    assert story.minjun["items"] == {"box_tape": 1}
+    story.post(void(first))
     assert story.minjun["items"] == {"box_tape": 1}
 
 
-def test_what_a_patch_builds_on_cannot_be_voided_from_under_it():
+def test_a_patch_that_no_longer_fits_keeps_its_whole_action_and_says_so():
     story = Story(award(1, ref="a"))
     whole = story.post(amend("a", action={"type": "rest", "actor": "minjun"}))
     patched = story.post(amend("a", patch={"region": "temple"}))
-    refusal = story.fails(void(whole)).refusals[0]
-    assert (refusal.code, refusal.params["seq"]) == ("patch_builds_on_it", patched)
+    story.post(void(whole))
+    assert story.minjun["region"] == "temple"
+    assert f"amendment at seq {patched} builds on" in story.difference["warnings"][0]
+    story.post(void(patched))
+    assert story.minjun["merit"] == 1
+
+
+def test_a_voided_amendment_takes_its_waiver_along():
+    story = Story(award(1, ref="a"))
+    first = story.post(amend("a", patch={"amount": 2}, waive=["scenes.first"]))
+    story.post(amend("a", patch={"reason": "other"}, waive=["cast.fallen"]))
+    story.post(void(first))
+    assert story.journal.present.outcome(story.journal.refs["a"]).action.waive == ("cast.fallen",)
 
 
 def test_a_difference_lists_a_true_name_and_the_stat_that_an_upgrade_raised():

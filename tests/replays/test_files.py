@@ -160,3 +160,8 @@ def test_an_odd_file_gets_its_cause_and_its_line(text, name, code, line):
 def test_a_blank_grade_of_a_dossier_keeps_its_place():
     sheet = '- {type: add_master, id: m, dossier: {encounter: [~, "", null, four]}}'
     assert replayed(HEAD + sheet).records[1].action.dossier == {"encounter": ("", "", "", "four")}
+
+
+def test_json_in_a_yaml_file_keeps_a_number_as_it_was_typed():
+    text = '{"name": 1.10, "rules": "grail-cards", "auto_publish": 1}'
+    assert (replayed(text).created.name, replayed(text).created.auto_publish) == ("1.10", True)

@@ -6,7 +6,7 @@ from replays.campaigns import begin
 from replays.entries import Stamp
 from replays.periods import changes_made
 from tests.support import scenarios
-from tests.support.story import NIGHT, Story, adopt, change, void
+from tests.support.story import NIGHT, Story, adopt, award, change, void
 
 ELIXIR = {"elixir": {"price": 6, "heals_hp": 50}}
 
@@ -117,6 +117,8 @@ def test_a_rule_that_is_unchanged_or_set_back_has_its_own_basis(start):
         ({"edition": "dice"}, "fixed_key", "/changes/edition"),
         ({"secrecy": {"recovery": None}}, "empty", "/changes/secrecy/recovery"),
         ({"secrecy": {"recovry": None}}, "unknown_field", "/changes/secrecy/recovry"),
+        ({"name": "ours"}, "fixed_key", "/changes/name"),
+        ({"dice": {"half": 2}}, "no_such_section", "/changes/dice"),
         ({"secrecy": 3}, "wrong_type", "/changes/secrecy"),
         ({"items": {"elixir": None}}, "unknown_field", "/changes/items/elixir"),
         ({"items": {"cat_claw": None}}, "not_removable", "/changes/items/cat_claw"),
@@ -165,3 +167,22 @@ def test_each_upkeep_is_that_of_the_last_standing_change_that_covers_it(seed):
         for end in scenes
     )
     assert story.state["characters"]["azure"]["mana"] == 80 - sum(due)
+
+
+def test_a_house_entry_is_back_dated_by_stating_all_of_it():
+    story = Story()
+    first = story.post(change("from_now", items=ELIXIR))
+    story.post(change("retroactive", items={"elixir": {"price": 6}}))
+    assert "no effect on the part" in story.difference["warnings"][0]
+    story.post(change("retroactive", items=ELIXIR))
+    assert "back-dates items.elixir" in story.difference["warnings"][0]
+    story.post(void(first))
+    assert story.rules.items["elixir"].heals_hp == 50
+
+
+def test_an_item_that_is_no_more_can_be_taken_from_who_has_it():
+    story = Story(change("from_now", items=ELIXIR), award(1, "items", subject="elixir"))
+    story.post(change("from_now", items={"elixir": None}))
+    story.fails(award(1, "items", subject="elixir"))
+    story.post(award(-1, "items", subject="elixir"))
+    assert story.minjun["items"] == {}

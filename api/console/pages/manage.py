@@ -56,6 +56,7 @@ async def manage(page: Page) -> ASGIResponse:
         "players": players.listing(visit),
         "tokens": tokens.listing(visit),
         "webhooks": registry.listing(visit),
+        "audiences": dict(choices.fixed["audience"]),
     }
     origin = f"{page.request.url.scheme}://{page.request.headers.get('host', '')}"
     return page.render(

@@ -43,8 +43,9 @@ async def get_backup(call: Call) -> ASGIResponse:
     `Grail-Damaged-Streams` counts the streams in it that would not open.
     """
     chunks, report = await keeping.download(call.ledger, await call.caller())
+    name = f"grail-{date.today()}{'-DAMAGED' if report['damaged'] else ''}.sqlite"
     headers = PRIVATE | {
-        "Content-Disposition": f'attachment; filename="grail-{date.today()}.sqlite"',
+        "Content-Disposition": f'attachment; filename="{name}"',
         "Content-Length": str(report["bytes"]),
         "Grail-Damaged-Streams": str(len(report["damaged"])),
     }

@@ -102,9 +102,7 @@ async def add(visit: Visit, wanted: NewWebhook) -> Json:
         return added
 
     added = await visit.write(plan, again)
-    return _described(visit, Webhook(added, visit.caller.name, added.seq)) | {
-        "secret": added.secret
-    }
+    return _described(visit, Webhook(added, added.seq)) | {"secret": added.secret}
 
 
 async def remove(visit: Visit, webhook_id: str) -> None:

@@ -52,3 +52,14 @@ def test_a_second_server_is_told_why_it_cannot_start(tmp_path):
     with Server(tmp_path / "a.db") as server:
         assert "--port" in grail("serve", "--db", tmp_path / "b.db", "--port", server.port).stderr
         assert "Another" in grail("serve", "--db", tmp_path / "a.db", "--port", 0).stderr
+
+
+def test_a_file_whose_rules_have_an_idle_part_opens_with_a_warning(tmp_path):
+    rules = {"extends": "grail-cards", "items": {"ring": {"price": 3, "damage": 2}}}
+    adoption = {"type": "adopt_rules", "scope": "retroactive", "reason": "r"}
+    adoption["rules"] = {"extends": "current", "daily_life": {"work": {"experience": 1}}}
+    file = tmp_path / "war.json"
+    file.write_text(json.dumps({"name": "w", "rules": rules, "actions": [adoption]}))
+    done = grail("replay", file, "--json")
+    assert (done.returncode, json.loads(done.stdout)["seq"]) == (0, 1)
+    assert "/items/ring/damage" in done.stderr and "/daily_life/work/experience" in done.stderr

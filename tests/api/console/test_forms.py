@@ -22,13 +22,18 @@ VALUES = ("", "0", "1", "-1", "true", "azure", "scout", "battle", "²", "٣", "9
 
 
 @pytest.fixture(scope="module")
-def table(tmp_path_factory):
+def service(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("forms") / "grail.db") as server:
-        gm = server.create(scenarios.load("fuyuki.yaml"))
-        player = gm.seat("seoyeon")
-        scout = {"type": "scout", "actor": "seoyeon", "region": "bridge"}
-        player.put("/scenes/8/declarations/seoyeon", {"actions": [scout]})
-        yield server, f"/c/{gm.id}", {"gm": gm.token, "player": player.token}
+        yield server
+
+
+@pytest.fixture
+def table(service):
+    gm = service.create(scenarios.load("fuyuki.yaml"))
+    player = gm.seat("seoyeon")
+    scout = {"type": "scout", "actor": "seoyeon", "region": "bridge"}
+    player.put("/scenes/8/declarations/seoyeon", {"actions": [scout]})
+    return service, f"/c/{gm.id}", {"gm": gm.token, "player": player.token}
 
 
 def mangled(pick, form):

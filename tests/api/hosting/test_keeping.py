@@ -67,6 +67,18 @@ def test_no_output_is_an_input_however_it_is_spelt(folder, monkeypatch):
     assert contents(folder) == before
 
 
+def test_a_backup_replaces_only_an_earlier_one_that_has_nothing_more(folder):
+    assert run("import", "war.json", "--db", "other.db").exit_code == 0
+    for _ in range(2):
+        assert run("backup", "--db", "x.db", "--out", "copy.db").exit_code == 0
+        assert run("import", "war.json", "--db", "x.db").exit_code == 0
+    damage("x.db", "directory", 0)
+    before = contents(folder)
+    for out in ("copy.db", "other.db"):
+        assert "left as it is" in run("backup", "--db", "x.db", "--out", out).stderr
+    assert contents(folder) == before
+
+
 def test_an_export_says_what_it_leaves_out(folder):
     said = run("export", "Hosted", "--db", "x.db", "--out", "war.jsonl").stdout
     assert "leaves out players, orders, running battles, disputes" in said
@@ -86,7 +98,7 @@ def test_another_programs_database_and_a_lone_log_are_left_alone(folder):
     sql("theirs.db", "CREATE TABLE recipes (name)")
     Path("moved.db-wal").write_bytes(b"the last writes")
     before = contents(folder)
-    assert "another program" in run("import", "war.json", "--db", "theirs.db").stderr
+    assert "not a database of Grail Ledger" in run("import", "war.json", "--db", "theirs.db").stderr
     assert "moved.db-wal" in run("import", "war.json", "--db", "moved.db").stderr
     assert contents(folder) == before
 
