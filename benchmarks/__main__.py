@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import hosting, posting, replaying, what_ifs
+from benchmarks import hosting, posting, replaying, resuming, what_ifs
 from benchmarks.workload import Workload
 
 BENCHMARKS = {
@@ -17,6 +17,9 @@ BENCHMARKS = {
     "crowd": hosting.crowd,
     "what-if": what_ifs.cost,
     "what-if-neighbor": what_ifs.neighbor,
+    "restart": resuming.after_restart,
+    "anywhere": resuming.anywhere,
+    "large-cast": resuming.large_cast,
 }
 
 

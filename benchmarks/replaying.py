@@ -21,7 +21,7 @@ def cold_replay(workload):
     times = best_seconds([lambda: yardsticks.floor(path), stock, lambda: load(path)])
     for label, time in zip(("floor", "stock", "ledger"), times, strict=True):
         figure(label, events / time, "/s")
-    figure("ledger against stock", times[1] / times[2], "×", at_least=1)
+    figure("ledger against stock", times[1] / times[2], "×", at_least=1.2)
     figure("ledger against the floor", times[0] / times[2], "×")
 
 
@@ -32,7 +32,7 @@ def growth(workload):
     sizes = [retained(path) for path in paths]
     figure(f"time at {long:,} against {short:,}", times[0] / times[1], "×", at_most=12)
     figure(f"memory at {long:,} against {short:,}", sizes[0] / sizes[1], "×", at_most=12)
-    figure("memory an event", sizes[0] / long, "bytes", at_most=2000)
+    figure("memory an event", sizes[0] / long, "bytes", at_most=2100)
 
 
 def retained(path):

@@ -14,7 +14,7 @@ from domain.rules import RuleSet
 from domain.values import Json
 from domain.wording import Words
 from projections import documents
-from projections.book import Notice
+from projections.book import Notice, Posting
 from projections.fold import Outcome
 from projections.game import only
 from projections.games import game_of
@@ -96,23 +96,22 @@ def notice(heard: Notice, outcome: Outcome, viewer: Viewer, words: Words) -> Jso
     return document
 
 
+def perceived(outcome: Outcome, viewer: Viewer) -> tuple[list[Posting], list[Notice]]:
+    """The postings that the viewer sees of an action, and the notices that it hears."""
+    postings = [p for p in outcome.postings if viewer.sees_books_of(p.character, outcome.partners)]
+    return postings, [heard for heard in outcome.notices if hears(heard, outcome, viewer)]
+
+
 def event(outcome: Outcome, viewer: Viewer, words: Words) -> Json | None:
     """What the viewer learns from one action, if anything."""
     if outcome.skipped:
         return None
+    postings, notices = perceived(outcome, viewer)
     seen: Json = {
         "action": action(outcome, viewer),
         "public_note": outcome.action.public_note,
-        "postings": [
-            documents.posting(posting, outcome.rules)
-            for posting in outcome.postings
-            if viewer.sees_books_of(posting.character, outcome.partners)
-        ],
-        "notices": [
-            notice(heard, outcome, viewer, words)
-            for heard in outcome.notices
-            if hears(heard, outcome, viewer)
-        ],
+        "postings": [documents.posting(posting, outcome.rules) for posting in postings],
+        "notices": [notice(heard, outcome, viewer, words) for heard in notices],
     }
     if not any(seen.values()):
         return None

@@ -16,8 +16,9 @@ from projections.games import GAMES, stored_rules
 from replays.decoding import action_type
 from replays.entries import DamagedError, Record, tidy, unseal_alone
 from replays.files import encodings
-from replays.journal import Journal, Progress, collector_paused
+from replays.journal import Journal, collector_paused
 from replays.loading import records_of
+from replays.replay import Progress
 
 MEDIA_TYPE = "application/x-ndjson"
 LEFT_OUT = ("players", "tokens", "orders", "battles", "disputes", "webhooks")

@@ -12,7 +12,8 @@ from projections.games import resolve_rules
 from replays.decoding import read_action
 from replays.drafts import Draft
 from replays.entries import Stamp
-from replays.journal import Journal, Progress
+from replays.journal import Journal
+from replays.replay import Progress
 
 MAX_ACTIONS = 200_000
 

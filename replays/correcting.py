@@ -124,7 +124,7 @@ def try_out(
         return correction.on_conflict == "keep" or _was_kept(earlier, refusals)
 
     _check_periods(before, history)
-    after = Replay.of(history, record, keeps=keeps)
+    after = Replay.of(history, record, [before], keeps=keeps)
     if (outcome := after.outcome(own)) and outcome.skipped:
         with located("/action" if carried(correction) else ""):
             raise RefusedError(*outcome.refusals)

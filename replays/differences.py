@@ -22,9 +22,9 @@ Key = tuple[str, Account]
 
 
 def pairs(before: Replay, after: Replay) -> Iterator[tuple[int, Outcome | None, Outcome | None]]:
-    """Each action of either history, in order, with what came of it in the one and the other."""
-    later = after.outcomes()
-    for old in before.outcomes():
+    """Each action that may differ, in order, with what came of it in the one and the other."""
+    later = iter(after.since_parting(before))
+    for old in before.since_parting(after):
         if after.outcome(old.seq) is None:
             yield old.seq, old, None
             continue

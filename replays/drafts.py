@@ -17,6 +17,7 @@ from projections import documents
 from projections.accounts import check_waivers
 from projections.fold import Outcome
 from replays import correcting
+from replays.checkpoints import Checkpoint, next_due
 from replays.decoding import action_type
 from replays.differences import Difference
 from replays.entries import Record, Stamp, seal, unseal
@@ -59,6 +60,15 @@ class Draft:
     def _go_on_from(self, base: Replay) -> None:
         self._base, self.fold = base, base.resume()
         self._outcomes: list[Outcome] = []
+        self._checkpoints = base.checkpoints
+
+    def _played(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome)
+        if (length := self._base.length + len(self._outcomes)) >= next_due(self._checkpoints):
+            self._checkpoints += (Checkpoint.of(self.fold, outcome.seq, length),)
+
+    def _reached(self, *, share: bool) -> Replay:
+        return self._base.then(self.last, self.fold, self._outcomes, self._checkpoints, share=share)
 
     @property
     def last(self) -> Record[Any]:
@@ -66,14 +76,13 @@ class Draft:
 
     def replay(self) -> Replay:
         """The campaign as this draft leaves it."""
-        replay = self._base.then(self.last, self.fold, self._outcomes, share=False)
+        replay = self._reached(share=False)
         self._go_on_from(replay)
         return replay
 
     def commit(self) -> None:
         """Adds the draft to its journal. Its lines must be stored first."""
-        present = self._base.then(self.last, self.fold, self._outcomes, share=True)
-        self._journal.advance(self.records, present)
+        self._journal.advance(self.records, self._reached(share=True))
 
     def add(self, action: Action, *, lenient: bool = False) -> Receipt:
         """Accepts an action, or raises and leaves the draft as it was."""
@@ -84,7 +93,7 @@ class Draft:
         outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: False)
         if outcome.skipped:
             raise RefusedError(*outcome.refusals)
-        self._outcomes.append(outcome)
+        self._played(outcome)
         self._keep(record, line)
         return Receipt(record, outcome)
 
@@ -92,12 +101,12 @@ class Draft:
         """Takes in a record that was accepted before, and answers as it was answered then."""
         if not isinstance(record.action, Correction):
             outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: True)
-            self._outcomes.append(outcome)
+            self._played(outcome)
             self._keep(record)
             return Receipt(record, outcome)
         before = self.replay()
         self._keep(record)
-        self._go_on_from(after := Replay.of(self._history(), record))
+        self._go_on_from(after := Replay.of(self._history(), record, [before]))
         return self._corrected(record, before, after)
 
     def _correct(self, wanted: Correction, lenient: bool) -> Receipt:
@@ -132,8 +141,7 @@ class Draft:
         return ChainMap(self._refs, self._journal.refs)
 
     def _history(self, *more: Record[Any]) -> History:
-        earlier = self._journal.records[: self.start.seq + 1]
-        return History([*earlier, *self.records, *more], self._all_refs())
+        return self._journal.history(self.start.seq, [*self.records, *more], self._all_refs())
 
     def _seal(self, action: Action, skipped: tuple[int, ...] = ()) -> tuple[Record[Action], bytes]:
         return seal(action, action_type(self.fold.game), self.last, self._stamp, skipped)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -19,6 +20,8 @@ from replays.decoding import game_action_type
 from replays.entries import Record
 from replays.periods import Period, periods
 
+_MOST_KNOWN_TURNS = 8
+
 Placed = tuple[int, int, Action]
 """An action's seq, the journal position that it stands at or follows, and the action."""
 
@@ -32,6 +35,21 @@ class Marks(Struct, frozen=True):
     skipped: frozenset[int] = frozenset()
     unfit: frozenset[int] = frozenset()
     latest: int = 0  # the last correction's seq, or 0
+    # For each standing correction and each void action: the first position that it bears on.
+    reach: dict[int, int] = {}
+
+
+class Cut(Struct, frozen=True):
+    """An early end: after the entry at a position, or `before` an action there."""
+
+    position: int
+    before: int | None = None
+
+    def admits(self, placed: Placed) -> bool:
+        seq, position, _ = placed
+        if position < self.position:
+            return True
+        return seq == position if self.before is None else seq != self.before
 
 
 def refs_of(action: object) -> Iterator[str]:
@@ -43,9 +61,15 @@ def refs_of(action: object) -> Iterator[str]:
 
 
 class History:
-    def __init__(self, records: Sequence[Record[Any]], refs: Mapping[str, int]) -> None:
-        self._records, self._refs = records, refs
-        corrections = [record for record in records if isinstance(record.action, Correction)]
+    def __init__(
+        self,
+        records: Sequence[Record[Any]],
+        refs: Mapping[str, int],
+        corrections: Sequence[Record[Any]],
+        known_turns: dict[tuple[str, ...], dict[int, Period]],
+    ) -> None:
+        """`corrections` are those among the records. `known_turns` is a cache for one journal."""
+        self._records, self._refs, self._known_turns = records, refs, known_turns
         voided: dict[int, int] = {}
         # Backward, because a void can itself be voided.
         for record in reversed(corrections):
@@ -65,7 +89,36 @@ class History:
         amended = {seq: amendments[-1] for seq, amendments in self._amendments.items()}
         inserted = frozenset(seq for seqs in self._inserts.values() for seq in seqs)
         last = corrections[-1] if corrections else records[0]
-        self.marks = Marks(voided, amended, inserted, frozenset(last.skipped), latest=last.seq)
+        self._positions: dict[int, int] = {}
+        for seq in sorted(inserted):
+            self._positions[seq] = self.position(self._seq(records[seq].action.after))
+        skipped, reach = frozenset(last.skipped), dict(self._reach(voided))
+        self.marks = Marks(voided, amended, inserted, skipped, latest=last.seq, reach=reach)
+
+    def _reach(self, voided: Mapping[int, int]) -> Iterator[tuple[int, int]]:
+        for seq in voided:
+            if not isinstance(self._records[seq].action, Correction):
+                yield seq, seq
+        yield from ((seq, at) for seq, at in self._positions.items() if seq not in voided)
+        for target, amendments in self._amendments.items():
+            yield from ((by, self.position(target)) for by in amendments)
+        for record in self.rule_entries[1:]:
+            yield record.seq, 0 if record.action.scope == "retroactive" else record.seq
+
+    def position(self, seq: int) -> int:
+        """Where an entry counts: an inserted action at its anchor, and any other at its own seq."""
+        return self._positions.get(seq, seq)
+
+    def is_anchor(self, position: int) -> bool:
+        return position in self._inserts
+
+    def parts_from(self, other: Marks, *, skips: bool) -> int:
+        """The first position at which this and another history of the journal may differ."""
+        mine, theirs = self.marks.reach, other.reach
+        places = [mine.get(seq, theirs.get(seq, 0)) for seq in mine.keys() ^ theirs.keys()]
+        if skips:
+            places += map(self.position, self.marks.skipped ^ other.skipped)
+        return min(places, default=len(self._records))
 
     def _seq(self, target: Target) -> int:
         return target if isinstance(target, int) else self._refs.get(target, -1)
@@ -73,7 +126,12 @@ class History:
     @cached_property
     def turns(self) -> dict[int, Period]:
         """By seq: the rules at the start, and those that each entry from now on asks for."""
-        return {period.seq: period for period in periods(self.rule_entries)}
+        key = tuple(record.hash for record in self.rule_entries)
+        if (turns := self._known_turns.get(key)) is None:
+            if len(self._known_turns) >= _MOST_KNOWN_TURNS:
+                self._known_turns.clear()
+            turns = self._known_turns[key] = {p.seq: p for p in periods(self.rule_entries)}
+        return turns
 
     @property
     def periods(self) -> tuple[Period, ...]:
@@ -109,12 +167,16 @@ class History:
         waive = tuple(dict.fromkeys(patched.waive + amend.waive))
         return replace(patched, waive=waive)
 
-    def placed(self) -> list[Placed]:
+    def placed(self, start: int = 0, cut: Cut | None = None) -> list[Placed]:
         """The game actions and the rule changes from now, in the order in which they count."""
+        history = self._placed(range(start, cut.position + 1 if cut else len(self._records)))
+        return list(takewhile(cut.admits, history)) if cut else history
+
+    def _placed(self, positions: range) -> list[Placed]:
         if not self.marks.latest:
-            return [(seq, seq, self._records[seq].action) for seq in range(1, len(self._records))]
+            return [(seq, seq, self._records[seq].action) for seq in positions if seq]
         history: list[Placed] = []
-        for position in range(len(self._records)):
+        for position in positions:
             # Depth first: what follows an inserted action comes before the next insert here.
             waiting = [] if position in self.marks.inserted else [position]
             while waiting:

@@ -1,9 +1,12 @@
 """A campaign's journal in memory, and the campaign as it stood at any point of it."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import threading
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import takewhile
+from operator import attrgetter
 from typing import Any
 
 from domain.actions import CreateCampaign, EndCampaign, Publish, StartScene
@@ -12,14 +15,13 @@ from domain.refusals import NotFoundError
 from domain.rules import RuleSet
 from projections.game import AnyGame
 from replays.entries import Record, Stamp, Stream, seal
-from replays.history import History, refs_of
+from replays.history import Cut, History, refs_of
 from replays.loading import records_of
-from replays.replay import Replay
+from replays.periods import Period
+from replays.replay import Progress, Replay
 
-Progress = Callable[[Sequence[Any]], Iterable[Any]]
-"""Wraps long work, for a progress bar."""
-
-
+_RECENT = 3  # replays of the past that are kept, for the next to start from
+_SEQ = attrgetter("seq")
 _PUBLICATIONS = (Publish, StartScene, EndCampaign)
 
 
@@ -46,12 +48,14 @@ class Journal(Stream[Any]):
         # Publications follow the journal as written. Before the first, players see seq 0.
         self.publications = [0]
         self.correcting: dict[int, int] = {}  # a publication that brings corrections → the last one
-        self._last_correction = 0
+        self.corrections: list[Record[Any]] = []
+        self._known_turns: dict[tuple[str, ...], dict[int, Period]] = {}
         for record in records:
             self.keep(record)
-        history = History(records, self.refs)
-        self.present = Replay.of(history, records[-1], progress(history.placed()))
+        self.present = Replay.of(self.history(records[-1].seq), records[-1], progress=progress)
         # Worked out when first needed. They are about the past, which no later entry changes.
+        self.working = threading.Lock()  # held meanwhile, so that it is done once for all who ask
+        self._recent = deque[Replay](maxlen=_RECENT)
         self.last_published = self.present
         self.rewritten: dict[int, frozenset[str]] = {}
         self._rules: dict[int, RuleSet] = {}
@@ -76,30 +80,54 @@ class Journal(Stream[Any]):
     def game(self) -> AnyGame:
         return self.present.game
 
-    def index(self, record: Record[Any]) -> None:
-        super().index(record)
+    def keep(self, record: Record[Any]) -> None:
+        self._list(record)
+        self.index(record)
+
+    def _list(self, record: Record[Any]) -> None:
+        """All that a history is made from."""
+        self.records.append(record)
         for ref in refs_of(record.action):
             self.refs[ref] = record.seq
         if isinstance(record.action, Correction):
-            self._last_correction = record.seq
+            self.corrections.append(record)
+
+    def index(self, record: Record[Any]) -> None:
+        super().index(record)
         if record.seq and (self.created.auto_publish or isinstance(record.action, _PUBLICATIONS)):
-            if self._last_correction > self.publications[-1]:
+            if self.corrections and (self._last_correction(record.seq) > self.publications[-1]):
                 self.correcting[record.seq] = self.publications[-1]
             self.publications.append(record.seq)
+
+    def _last_correction(self, seq: int) -> int:
+        count = bisect_right(self.corrections, seq, key=_SEQ)
+        return self.corrections[count - 1].seq if count else 0
 
     def advance(self, records: Sequence[Record[Any]], present: Replay) -> None:
         """Takes in stored records, with the replay that they lead to."""
         # Threads read all this without a lock, so nothing may point ahead of what is there.
-        self.records += records
+        for record in records:
+            self._list(record)
         self.present = present
         for record in records:
             self.index(record)
         if self.publications[-1] == present.seq:
             self.last_published = present
 
-    def history(self, seq: int) -> History:
-        """The effective history as of that entry."""
-        return History(self.records[: seq + 1], self.refs)
+    def history(
+        self, seq: int, more: Sequence[Record[Any]] = (), refs: Mapping[str, int] | None = None
+    ) -> History:
+        """The effective history as of that entry, or with `more` that follow it and their refs."""
+        corrections = self.corrections[: bisect_right(self.corrections, seq, key=_SEQ)]
+        corrections += (record for record in more if isinstance(record.action, Correction))
+        records = self.records[: seq + 1]
+        records += more
+        return History(records, refs or self.refs, corrections, self._known_turns)
+
+    def _replay(self, history: History, seq: int, cut: Cut | None = None) -> Replay:
+        like = (self.present, self.last_published, *self._recent.copy())
+        self._recent.append(replay := Replay.of(history, self.records[seq], like, cut=cut))
+        return replay
 
     def rules_at(self, seq: int) -> RuleSet:
         """The rules that were in force after that entry."""
@@ -119,12 +147,10 @@ class Journal(Stream[Any]):
             return present
         if corrected:
             return self.corrected(seq, as_of=present.seq)
-        return Replay.of(self.history(seq), self.records[seq])
+        return self._replay(self.history(seq), seq)
 
     def corrected(self, seq: int, as_of: int) -> Replay:
-        history = self.history(as_of)
-        so_far = takewhile(lambda p: p[1] < seq or p[0] == p[1] == seq, history.placed())
-        return Replay.of(history, self.records[seq], so_far)
+        return self._replay(self.history(as_of), seq, Cut(seq))
 
     def at_scene(
         self, number: int, *, corrected: bool = False, known: Replay | None = None
@@ -135,13 +161,11 @@ class Journal(Stream[Any]):
             raise NotFoundError.of("no_such_scene", scene=number, last=known.state.scene)
         if number == known.state.scene:
             return known
-        following = next(o.seq for o in known.outcomes() if o.scene > number)
-        history = self.history(known.seq)
-        placed = history.placed()
-        cut = next(n for n, (seq, _, _) in enumerate(placed) if seq == following)
-        position = placed[cut][1] - (following not in history.marks.inserted)
+        following, history = known.scene_start(number + 1).seq, self.history(known.seq)
+        cut = Cut(history.position(following), before=following)
+        position = cut.position - (following not in history.marks.inserted)
         if corrected:
-            return Replay.of(history, self.records[position], placed[:cut])
+            return self._replay(history, position, cut)
         return self.at(position)
 
     def travel(

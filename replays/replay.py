@@ -1,7 +1,7 @@
 """A campaign as it stood at one entry: the state, and every outcome that led to it."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
 from typing import Any
@@ -19,11 +19,48 @@ from projections.fold import Fold, Keeps, Outcome
 from projections.game import AnyGame
 from projections.games import game_of
 from projections.state import State
+from replays.checkpoints import Checkpoint, next_due
 from replays.entries import Record
-from replays.history import History, Marks, Placed
+from replays.history import Cut, History, Marks
 from replays.periods import Period
 
-_SCENE = attrgetter("scene")
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+"""Wraps long work, for a progress bar."""
+
+_SCENE, _REFUSALS, _POSITION = map(attrgetter, ("scene", "refusals", "position"))
+
+
+class _Start(Struct, frozen=True):
+    """A checkpoint to go on from, with what led to it."""
+
+    start: Checkpoint
+    outcomes: list[Outcome]
+    checkpoints: tuple[Checkpoint, ...]
+    unfit: list[int]
+
+
+def _folded(
+    history: History, run: _Start | None, cut: Cut | None, keeps: Keeps | None, progress: Progress
+) -> tuple[list[Outcome], tuple[Checkpoint, ...], Fold]:
+    if run:
+        fold, at = Fold(run.start.rules, run.start.state.copy()), run.start.position
+        outcomes, checkpoints = run.outcomes[: run.start.length], run.checkpoints
+    else:
+        fold, at, outcomes, checkpoints = Fold(history.turns[0].rules), -1, [], ()
+    # What was once accepted is played even if a mended check would now refuse it.
+    keeps = keeps or (lambda seq, refusals: seq not in history.marks.skipped)
+    due = next_due(checkpoints)
+    for seq, position, action in progress(history.placed(at + 1, cut)):
+        if len(outcomes) >= due and position > at:
+            checkpoints += (Checkpoint.of(fold, at, len(outcomes)),)
+            due = next_due(checkpoints)
+        at = position
+        outcomes.append(
+            fold.adopt(seq, action, history.turns[seq].rules)
+            if isinstance(action, RuleCorrection)
+            else fold.play(seq, action, keeps)
+        )
+    return outcomes, checkpoints, fold
 
 
 class Replay(Struct, frozen=True):
@@ -42,35 +79,59 @@ class Replay(Struct, frozen=True):
     _history: list[Outcome]
     _length: int
     _by_seq: list[Outcome | None]
+    checkpoints: tuple[Checkpoint, ...]
+    _through: int  # the position up to which it has every outcome and no more, or -1
 
     @classmethod
     def of(
         cls,
         history: History,
         last: Record[Any],
-        placed: Iterable[Placed] | None = None,
+        like: Iterable["Replay"] = (),
+        *,
+        cut: Cut | None = None,
         keeps: Keeps | None = None,
+        progress: Progress = iter,
     ) -> "Replay":
-        """Folds a history, or the `placed` part of it."""
-        fold, marks = Fold(history.turns[0].rules), history.marks
-        # What was once accepted is played even if a mended check would now refuse it.
-        keeps = keeps or (lambda seq, refusals: seq not in marks.skipped)
-        outcomes = [
-            fold.adopt(seq, action, history.turns[seq].rules)
-            if isinstance(action, RuleCorrection)
-            else fold.play(seq, action, keeps)
-            for seq, _, action in (history.placed() if placed is None else placed)
-        ]
-        marks = replace(marks, unfit=frozenset(history.unfit))
-        by_seq: list[Outcome | None] = [None] * (max(last.seq, marks.latest) + 1)
+        """Folds a history: from the latest checkpoint that one of the replays `like` it can give.
+
+        A `keeps` must decide as those replays did until the histories part.
+        """
+        whole = cut is None or not (cut.before or history.is_anchor(cut.position))
+        end = cut.position if cut else last.seq
+        starts = (r._start_for(history, end if whole else end - 1, keeps is None) for r in like)
+        run = max(filter(None, starts), key=lambda run: run.start.length, default=None)
+        outcomes, checkpoints, fold = _folded(history, run, cut, keeps, progress)
+        unfit = history.unfit.union(run.unfit if run else ())
+        by_seq: list[Outcome | None] = [None] * (max(last.seq, history.marks.latest) + 1)
         for outcome in outcomes:
             by_seq[outcome.seq] = outcome
-        conflicts = tuple(outcome for outcome in outcomes if outcome.refusals)
-        periods = tuple(
-            period for period in history.periods if not period.seq or by_seq[period.seq]
+        return cls(
+            last,
+            fold.rules,
+            fold.state,
+            tuple(filter(_REFUSALS, outcomes)),
+            replace(history.marks, unfit=frozenset(unfit)),
+            tuple(period for period in history.periods if not period.seq or by_seq[period.seq]),
+            outcomes,
+            len(outcomes),
+            by_seq,
+            checkpoints,
+            end if whole else -1,
         )
-        lists = (outcomes, len(outcomes), by_seq)
-        return cls(last, fold.rules, fold.state, conflicts, marks, periods, *lists)
+
+    def _start_for(self, history: History, end: int, skips: bool) -> "_Start | None":
+        """The last point up to `end` that this replay has in common with that history."""
+        last = min(end, history.parts_from(self.marks, skips=skips) - 1)
+        kept = self.checkpoints[: bisect_right(self.checkpoints, last, key=_POSITION)]
+        if 0 <= self._through <= last:
+            start = Checkpoint(self._through, self._length, self.rules, self.state)
+        elif kept:
+            start = kept[-1]
+        else:
+            return None
+        unfit = [by for by in self.marks.unfit if self.marks.reach[by] <= start.position]
+        return _Start(start, self._history, kept, unfit)
 
     @property
     def seq(self) -> int:
@@ -80,9 +141,19 @@ class Replay(Struct, frozen=True):
     def game(self) -> AnyGame:
         return game_of(self.rules)
 
+    @property
+    def length(self) -> int:
+        return self._length
+
     def outcomes(self) -> Iterator[Outcome]:
         """In the order of the effective history."""
         return islice(self._history, self._length)
+
+    def since_parting(self, other: "Replay") -> list[Outcome]:
+        """Its outcomes after those that the two took from one checkpoint."""
+        both = range(min(self._length, other._length))
+        shared = bisect_left(both, True, key=lambda n: self._history[n] is not other._history[n])
+        return self._history[shared : self._length]
 
     def outcome(self, seq: int) -> Outcome | None:
         # The past as corrected also holds actions that were inserted by later entries.
@@ -103,16 +174,24 @@ class Replay(Struct, frozen=True):
     def resume(self) -> Fold:
         return Fold(self.rules, self.state.copy())
 
-    def then(self, last: Record[Any], fold: Fold, more: list[Outcome], *, share: bool) -> "Replay":
+    def then(
+        self,
+        last: Record[Any],
+        fold: Fold,
+        more: list[Outcome],
+        checkpoints: tuple[Checkpoint, ...],
+        *,
+        share: bool,
+    ) -> "Replay":
         """The replay after more game actions. Only what is stored may `share` the lists."""
         history, by_seq = self._history, self._by_seq
         if not (share and len(by_seq) == self.seq + 1):
             history, by_seq = history[: self._length], by_seq[: self.seq + 1]
         history += more
         by_seq += more
-        conflicts = self.conflicts + tuple(outcome for outcome in more if outcome.refusals)
-        lists = (history, len(history), by_seq)
-        return Replay(last, fold.rules, fold.state, conflicts, self.marks, self.periods, *lists)
+        conflicts = self.conflicts + tuple(filter(_REFUSALS, more))
+        own = (history, len(history), by_seq, checkpoints, last.seq)
+        return Replay(last, fold.rules, fold.state, conflicts, self.marks, self.periods, *own)
 
     def speaking(self, words: Words) -> Words:
         return words.knowing(self.state.names())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -77,7 +78,7 @@ def _matched(old: Sequence[Move], new: Sequence[Move]) -> dict[int, int]:
 def trails(
     journal: Journal, replay: Replay, wanted: Callable[[Key], bool]
 ) -> dict[tuple[int, Key], Trail]:
-    """By the action's seq and the account. Costs a replay or two for each correction, once."""
+    """By the action's seq and the account. Each correction is worked out again, once."""
     found: dict[tuple[int, Key], Trail] = {}
     for correction, rewrites in _rewrites(journal, replay.marks.latest):
         for seq, key, old, new in rewrites:
@@ -87,15 +88,11 @@ def trails(
 
 
 def _rewrites(journal: Journal, until: int) -> Iterator[tuple[Record[Correction], list[Rewrite]]]:
-    previous = None
-    for record in journal.records[: until + 1]:
-        if not isinstance(record.action, Correction):
-            continue
-        if record.seq not in journal.revisions:
-            adjoining = previous is not None and previous.seq == record.seq - 1
-            before = previous if previous and adjoining else journal.at(record.seq - 1)
-            previous = journal.at(record.seq)
-            journal.revisions[record.seq] = list(_between(before, previous))
+    for record in takewhile(lambda record: record.seq <= until, journal.corrections):
+        with journal.working:
+            if record.seq not in journal.revisions:
+                pair = journal.at(record.seq - 1), journal.at(record.seq)
+                journal.revisions[record.seq] = list(_between(*pair))
         yield record, journal.revisions[record.seq]
 
 

@@ -3,8 +3,9 @@
 import copy
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from domain.actions import EndCampaign
+from domain.actions import Disclose, EndCampaign
 from domain.corrections import Correction
 from domain.refusals import NotFoundError
 from domain.values import Json, as_id
@@ -17,16 +18,15 @@ from projections.views import Viewer
 from replays import explanations
 from replays.explanations import Question
 from replays.journal import Journal
-from replays.publications import EVERYONE, Published
+from replays.publications import EVERYONE, rewritten
 from replays.replay import Replay
 
 
 class Sight:
     def __init__(
-        self, journal: Journal, published: Published, characters: Iterable[str], words: Words
+        self, journal: Journal, published: Replay, characters: Iterable[str], words: Words
     ) -> None:
-        self._journal, self._rewritten = journal, published.rewritten
-        self.replay = published.replay
+        self._journal, self.replay = journal, published
         self.viewer = Viewer(frozenset(characters), self.replay.state.revealed)
         self.words = self.replay.speaking(words)
 
@@ -54,8 +54,19 @@ class Sight:
 
     def events(self, after: int) -> Iterator[tuple[int, Json]]:
         """In the journal's order, so that a follower also gets what was inserted earlier on."""
+        return self._feed(range(after + 1, self.replay.seq + 1))
+
+    def latest(self, count: int) -> list[tuple[int, Json]]:
+        return list(islice(self._feed(range(self.replay.seq, 0, -1)), count))[::-1]
+
+    def messages(self) -> list[Json]:
+        """What the GM has disclosed to this viewer."""
+        told = (o.seq for o in self.replay.outcomes() if isinstance(o.action, Disclose))
+        return [event for event in map(self.event, sorted(told)) if event and "action" in event]
+
+    def _feed(self, seqs: range) -> Iterator[tuple[int, Json]]:
         publications = self._journal.publications
-        for seq in range(after + 1, self.replay.seq + 1):
+        for seq in seqs:
             event = self.event(seq)
             if publications[bisect_left(publications, seq)] == seq and (
                 event or self._changes_view(seq)
@@ -87,7 +98,7 @@ class Sight:
         return range(publication, publications[bisect_left(publications, publication) - 1], -1)
 
     def _rewrites_past(self, publication: int) -> bool:
-        if not self._rewritten.get(publication, frozenset()).isdisjoint(
+        if not rewritten(self._journal, publication).isdisjoint(
             {EVERYONE, *self.viewer.characters}
         ):
             return True
@@ -98,7 +109,7 @@ class Sight:
         return any(outcome and isinstance(outcome.action, EndCampaign) for outcome in outcomes)
 
     def _changes_view(self, publication: int) -> bool:
-        return self._rewrites_past(publication) or any(map(self.event, self._window(publication)))
+        return any(map(self.event, self._window(publication))) or self._rewrites_past(publication)
 
     def _head(self) -> str | None:
         """The hash of the last publication that changed this view. Any later one is hidden."""
@@ -144,10 +155,8 @@ class Sight:
         outcome = self.replay.outcome(seq)
         if outcome is None:
             return {"postings": [], "why_not": []}
-        seen = (
-            p for p in outcome.postings if self.viewer.sees_books_of(p.character, outcome.partners)
-        )
-        heard = (n for n in outcome.notices if n.account and views.hears(n, outcome, self.viewer))
+        seen, notices = views.perceived(outcome, self.viewer)
+        heard = (notice for notice in notices if notice.account)
         return {
             "postings": [self._posting(outcome, posting) for posting in seen],
             "why_not": [self._cause(outcome) | documents.notice(n, self.words) for n in heard],

@@ -14,7 +14,6 @@ from domain.refusals import NotFoundError
 from domain.values import Json, as_id
 from projections.accounts import unknown_id
 from projections.views import Viewer
-from replays.publications import Published, published
 
 
 @command()
@@ -49,16 +48,15 @@ def report(
     characters = tuple(map(as_id, characters))
     if stranger := next((key for key in characters if key not in present.state.characters), None):
         raise NotFoundError(unknown_id(present.state, stranger, "character"))
-    whole = Published(present, published(journal).rewritten)
     if chronicle:
         viewer = Viewer(frozenset(characters), present.state.revealed)
-        terminal.show(reports.chronicle(journal, whole, viewer, layout, words), _print)
+        terminal.show(reports.chronicle(journal, present, viewer, layout, words), _print)
         return
     readers = [] if public else reports.unplayed(present, [])
     if characters:
         readers = [(", ".join(present.state.names()[key] for key in characters), characters)]
     document = reports.scene(
-        journal, whole, present.state.scene if scene is None else scene, readers, layout, words
+        journal, present, present.state.scene if scene is None else scene, readers, layout, words
     )
     terminal.show(document | {"public": []} if characters else document, _print)
 

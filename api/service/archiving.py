@@ -15,7 +15,7 @@ from projections.fold import FoldError
 from replays import archives
 from replays.entries import DamagedError, Request
 from replays.files.journals import parse_journal
-from replays.journal import Progress
+from replays.replay import Progress
 from replays.table.directory import STREAM, journal_stream
 
 

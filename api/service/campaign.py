@@ -4,19 +4,21 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Self
+from typing import Self, TypeVar
 
-from api.service.database import Database
+from api.service.database import WORKERS, Database
 from api.service.shelf import Shelf
 from replays import publications
 from replays.drafts import caught_up
 from replays.entries import DamagedError, unseal
 from replays.journal import Journal
-from replays.publications import Published
+from replays.replay import Replay
 from replays.store import Store
 from replays.table.directory import journal_stream, table_stream
 from replays.table.events import TableEvent
 from replays.table.table import Table
+
+T = TypeVar("T")
 
 
 def read_table(store: Store, campaign_id: str) -> Table:
@@ -39,6 +41,7 @@ class Campaign(Shelf):
         self.streams = Counter[str | None]()  # that are open, by token
         self.on_change: Callable[[Campaign], None] = lambda campaign: None
         self._news: asyncio.Event | None = None
+        self._threads = asyncio.Semaphore(WORKERS - 2)
 
     def news(self) -> asyncio.Event:
         """An event that is set at the next change. Take it before looking, to miss none."""
@@ -54,9 +57,14 @@ class Campaign(Shelf):
         self.wake()
         self.on_change(self)
 
-    async def published(self) -> Published:
+    async def work(self, job: Callable[[], T]) -> T:
+        """Runs slow reading in a thread. With its one write, a campaign still leaves one free."""
+        async with self._threads:
+            return await self.database.work(job)
+
+    async def published(self) -> Replay:
         found = publications.at_hand(self.journal)
-        return found or await self.database.work(partial(publications.published, self.journal))
+        return found or await self.work(partial(publications.published, self.journal))
 
     @classmethod
     async def load(cls, database: Database, campaign_id: str) -> Self:

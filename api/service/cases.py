@@ -7,7 +7,6 @@ from domain.refusals import NotFoundError
 from domain.values import Json
 from replays import explanations
 from replays.differences import Difference
-from replays.publications import published
 from replays.replay import Replay
 from replays.sight import Sight
 from replays.table.table import Dispute
@@ -51,7 +50,7 @@ def for_others(visit: Visit, dispute: Dispute, summary: Json) -> Json:
     publications, asked = journal.publications, opened.question
 
     def arithmetic(publication: int) -> Json:
-        sight = Sight(journal, published(journal, publication), visit.characters, visit.words)
+        sight = Sight(journal, journal.at(publication), visit.characters, visit.words)
         if asked is None:
             return sight.explain_action(opened.target or 0)
         try:

@@ -83,7 +83,7 @@ async def declare(
     visit: Visit, number: int, character: str, wanted: Declaration, *, lenient: bool = False
 ) -> Json:
     known, character = await visit.known(), as_id(character)
-    partner = (await visit.campaign.published()).replay.state.partners.get(character)
+    partner = (await visit.campaign.published()).state.partners.get(character)
 
     def read_orders() -> tuple[tuple[Json, ...], list[Refusal]]:
         _author(visit, Orders(visit, known, number), known, character)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from api.service.errors import BusyError
@@ -40,9 +41,13 @@ async def after(visit: Visit, seq: int, limit: int) -> list[tuple[int, Json]]:
     else:
         seen = (await visit.sight()).events(seq)
         events = ((n, {"id": cursor_at(visit, n)} | event) for n, event in seen)
-    if visit.journal.present.seq - seq <= _CHUNK:
+
+    def take() -> list[tuple[int, Json]]:
         return list(islice(events, limit))
-    return await visit.work(lambda: list(islice(events, limit)))
+
+    if visit.journal.present.seq - seq <= _CHUNK:
+        return take() if visit.caller.is_gm else await visit.glance(take)
+    return await visit.work(take)
 
 
 async def page(visit: Visit, cursor: str | None, limit: int) -> Json:
@@ -59,9 +64,11 @@ async def page(visit: Visit, cursor: str | None, limit: int) -> Json:
 
 async def latest(visit: Visit, count: int) -> list[Json]:
     """The last events that the caller may see, however many hidden ones lie between them."""
-    last = visit.journal.present.seq
-    start = max(0, last - count) if visit.caller.is_gm else 0
-    return [event for _, event in (await after(visit, start, last))[-count:]]
+    if visit.caller.is_gm:
+        found = await after(visit, max(0, visit.journal.present.seq - count), count)
+        return [event for _, event in found]
+    found = await visit.work(partial((await visit.sight()).latest, count))
+    return [{"id": cursor_at(visit, seq)} | event for seq, event in found]
 
 
 def check_room(visit: Visit) -> None:

@@ -133,9 +133,9 @@ class Ledger(Shelf):
         name = table.players[issued.id].name if issued.role == "player" else issued.name
         return Caller(issued.role, name, campaign_id, issued.id, digest)
 
-    async def work(self, caller: Caller, job: Callable[[], T], campaign: str | None = None) -> T:
+    async def work(self, caller: Caller, job: Callable[[], T]) -> T:
         """Runs something slow in a thread, within the caller's share of them."""
-        async with self.shares.lane(caller, campaign):
+        async with self.shares.lane(caller):
             return await self.database.work(job)
 
     async def reset_operator_token(self) -> str:

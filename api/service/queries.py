@@ -64,7 +64,7 @@ async def state(visit: Visit, when: Moment = NOW) -> tuple[Json, str]:
     """The state, and its ETag."""
     if isinstance(view := await _then(visit, when), Replay):
         return view.document(visit.words), str(view.seq)
-    seen = view.state()
+    seen = await visit.glance(view.state)
     return seen, "v" + sha256(msgspec.json.encode(seen)).hexdigest()[:31]
 
 

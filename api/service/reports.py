@@ -5,7 +5,7 @@ from api.texts import reports
 from api.texts.reports import Layout
 from domain.values import Json
 from projections.views import Viewer
-from replays.publications import Published
+from replays.replay import Replay
 
 
 async def scene(visit: Visit, number: int, layout: Layout, *, preview: bool = False) -> Json:
@@ -18,7 +18,7 @@ async def scene(visit: Visit, number: int, layout: Layout, *, preview: bool = Fa
     )
     if visit.caller.is_gm:
         readers = [(player.name, player.characters) for player in visit.table.players.values()]
-        readers += reports.unplayed(published.replay, readers)
+        readers += reports.unplayed(published, readers)
     document = await visit.work(
         lambda: reports.scene(visit.journal, published, number, readers, layout, visit.words)
     )
@@ -29,14 +29,11 @@ async def scene(visit: Visit, number: int, layout: Layout, *, preview: bool = Fa
 
 async def chronicle(visit: Visit, layout: Layout) -> Json:
     published = await _published(visit, whole=visit.caller.is_gm)
-    viewer = Viewer(
-        frozenset(visit.characters), visit.caller.is_gm or published.replay.state.revealed
-    )
+    viewer = Viewer(frozenset(visit.characters), visit.caller.is_gm or published.state.revealed)
     return await visit.work(
         lambda: reports.chronicle(visit.journal, published, viewer, layout, visit.words)
     )
 
 
-async def _published(visit: Visit, *, whole: bool) -> Published:
-    published = await visit.campaign.published()
-    return Published(visit.journal.present, published.rewritten) if whole else published
+async def _published(visit: Visit, *, whole: bool) -> Replay:
+    return visit.journal.present if whole else await visit.campaign.published()

@@ -6,7 +6,6 @@ import time
 from weakref import WeakValueDictionary
 
 from api.service.callers import Caller
-from api.service.database import WORKERS
 from api.service.errors import BusyError
 
 BURST_SECONDS = 5
@@ -42,11 +41,11 @@ class Shares:
     def __init__(self, rate_limit: float) -> None:
         self.requests = Allowance(rate_limit, BURST_SECONDS, "rate_limited")
         self.storage = Allowance(DAILY_BYTES / _DAY, _DAY, "storage_share")
-        self._lanes: WeakValueDictionary[Key, asyncio.Semaphore] = WeakValueDictionary()
+        self._lanes: WeakValueDictionary[Key, asyncio.Lock] = WeakValueDictionary()
 
-    def lane(self, caller: Caller, campaign: str | None = None) -> asyncio.Semaphore:
+    def lane(self, caller: Caller, campaign: str | None = None) -> asyncio.Lock:
         """Held during slow work, so that a token's requests wait for each other, not for others."""
         key = (campaign or caller.campaign, caller.id or caller.role)
         if (lane := self._lanes.get(key)) is None:
-            lane = self._lanes[key] = asyncio.Semaphore(WORKERS // 2 if caller.is_gm else 1)
+            lane = self._lanes[key] = asyncio.Lock()
         return lane

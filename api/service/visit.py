@@ -16,6 +16,7 @@ from domain.wording import Words
 from replays.drafts import Draft
 from replays.entries import Record, Request, Stamp, Stream
 from replays.journal import Journal
+from replays.publications import is_settled
 from replays.replay import Replay
 from replays.sight import Sight
 from replays.table.directory import journal_stream, table_stream
@@ -94,9 +95,7 @@ class Visit:
 
     async def known(self) -> Replay:
         """The campaign as far as the caller may know of it."""
-        return (
-            self.journal.present if self.caller.is_gm else (await self.campaign.published()).replay
-        )
+        return self.journal.present if self.caller.is_gm else await self.campaign.published()
 
     def require_expected_seq(self) -> None:
         seq = self.journal.present.seq
@@ -104,7 +103,12 @@ class Visit:
             raise StaleError.of("stale", seq=seq)
 
     async def work(self, job: Callable[[], T]) -> T:
-        return await self.ledger.work(self.holder, job, self.campaign.id)
+        async with self.ledger.shares.lane(self.holder, self.campaign.id):
+            return await self.campaign.work(job)
+
+    async def glance(self, job: Callable[[], T]) -> T:
+        """For a look through a player's eyes, which is quick unless it meets a new correction."""
+        return job() if is_settled(self.journal) else await self.work(job)
 
     def draft(self, change: Change) -> Draft:
         return change.draft(journal_stream(self.campaign.id), self.journal)

@@ -13,10 +13,11 @@ from domain.corrections import Correction
 from domain.values import Json, Value
 from domain.wording import Words
 from projections import views
+from projections.cast import mentions
 from projections.fold import Outcome
 from projections.views import Viewer
 from replays.journal import Journal
-from replays.publications import EVERYONE, Published
+from replays.publications import EVERYONE, rewritten
 from replays.replay import Replay
 
 Reader = tuple[str, Sequence[str]]
@@ -55,22 +56,41 @@ def _lines(outcome: Outcome, viewer: Viewer, replay: Replay, words: Words) -> li
     return [*deadline, *narration.blocks(event, replay.game, words)]
 
 
-def _asides(
-    journal: Journal, published: Published, viewer: Viewer, words: Words
-) -> dict[int, list[Line]]:
-    """By scene: the public notes of corrections, and word that the reader's past has changed."""
-    replay, asides, scene = published.replay, defaultdict(list), 0
-    for record in journal.records[1 : replay.seq + 1] if replay.marks.latest else ():
-        outcome, written = replay.outcome(record.seq), record.action
-        if not isinstance(written, Correction):
-            scene = outcome.scene if outcome else scene
-        elif written.public_note and not outcome and record.seq not in replay.marks.voided:
-            asides[scene].append(written.public_note)
-        if not published.rewritten.get(record.seq, frozenset()).isdisjoint(
-            {EVERYONE, *viewer.characters}
-        ):
-            asides[scene].append(words.say("report.history_changed"))
-    return {number: [*map(Paragraph, dict.fromkeys(texts))] for number, texts in asides.items()}
+class _Asides:
+    """By scene: the public notes of corrections, and the publications that brought any."""
+
+    def __init__(self, journal: Journal, replay: Replay) -> None:
+        self._journal, self._by_scene = journal, defaultdict[int, list[str | int]](list)
+        scene = 0
+        for record in journal.records[1 : replay.seq + 1] if replay.marks.latest else ():
+            outcome, written = replay.outcome(record.seq), record.action
+            if not isinstance(written, Correction):
+                scene = outcome.scene if outcome else scene
+            elif written.public_note and not outcome and record.seq not in replay.marks.voided:
+                self._by_scene[scene].append(written.public_note)
+            if record.seq in journal.correcting:
+                self._by_scene[scene].append(record.seq)
+
+    def of(self, scene: int, viewer: Viewer, words: Words) -> list[Line]:
+        """Word that the past has changed goes only to those whose past it is."""
+        eyes = {EVERYONE, *viewer.characters}
+        texts = (
+            aside if isinstance(aside, str) else words.say("report.history_changed")
+            for aside in self._by_scene.get(scene, ())
+            if isinstance(aside, str) or not eyes.isdisjoint(rewritten(self._journal, aside))
+        )
+        return [*map(Paragraph, dict.fromkeys(texts))]
+
+
+def _by_character(outcomes: Sequence[Outcome]) -> dict[str, set[int]]:
+    """For each character, which of them name it or its partner. Only those can be private to it."""
+    found = defaultdict(set)
+    for n, outcome in enumerate(outcomes):
+        named = {key for key, _, _ in mentions(outcome.action)}
+        for key in named.union(entry.character for entry in outcome.postings + outcome.notices):
+            found[key].add(n)
+            found[outcome.partners.get(key, key)].add(n)
+    return found
 
 
 def _title(start: Outcome, words: Words) -> str:
@@ -81,35 +101,35 @@ def _title(start: Outcome, words: Words) -> str:
 
 def scene(
     journal: Journal,
-    published: Published,
+    replay: Replay,
     number: int,
     readers: Sequence[Reader],
     layout: Layout,
     words: Words,
 ) -> Json:
     """A private message leaves out what the public post says."""
-    replay = published.replay
     words = replay.speaking(words)
     title = _title(replay.scene_start(number), words) if number else labels.scene_title(None, words)
+    outcomes, asides = replay.scene(number), _Asides(journal, replay)
+    concerning = _by_character(outcomes)
 
-    def story(characters: Sequence[str]) -> list[list[Line]]:
+    def story(characters: Sequence[str], places: Iterable[int]) -> dict[int, list[Line]]:
         viewer = Viewer(frozenset(characters), replay.state.revealed)
-        asides = _asides(journal, published, viewer, words).get(number, [])
-        return [
-            *(_lines(outcome, viewer, replay, words) for outcome in replay.scene(number)),
-            asides,
-        ]
+        told = {n: _lines(outcomes[n], viewer, replay, words) for n in places}
+        return told | {len(outcomes): asides.of(number, viewer, words)}
 
-    public = story(())
+    public = story((), range(len(outcomes)))
 
     def message(name: str, characters: Sequence[str]) -> Iterator[Line]:
         yield Heading(words.say("report.private", title=title, name=name))
-        both = zip(story(characters), public, strict=True)
-        yield from _or_nothing(
-            [line for own, told in both for line in own if line not in told], words
-        )
+        own = story(characters, sorted({n for key in characters for n in concerning.get(key, ())}))
+        private = [line for n, lines in own.items() for line in lines if line not in public[n]]
+        yield from _or_nothing(private, words)
 
-    post = [Heading(title), *_or_nothing([line for told in public for line in told], words)]
+    post = [
+        Heading(title),
+        *_or_nothing([line for told in public.values() for line in told], words),
+    ]
     return {
         "scene": number,
         "format": layout.format,
@@ -130,11 +150,10 @@ def _or_nothing(lines: list[Line], words: Words) -> list[Line]:
 
 
 def chronicle(
-    journal: Journal, published: Published, viewer: Viewer, layout: Layout, words: Words
+    journal: Journal, replay: Replay, viewer: Viewer, layout: Layout, words: Words
 ) -> Json:
-    replay = published.replay
     words = replay.speaking(words)
-    asides = _asides(journal, published, viewer, words)
+    asides = _Asides(journal, replay)
     lines: list[Line] = [Heading(journal.created.name)]
     if (viewer.characters or viewer.revealed) and not replay.state.revealed:
         lines.append(Paragraph(words.say("report.has_secrets")))
@@ -142,5 +161,5 @@ def chronicle(
         outcomes = replay.scene(number)
         lines += [Heading(_title(outcomes[0], words), 2)] if number else []
         lines += [line for outcome in outcomes for line in _lines(outcome, viewer, replay, words)]
-        lines += asides.get(number, [])
+        lines += asides.of(number, viewer, words)
     return {"format": layout.format, "parts": layout.parts(lines)}

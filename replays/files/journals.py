@@ -10,7 +10,8 @@ from replays.bouts import Contest, from_script
 from replays.drafts import Draft
 from replays.entries import Stamp
 from replays.files import source
-from replays.journal import Journal, Progress
+from replays.journal import Journal
+from replays.replay import Progress
 from replays.sheets import usual_rules
 
 

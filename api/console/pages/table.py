@@ -60,7 +60,6 @@ async def _own_page(page: Page, visit: Visit, known: Replay) -> ASGIResponse:
             form = forms[character] = order_form(page, known, character, declared, visit.characters)
             if await declare(visit, form, page.shown_number(), character):
                 return page.redirect(page.url())
-    events = [event for _, event in await feeds.after(visit, 0, 10**9)]
     return page.render(
         "player.html",
         state=state,
@@ -68,8 +67,8 @@ async def _own_page(page: Page, visit: Visit, known: Replay) -> ASGIResponse:
         orders=orders,
         forms=forms,
         sheets={key: await queries.character(visit, key) for key in state["characters"]},
-        messages=[e for e in events if e.get("action", {}).get("type") == "disclose"][::-1],
-        events=events[: -RECENT_EVENTS - 1 : -1],
+        messages=(await visit.work((await visit.sight()).messages))[::-1],
+        events=(await feeds.latest(visit, RECENT_EVENTS))[::-1],
         battles=[
             b for b in await visit.work(lambda: battles.listing(visit)) if b["status"] == "running"
         ],
