@@ -142,7 +142,8 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        raise ConflictError.of("port_in_use", host=host, port=port, cause=error.strerror) from None
+        cause = str(error.strerror).partition(" (while")[0]  # Python adds the address once more
+        raise ConflictError.of("port_in_use", host=host, port=port, cause=cause) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

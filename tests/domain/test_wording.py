@@ -9,6 +9,7 @@ from domain.rules import shipped_names
 from domain.spelling import bare
 from domain.wording import LANGUAGES, Words, catalog, keyword
 from projections.games import resolve_rules
+from tests.support.server import ROOT
 
 TRANSLATIONS = [language for language in LANGUAGES if language != "en"]
 
@@ -89,3 +90,10 @@ def test_a_term_reads_into_its_id(text, vocabulary, expected):
 def test_the_first_spelling_is_shown():
     assert Words("ko").term("activity", "outing") == "외출"
     assert Words("ja").term("class", "saber") == "セイバー"
+
+
+def test_every_refusal_is_named_in_a_test():
+    """Clients rely on a code, and one that no test names could change or die unnoticed."""
+    tests = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("*.py"))
+    codes = {key.removeprefix("refusal.") for key in catalog("en") if key.startswith("refusal.")}
+    assert {code for code in codes if f'"{code}"' not in tests} == set()

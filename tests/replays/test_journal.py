@@ -25,4 +25,5 @@ def test_a_fault_in_the_fold_is_reported_as_ours(monkeypatch):
     monkeypatch.setattr(secrecy, "_in_daylight", lambda war, region: {}[region])
     with pytest.raises(FoldError) as caught:
         Journal.load(lines)
+    assert caught.value.refusals[0].code == "fold_failed"
     assert "your data is sound" in Words().refusal(caught.value.refusals[0])

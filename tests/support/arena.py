@@ -11,11 +11,12 @@ from random import Random
 
 import pytest
 
+from domain.patches import plain
 from domain.reading import read
 from domain.refusals import RefusedError
 from domain.wording import Words
 from projections import documents
-from replays.bouts import Contest, plain
+from replays.bouts import Contest
 from tests.support.driver import TEAMS, War, side
 
 BUDGETS = ["servants.stat_points", "servants.skill_points", "builds.points"]

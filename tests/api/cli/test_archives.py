@@ -38,6 +38,8 @@ def changed(seq):
         ([*LINES[:25], LINES[26], LINES[25], *LINES[27:]], "entry_missing", 25),
         ([*LINES[:25], LINES[25][:99]], "entry_unreadable", 25),
         (LINES[:25], "head_missing", 24),
+        ([*LINES[:25], rehashed(LINES[25].replace(b'"battle"', b'"siege"'))], "entry_unknown", 25),
+        ([*LINES[:25], rehashed(LINES[25].replace(b'"azure"', b'"a/b"'))], "entry_invalid", 25),
     ],
 )
 def test_damage_is_found_and_named(lines, code, seq):

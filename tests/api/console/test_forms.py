@@ -3,8 +3,10 @@
 from random import Random
 
 import pytest
+from markupsafe import escape
 
 from api.console.page import OWN_ROWS
+from domain.wording import Words
 from tests.support import scenarios
 from tests.support.browsing import console, forms_of
 from tests.support.mangling import LONGER, SCRAPS
@@ -76,4 +78,20 @@ def test_repeated_rows_count_once_and_too_many_are_refused(table):
 
         assert forms_of(repeated(50).text)["orders seoyeon"]["/actions#"] == ["0"]
         refused = repeated(200)
-        assert refused.status_code == 400 and f"more than {OWN_ROWS} rows" in refused.text
+        assert (
+            refused.status_code == 400 and worded("too_many_rows", limit=OWN_ROWS) in refused.text
+        )
+
+
+def worded(code, **params):
+    return escape(Words().say(f"refusal.{code}", **params))
+
+
+def test_a_post_needs_a_session_its_token_and_a_form(table):
+    server, home, tokens = table
+    with console(server, tokens["player"]) as client:
+        assert worded("bad_csrf") in client.post(home, data={"_csrf": "old"}).text
+        broken = client.post(home, content=b"\xff", headers={"Sec-Fetch-Site": "same-origin"})
+        assert broken.status_code == 400 and worded("bad_request", cause="") in broken.text
+        client.cookies.clear()
+        assert worded("signed_out") in client.get(home).text

@@ -119,6 +119,7 @@ def test_a_token_has_a_share_of_the_disk(alone, tmp_path):
         greedy.send("PUT", f"{battle}/cards/seoyeon", hand(n)).status_code for n in range(1, 8)
     ]
     assert statuses == [200] * 4 + [429] * 3
+    assert greedy.put(f"{battle}/cards/seoyeon", hand(8), 429)["code"] == "storage_share"
     modest.put(f"{battle}/cards/crimson", {"plays": [{"card": "magic"}]})
     assert len(alone.server.operator.send("GET", "/backup").content) < 1.5 * DAILY_BYTES
 

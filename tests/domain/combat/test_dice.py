@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 
+from domain.patches import plain
 from domain.reading import read
 from domain.refusals import RefusedError
-from replays.bouts import Contest, from_evidence, plain
+from replays.bouts import Contest, from_evidence
 from tests.support.driver import War, master, phantasm, servant, side
 
 PHANTASMS = [

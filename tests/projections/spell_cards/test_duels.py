@@ -245,3 +245,20 @@ def test_a_sessions_awards(success, points, sp, spent, fifth):
     war.do("start_scene")
     assert war["pc"]["tokens"] == 5
     assert war.do("end_session", success=success).changes("sp") == {"pc": sp}
+
+
+def test_what_belongs_in_a_duel_is_refused_outside_it_and_the_reverse():
+    war = seated([SPARE])
+    war.do("add_duelist", id="onlooker", max_sp=400, stats=STATS)
+    assert war.refused("roll_order", actor="onlooker", roll=[3, 3]).code == "not_dueling"
+    assert war.refused("add_card", actor="pc", card=card()).code == "in_a_duel"
+    assert War({"type": "start_scene"}, rules=RULES).refused("end_duel").code == "no_duel"
+
+
+def test_no_more_cards_are_played_than_were_declared():
+    war = seated([SPARE], [SPARE])
+    for key, count in (("pc", 0), ("npc", 1)):
+        war.do("declare_cards", actor=key, count=count)
+        war.do("roll_order", actor=key, roll=[3, 3])
+    turns(war, "pc")
+    assert war.refused("activate_card", actor="pc", card="spare").code == "no_cards_left"
