@@ -6,7 +6,7 @@ from contextlib import closing
 
 from benchmarks import yardsticks
 from benchmarks.report import best_seconds, figure
-from replays.journal import Journal
+from replays.journal.journal import Journal
 from replays.store import SQLiteStore
 
 

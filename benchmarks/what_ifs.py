@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.posting import timed
 from benchmarks.report import best_seconds, figure, seconds
-from replays.decoding import read_action
-from replays.journal import Journal
-from replays.replay import Replay
-from replays.what_if import what_if
+from replays.corrections.what_if import what_if
+from replays.journal.decoding import read_action
+from replays.journal.journal import Journal
+from replays.journal.replay import Replay
 from tests.support.server import Server
 
 EVENTS = 5_000

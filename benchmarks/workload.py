@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import count
 
-from replays.campaigns import begin
-from replays.entries import Stamp
+from replays.files.campaigns import begin
+from replays.journal.entries import Stamp
 from replays.store import SQLiteStore
 from tests.support.generator import random_war
 

@@ -11,8 +11,8 @@ from eventsourcing.domain import Aggregate, event
 from litestar import Litestar, post
 
 from projections.games import GAMES
-from replays.decoding import action_type
-from replays.entries import Entry
+from replays.journal.decoding import action_type
+from replays.journal.entries import Entry
 from replays.store import TABLE
 
 

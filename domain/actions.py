@@ -38,6 +38,11 @@ class Action(Value, frozen=True, kw_only=True, tag_field="type"):
     def type(self) -> str:
         return str(self.__struct_config__.tag)
 
+    @property
+    def actors(self) -> tuple[str, ...]:
+        """Who does it, and so may declare it."""
+        return (getattr(self, "actor", ""),)
+
 
 def joined_waivers(one: Words, other: Words) -> Words:
     """For an action that gets its waivers from two requests."""

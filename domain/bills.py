@@ -27,7 +27,7 @@ class Bill(Struct, frozen=True):
 
 
 def fault(code: str, rule: str, pointer: str, /, **params: Any) -> Refusal:
-    """The GM may waive any rule of a sheet."""
+    """A broken rule that the GM may waive, as any rule of a sheet is."""
     return Refusal(code, params, pointer, rule, waivable=True)
 
 

@@ -64,3 +64,13 @@ def located(prefix: str, index: int | None = None) -> Iterator[None]:
         if index is not None:
             error.index = index
         raise
+
+
+def shortfall(
+    character: str, account: str, cost: int, has: int, rule: str, pointer: str = ""
+) -> list[Refusal]:
+    """The refusal, if any, of a cost that a balance does not cover."""
+    if cost <= max(has, 0):
+        return []
+    params = {"character": character, "account": account, "needs": cost, "has": has}
+    return [Refusal("not_enough", params, pointer, rule, waivable=True)]

@@ -9,21 +9,34 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
+from domain.input.spelling import bare
 from domain.refusals import Refusal
-from domain.spelling import bare
 from domain.values import Json
 
 LANGUAGES = ("en", "ko", "ja")
 LONGEST_TERM = 200
+
+Caution = tuple[str, Json]
+"""The key of a warning's words, and their parameters."""
+
+_FOLDERS = [files("domain") / "words"]
+
+
+def include(folder: Traversable) -> None:
+    """Adds the words that a package above this one keeps, in the same layout."""
+    _FOLDERS.append(folder)
+    catalog.cache_clear()
+    spellings.cache_clear()
 
 
 @cache
 def catalog(language: str) -> Json:
     """Every text of a language by its dotted key. A term may be a list: the first is shown."""
     texts: Json = {}
-    for path in (files("domain") / "words" / language).iterdir():
+    for path in (path for folder in _FOLDERS for path in (folder / language).iterdir()):
         texts |= _flatten(tomllib.loads(path.read_text(encoding="utf-8")))
     return texts
 

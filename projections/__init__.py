@@ -1,5 +1,5 @@
 """The fold that derives balances from actions, and what each viewer may see of it."""
 
-from projections.book import Posting
+from projections.engine.book import Posting
 
 __all__ = ["Posting"]

@@ -2,10 +2,10 @@
 
 import msgspec
 
-from domain import rules as rule_sets
-from domain.rules import RuleSet
+from domain.rules import rule_set as rule_sets
+from domain.rules.rule_set import RuleSet
 from domain.values import Json
-from projections.game import AnyGame
+from projections.engine.game import AnyGame
 from projections.grail.game import GrailWar
 from projections.spell_cards.game import GensouEngi
 

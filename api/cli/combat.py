@@ -12,12 +12,13 @@ from api.cli.terminal import Terminal, command, safe
 from api.texts import labels, markup, narration
 from domain.refusals import MalformedError
 from domain.values import Json
-from projections import documents
-from projections.game import AnyGame
+from projections.engine.game import AnyGame
 from projections.games import resolve_rules
-from replays import bouts, sheets
+from projections.views import documents
 from replays.files.journals import play_script
 from replays.files.source import open_source
+from replays.queries import sheets
+from replays.scenes import battles
 
 
 @command()
@@ -66,13 +67,15 @@ def _bill(terminal: Terminal, result: Json) -> None:
 def fight(terminal: Terminal, file: Path, seq: int | None, steps: bool) -> None:
     """Play the battle in a file of sheets and cards."""
     if seq is None:
-        journal, contest = play_script(open_source(file))
+        journal, played = play_script(open_source(file))
         seq = journal.present.seq
     else:
         journal = opened(terminal, file)
-        contest = bouts.from_evidence(journal, seq)
+        played = battles.from_evidence(journal, seq)
     words = terminal.words = journal.present.speaking(terminal.words)
-    document = contest.bout.document(words) | {"action": to_builtins(journal.records[seq].action)}
+    document = played.calculator.document(words) | {
+        "action": to_builtins(journal.records[seq].action)
+    }
     document |= documents.effects(journal.present.outcome(seq), words)
     terminal.show(document, partial(_log, steps=steps, game=journal.game))
 

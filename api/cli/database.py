@@ -13,9 +13,10 @@ from api.service import archiving, founding
 from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.settings import Settings, default_database
+from api.service.storage import backups
 from domain.refusals import MalformedError
 from domain.values import Json
-from replays import archives, backups
+from replays.files import archives
 from replays.files.source import read_bytes
 from replays.files.writing import check_apart, write_file
 from replays.store import is_postgres, open_store

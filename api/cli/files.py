@@ -10,16 +10,17 @@ from api.cli.database import out_option
 from api.cli.terminal import Terminal, command
 from api.service.posting import Batch
 from api.texts import spreadsheets
-from domain.reading import read
-from replays import archives, explanations
-from replays.decoding import read_actions
-from replays.differences import Difference
+from domain.input.reading import read
+from replays.corrections.differences import Difference
+from replays.corrections.what_if import under, what_if
+from replays.files import archives
 from replays.files.journals import open_journal
 from replays.files.source import Source, open_source, read_bytes
 from replays.files.writing import write_file
-from replays.journal import Journal
-from replays.replay import Replay
-from replays.what_if import under, what_if
+from replays.journal.decoding import read_actions
+from replays.journal.journal import Journal
+from replays.journal.replay import Replay
+from replays.queries import explanations
 
 FILE = click.Path(path_type=Path)
 SEQ = click.IntRange(0)

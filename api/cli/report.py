@@ -12,8 +12,8 @@ from api.texts.markup import Format
 from api.texts.reports import Layout
 from domain.refusals import NotFoundError
 from domain.values import Json, as_id
-from projections.accounts import unknown_id
-from projections.views import Viewer
+from projections.engine.ids import unknown_id
+from projections.views.viewers import Viewer
 
 
 @command()

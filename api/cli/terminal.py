@@ -21,8 +21,8 @@ from rich.text import Text
 from domain.refusals import LedgerError, Refusal
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
-from projections import documents
-from replays.correcting import UnresolvedError
+from projections.views import documents
+from replays.corrections.accepting import UnresolvedError
 from replays.files.writing import check_apart
 from replays.store import is_postgres
 from replays.store.sqlite import companions, path_of

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from domain.values import Json
 from domain.wording import Words, spellings
-from replays.replay import Replay
+from replays.journal.replay import Replay
 
 Options = list[tuple[str, str]]
 """Each value, with its label."""
@@ -32,7 +32,7 @@ class Choices:
     def terms(self, vocabulary: str, values: Iterable[str] | None = None) -> Options:
         """The rule set's own list where it has one, so that house items and skills are offered."""
         if values is None and self._known and vocabulary == "account":
-            values = self._known.game.accounts
+            values = self._known.game.balances
         if values is None and self._known:
             table = getattr(self._known.rules, f"{vocabulary}s", None)
             values = table if isinstance(table, dict) else None

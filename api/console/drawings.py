@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from domain.values import Json
-from replays.replay import Replay
+from replays.journal.replay import Replay
 
 WIDTH, HEIGHT, MARGIN = 320, 150, 26
 MOST_SCENES = 60

@@ -22,17 +22,17 @@ from api.console.choices import Choices
 from api.console.filling import Posted, check_size
 from api.console.forms import Form
 from api.http import observing, problems
-from api.http.call import MIB, Call
+from api.http.request import MIB, ApiRequest
 from api.http.routing import PRIVATE
+from api.service.access import Access
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
-from api.service.visit import Visit
 from api.texts import differences, labels, narration
 from domain.refusals import MalformedError
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
-from replays import entries
-from replays.replay import Replay
+from replays.journal import entries
+from replays.journal.replay import Replay
 
 CAMPAIGN = "/c/{id}"
 GM_ROWS, OWN_ROWS = 1_500, 120
@@ -51,7 +51,7 @@ _templates = jinja2.Environment(
 _templates.filters["section"] = lambda rule: rule.partition(".")[0]
 
 
-class Page(Call):
+class Page(ApiRequest):
     def __init__(self, request: Request[Any, Any, Any], max_body: int) -> None:
         super().__init__(request, max_body)
         self.params = request.query_params
@@ -116,27 +116,29 @@ class Page(Call):
             else None
         )
 
-    async def enter(self, *, gm: bool = False) -> tuple[Visit, Replay]:
-        """The visit, and the campaign as far as its caller may know it."""
-        visit = await self.gm_visit() if gm else await self.visit()
-        known = await visit.known()
-        self.words = visit.words = known.speaking(self.words)
-        self.choices = Choices(self.words, known, None if visit.caller.is_gm else visit.characters)
+    async def enter(self, *, gm: bool = False) -> tuple[Access, Replay]:
+        """The access, and the campaign as far as its caller may know it."""
+        access = await self.gm_access() if gm else await self.access()
+        known = await access.known()
+        self.words = access.words = known.speaking(self.words)
+        self.choices = Choices(
+            self.words, known, None if access.caller.is_gm else access.characters
+        )
         scene = known.game.scene(known.state) if known.state.scene else None
         self.context = {
-            "campaign": visit.journal.created.name,
-            "caller": visit.caller,
+            "campaign": access.journal.created.name,
+            "caller": access.caller,
             "game": known.game,
             "scene": scene,
             "ended": known.state.ended,
-            "has_arena": known.game.arena(known.rules) is not None,
+            "has_arena": known.game.battle_system(known.rules) is not None,
             "told": lambda action: narration.told(action, known.game, self.words),
             "sheet_lines": partial(narration.sheet, game=known.game, words=self.words),
             "rule_line": partial(differences.rule_line, words=self.words),
             "other_rows": partial(differences.other_rows, words=self.words),
             "moves": partial(narration.moves, words=self.words),
         }
-        return visit, known
+        return access, known
 
     def form(
         self,

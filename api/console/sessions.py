@@ -29,7 +29,7 @@ async def _holder(ledger: Ledger, campaign: str, token_id: str) -> tuple[Caller,
         chosen = ledger.settings.admin_token
         digest = token_hash(chosen) if chosen else ledger.directory.operator_hash
         return (OPERATOR, digest) if digest else None
-    table = await ledger.table(campaign)
+    table = await ledger.administration(campaign)
     record = table and table.tokens.get(token_id)
     caller = record and await ledger.holder(campaign, record.action.hash)
     return (caller, record.action.hash) if record and caller else None

@@ -12,11 +12,11 @@ import msgspec
 from api.http import problems, shapes
 from api.http.routing import JSON, Route, Routes
 from domain import corrections
-from domain.rules import shipped_names
+from domain.rules.rule_set import shipped_names
 from domain.values import Json
 from domain.wording import LANGUAGES
 from projections.games import GAMES, game_of, resolve_rules
-from replays.decoding import action_type
+from replays.journal.decoding import action_type
 
 # As a route's `body`, these stand for whatever the campaign's game takes there.
 ACTION, SHEET, OPENING, TURN, CLOSING = (
@@ -55,7 +55,7 @@ def document(topics: Sequence[Routes]) -> Json:
     kinds = [shapes.Problem, *(kind for kind in declared if isinstance(kind, type))]
     kinds += [action_type(game) for game in GAMES.values()]
     shipped = map(resolve_rules, shipped_names())
-    arenas = [arena for rules in shipped if (arena := game_of(rules).arena(rules))]
+    arenas = [system for rules in shipped if (system := game_of(rules).battle_system(rules))]
     choices = {body: {getattr(a, body): None for a in arenas} for body in (OPENING, TURN, CLOSING)}
     choices[SHEET] = {sheet: None for game in GAMES.values() for sheet in game.sheets}
     kinds += [kind for each in choices.values() for kind in each]

@@ -25,10 +25,10 @@ from domain.refusals import (
 )
 from domain.values import Json
 from domain.wording import Words
-from projections import documents
-from projections.fold import FoldError
-from replays.correcting import UnresolvedError
-from replays.entries import DamagedError
+from projections.engine.fold import FoldError
+from projections.views import documents
+from replays.corrections.accepting import UnresolvedError
+from replays.journal.entries import DamagedError
 from replays.store import UnavailableError
 
 MEDIA_TYPE = "application/problem+json"

@@ -12,7 +12,7 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 
 from api.http import observing, problems
-from api.http.call import MIB, Call
+from api.http.request import MIB, ApiRequest
 
 CAMPAIGN = "/v1/campaigns/{id}"
 JSON = "application/json"
@@ -20,7 +20,7 @@ KEY = ("Idempotency-Key",)
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
-Handler = Callable[[Call], Awaitable[Any]]
+Handler = Callable[[ApiRequest], Awaitable[Any]]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Route:
         usual = next(iter(self.answers))
 
         async def serve(request: Request[Any, Any, Any]) -> ASGIResponse:
-            started, call = time.perf_counter(), Call(request, self.max_body)
+            started, call = time.perf_counter(), ApiRequest(request, self.max_body)
             try:
                 answer = await self.handler(call)
                 response = answer if isinstance(answer, ASGIResponse) else reply(answer, usual)

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from domain.rules import Basis
+from domain.rules.rule_set import Basis
 from domain.tally import Op
 from domain.values import Json
 

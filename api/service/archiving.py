@@ -4,24 +4,24 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from api.service import founding
+from api.service.access import Access
 from api.service.callers import Caller
-from api.service.campaign import Campaign
 from api.service.ledger import Ledger
-from api.service.visit import Visit
+from api.service.storage.campaign import Campaign
+from api.service.storage.directory import STREAM, journal_stream
+from domain.input.spelling import nearest
 from domain.refusals import LedgerError, NotFoundError
-from domain.spelling import nearest
 from domain.values import Json, as_id
-from projections.fold import FoldError
-from replays import archives
-from replays.entries import DamagedError, Request
+from projections.engine.fold import FoldError
+from replays.files import archives
 from replays.files.journals import parse_journal
-from replays.replay import Progress
-from replays.table.directory import STREAM, journal_stream
+from replays.journal.entries import DamagedError, Request
+from replays.journal.replay import Progress
 
 
-async def export(visit: Visit) -> bytes:
-    visit.require_gm()
-    return await visit.work(partial(_archive, visit.ledger, visit.campaign.id))
+async def export(access: Access) -> bytes:
+    access.require_gm()
+    return await access.work(partial(_archive, access.ledger, access.campaign.id))
 
 
 async def export_stored(ledger: Ledger, campaign_id: str) -> bytes:

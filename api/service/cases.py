@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 
-from api.service.visit import Visit
+from api.service.access import Access
+from api.service.storage.administration import Dispute
 from domain.refusals import NotFoundError
 from domain.values import Json
-from replays import explanations
-from replays.differences import Difference
-from replays.replay import Replay
-from replays.sight import Sight
-from replays.table.table import Dispute
+from replays.corrections.differences import Difference
+from replays.journal.replay import Replay
+from replays.queries import explanations
+from replays.queries.perspective import Perspective
 
 _RULING = ("id", "status", "ruling", "closed_by", "closed_at")
 
@@ -20,13 +20,13 @@ def _start(dispute: Dispute) -> int:
     return min([dispute.opened.action.seq, *(seq - 1 for seq in cited)])
 
 
-def for_gm(visit: Visit, dispute: Dispute, summary: Json) -> Json:
-    journal, opened = visit.journal, dispute.opened.action
+def for_gm(access: Access, dispute: Dispute, summary: Json) -> Json:
+    journal, opened = access.journal, dispute.opened.action
 
     def arithmetic(replay: Replay) -> Json:
         if opened.question:
-            return explanations.explain(replay, opened.question, visit.words)
-        return explanations.explain_action(replay, opened.target or 0, visit.words)
+            return explanations.explain(replay, opened.question, access.words)
+        return explanations.explain_action(replay, opened.target or 0, access.words)
 
     document = summary | {"audience": "gm", "before": arithmetic(journal.at(_start(dispute)))}
     if not dispute.closed:
@@ -41,30 +41,30 @@ def for_gm(visit: Visit, dispute: Dispute, summary: Json) -> Json:
     }
 
 
-def for_others(visit: Visit, dispute: Dispute, summary: Json) -> Json:
+def for_others(access: Access, dispute: Dispute, summary: Json) -> Json:
     """The ruling is told at once, and what it changed with the next publication.
 
     The claim is its author's own, and what it is about shows only to who may see that account.
     """
-    journal, opened = visit.journal, dispute.opened.action
+    journal, opened = access.journal, dispute.opened.action
     publications, asked = journal.publications, opened.question
 
     def arithmetic(publication: int) -> Json:
-        sight = Sight(journal, journal.at(publication), visit.characters, visit.words)
+        perspective = Perspective(journal, journal.at(publication), access.characters, access.words)
         if asked is None:
-            return sight.explain_action(opened.target or 0)
+            return perspective.explain_action(opened.target or 0)
         try:
-            question = sight.ask(asked.character, asked.account, asked.subject, asked.track)
+            question = perspective.ask(asked.character, asked.account, asked.subject, asked.track)
         except NotFoundError:  # the character is not, or no longer, the reader's to see
             return {"postings": [], "why_not": []}
-        return sight.explain(question)
+        return perspective.explain(question)
 
     start = opened.seq if opened.player else _start(dispute)
     before = arithmetic(publications[bisect_right(publications, start) - 1])
-    if opened.player is None or opened.player != visit.caller.id:
+    if opened.player is None or opened.player != access.caller.id:
         about = asked.document() if asked and "balance" in before else {}
         summary = {key: summary[key] for key in _RULING if key in summary} | about
-    document = summary | {"audience": visit.caller.role, "before": before}
+    document = summary | {"audience": access.caller.role, "before": before}
     cited = dispute.closed.action.corrections if dispute.closed else ()
     told = next((seq for seq in publications if cited and seq >= max(*cited, start)), None)
     if told is not None and (after := arithmetic(told)) != before:

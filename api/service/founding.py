@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
+from api.service.access import made_before
 from api.service.callers import Caller, new_id, new_token, token_hash
-from api.service.campaign import Campaign
 from api.service.errors import ForbiddenError
 from api.service.ledger import Ledger
-from api.service.shelf import Change
-from api.service.visit import made_before
+from api.service.storage.administration import Administration
+from api.service.storage.campaign import Campaign
+from api.service.storage.directory import STREAM, administration_stream, journal_stream
+from api.service.storage.events import CampaignListed, TokenIssued
+from api.service.storage.writer import Change
 from domain.values import Json
-from replays import campaigns
-from replays.entries import Request, Stamp, seal
-from replays.journal import Journal
-from replays.table.directory import STREAM, journal_stream, table_stream
-from replays.table.events import CampaignListed, TokenIssued
-from replays.table.table import Table
+from replays.files import campaigns
+from replays.journal.entries import Request, Stamp, seal
+from replays.journal.journal import Journal
 
 FIRST_TOKEN = "gm"
 
@@ -59,10 +59,10 @@ async def found(
     if earlier := made_before(request, ledger.directory):
         return await reissue(ledger, earlier[0].action.id)
     journal, lines = await ledger.database.work(build)
-    campaign = Campaign(ledger.database, new_id(), journal, Table())
+    campaign = Campaign(ledger.database, new_id(), journal, Administration())
     token = new_token(campaign.id)
-    issued, line = seal(_gm_token(FIRST_TOKEN, token), Table.kind, None, Stamp("operator"))
-    campaign.table.keep(issued)
+    issued, line = seal(_gm_token(FIRST_TOKEN, token), Administration.kind, None, Stamp("operator"))
+    campaign.administration.keep(issued)
 
     def plan(change: Change) -> str:
         if earlier := made_before(request, ledger.directory):
@@ -70,7 +70,7 @@ async def found(
         listed = CampaignListed(campaign.id, journal.created.name, journal.game.name, demo)
         change.note(STREAM, ledger.directory, listed)
         change.found(journal_stream(campaign.id), lines)
-        change.found(table_stream(campaign.id), [line])
+        change.found(administration_stream(campaign.id), [line])
         return campaign.id
 
     if (founded := await ledger.write(Stamp("operator", request), plan)) != campaign.id:
@@ -82,9 +82,9 @@ async def found(
 async def reissue(ledger: Ledger, campaign_id: str, name: str = FIRST_TOKEN) -> Json:
     """Replaces a campaign's GM token: only its hash is kept, so it cannot be shown again."""
     campaign, token = await ledger.campaign(campaign_id), new_token(campaign_id)
-    stream, issued = table_stream(campaign_id), _gm_token(name, token)
+    stream, issued = administration_stream(campaign_id), _gm_token(name, token)
     await campaign.write(
-        Stamp("operator"), lambda change: change.note(stream, campaign.table, issued)
+        Stamp("operator"), lambda change: change.note(stream, campaign.administration, issued)
     )
     return {"id": campaign_id, "gm_token": token}
 

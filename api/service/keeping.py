@@ -13,10 +13,10 @@ from pathlib import Path
 from api.service.callers import Caller
 from api.service.founding import require_operator
 from api.service.ledger import Ledger
+from api.service.storage import backups
 from domain.refusals import LedgerError
 from domain.values import Json
 from domain.wording import Words
-from replays import backups
 from replays.store import SQLiteStore
 from replays.store.sqlite import companions
 

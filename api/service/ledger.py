@@ -10,24 +10,24 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from api.service.callers import OPERATOR, Caller, campaign_of, new_token, token_hash
-from api.service.campaign import Campaign, read_table
-from api.service.database import Database
 from api.service.errors import UnauthorizedError
 from api.service.settings import Settings
 from api.service.shares import Shares
-from api.service.shelf import Shelf
+from api.service.storage.administration import Administration
+from api.service.storage.campaign import Campaign, read_administration
+from api.service.storage.database import Database
+from api.service.storage.directory import STREAM, Directory, administration_stream
+from api.service.storage.events import OperatorTokenSet
+from api.service.storage.writer import StreamWriter
 from domain.refusals import NotFoundError
-from projections.fold import FoldError
-from replays.entries import DamagedError, Stamp
+from projections.engine.fold import FoldError
+from replays.journal.entries import DamagedError, Stamp
 from replays.store import open_store
-from replays.table.directory import STREAM, Directory, table_stream
-from replays.table.events import OperatorTokenSet
-from replays.table.table import Table
 
 T = TypeVar("T")
 
 
-class Ledger(Shelf):
+class Ledger(StreamWriter):
     def __init__(self, settings: Settings) -> None:
         super().__init__(Database(open_store(settings.database, create=settings.create_database)))
         self.settings = settings
@@ -79,7 +79,7 @@ class Ledger(Shelf):
             self._recent.popitem(last=False)
 
     async def _load(self, campaign_id: str) -> Campaign:
-        stream = table_stream(campaign_id)
+        stream = administration_stream(campaign_id)
         if not (
             campaign_id.isascii()
             and campaign_id.isalnum()
@@ -114,23 +114,27 @@ class Ledger(Shelf):
             return caller
         raise UnauthorizedError.of("bad_token")
 
-    async def table(self, campaign_id: str, digest: str | None = None) -> Table | None:
-        """A campaign's table even if its journal does not open: only its GM may be told why."""
+    async def administration(
+        self, campaign_id: str, digest: str | None = None
+    ) -> Administration | None:
+        """Even if the campaign's journal does not open: only its GM may be told why."""
         try:
             campaign = await self.campaign(campaign_id)
-            if digest and campaign.table.token_with(digest) is None:
+            if digest and campaign.administration.token_with(digest) is None:
                 await campaign.follow_database()  # it may have been issued from the command line
         except NotFoundError:
             return None
         except (DamagedError, FoldError):
-            return await self.database.work(partial(read_table, self.database.store, campaign_id))
-        return campaign.table
+            return await self.database.work(
+                partial(read_administration, self.database.store, campaign_id)
+            )
+        return campaign.administration
 
     async def holder(self, campaign_id: str, digest: str) -> Caller | None:
-        table = await self.table(campaign_id, digest)
-        if table is None or (issued := table.token_with(digest)) is None:
+        administration = await self.administration(campaign_id, digest)
+        if administration is None or (issued := administration.token_with(digest)) is None:
             return None
-        name = table.players[issued.id].name if issued.role == "player" else issued.name
+        name = administration.players[issued.id].name if issued.role == "player" else issued.name
         return Caller(issued.role, name, campaign_id, issued.id, digest)
 
     async def work(self, caller: Caller, job: Callable[[], T]) -> T:

@@ -1,39 +1,41 @@
 """Text to paste: a scene's posts and messages, and the chronicle."""
 
-from api.service.visit import Visit
+from api.service.access import Access
 from api.texts import reports
 from api.texts.reports import Layout
 from domain.values import Json
-from projections.views import Viewer
-from replays.replay import Replay
+from projections.views.viewers import Viewer
+from replays.journal.replay import Replay
 
 
-async def scene(visit: Visit, number: int, layout: Layout, *, preview: bool = False) -> Json:
+async def scene(access: Access, number: int, layout: Layout, *, preview: bool = False) -> Json:
     """A GM gets every player's message, and with `preview` what the next publication will show."""
     if preview:
-        visit.require_gm()
-    published = await _published(visit, whole=preview)
+        access.require_gm()
+    published = await _published(access, whole=preview)
     readers: list[reports.Reader] = (
-        [(visit.caller.name, visit.characters)] if visit.characters else []
+        [(access.caller.name, access.characters)] if access.characters else []
     )
-    if visit.caller.is_gm:
-        readers = [(player.name, player.characters) for player in visit.table.players.values()]
+    if access.caller.is_gm:
+        readers = [
+            (player.name, player.characters) for player in access.administration.players.values()
+        ]
         readers += reports.unplayed(published, readers)
-    document = await visit.work(
-        lambda: reports.scene(visit.journal, published, number, readers, layout, visit.words)
+    document = await access.work(
+        lambda: reports.scene(access.journal, published, number, readers, layout, access.words)
     )
-    if visit.caller.is_gm:
-        document["unpublished"] = visit.journal.publications[-1] < visit.journal.present.seq
+    if access.caller.is_gm:
+        document["unpublished"] = access.journal.publications[-1] < access.journal.present.seq
     return document
 
 
-async def chronicle(visit: Visit, layout: Layout) -> Json:
-    published = await _published(visit, whole=visit.caller.is_gm)
-    viewer = Viewer(frozenset(visit.characters), visit.caller.is_gm or published.state.revealed)
-    return await visit.work(
-        lambda: reports.chronicle(visit.journal, published, viewer, layout, visit.words)
+async def chronicle(access: Access, layout: Layout) -> Json:
+    published = await _published(access, whole=access.caller.is_gm)
+    viewer = Viewer(frozenset(access.characters), access.caller.is_gm or published.state.revealed)
+    return await access.work(
+        lambda: reports.chronicle(access.journal, published, viewer, layout, access.words)
     )
 
 
-async def _published(visit: Visit, *, whole: bool) -> Replay:
-    return visit.journal.present if whole else await visit.campaign.published()
+async def _published(access: Access, *, whole: bool) -> Replay:
+    return access.journal.present if whole else await access.campaign.published()

@@ -8,10 +8,10 @@ import asyncio
 import logging
 
 from api.service.ledger import Ledger
+from api.service.storage.directory import administration_stream, journal_stream
 from api.service.webhooks.courier import Courier
 from domain.refusals import LedgerError
 from domain.wording import Words
-from replays.table.directory import journal_stream, table_stream
 
 STREAM_SECONDS, WEBHOOK_SECONDS = 0.25, 1.0
 
@@ -56,7 +56,7 @@ async def _look_for_news(ledger: Ledger, courier: Courier, seen: dict[str, int])
     streams = {
         stream(campaign): campaign
         for campaign in ledger.directory.with_webhooks
-        for stream in (journal_stream, table_stream)
+        for stream in (journal_stream, administration_stream)
     }
     lengths = await ledger.database.lengths(streams)
     for campaign in {streams[s] for s in streams if lengths.get(s) != seen.get(s)}:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.patches import narrowed
+from domain.input.patches import narrowed
 from domain.values import Json
 from domain.wording import Words
 

@@ -9,11 +9,11 @@ from msgspec import inspect as shapes
 
 from api.texts import differences, labels
 from api.texts.markup import Bullet, Line, Paragraph
-from domain.reading import shape_of, unwrap
+from domain.input.reading import shape_of, unwrap
 from domain.values import Json
 from domain.wording import Words
-from projections.game import AnyGame
-from replays.decoding import action_type
+from projections.engine.game import AnyGame
+from replays.journal.decoding import action_type
 
 _UNTOLD = ("type", "public_note", "declaration", "evidence", "rules", "changes", "adds", "patch")
 

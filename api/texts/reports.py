@@ -12,13 +12,13 @@ from domain.actions import StartScene
 from domain.corrections import Correction
 from domain.values import Json, Value
 from domain.wording import Words
-from projections import views
-from projections.cast import mentions
-from projections.fold import Outcome
-from projections.views import Viewer
-from replays.journal import Journal
-from replays.publications import EVERYONE, rewritten
-from replays.replay import Replay
+from projections.engine.cast import mentions
+from projections.engine.fold import Outcome
+from projections.views import viewers
+from projections.views.viewers import Viewer
+from replays.journal.journal import Journal
+from replays.journal.replay import Replay
+from replays.queries.publications import EVERYONE, rewritten
 
 Reader = tuple[str, Sequence[str]]
 """A name, and the characters whose messages go to it."""
@@ -43,7 +43,7 @@ def unplayed(replay: Replay, readers: Sequence[Reader]) -> list[Reader]:
 
 
 def _lines(outcome: Outcome, viewer: Viewer, replay: Replay, words: Words) -> list[Line]:
-    if (event := views.event(outcome, viewer, words)) is None:
+    if (event := viewers.event(outcome, viewer, words)) is None:
         return []
     if not isinstance(outcome.action, StartScene):
         return list(narration.blocks(event, replay.game, words))

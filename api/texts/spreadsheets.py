@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from api.texts import labels
 from domain.wording import Words
-from projections.state import parts
-from replays.replay import Replay
+from projections.engine.state import parts
+from replays.journal.replay import Replay
 
 MEDIA_TYPE = "text/csv"
 Rows = Iterator[Sequence[object]]

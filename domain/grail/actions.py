@@ -105,7 +105,11 @@ class StartWarScene(StartScene, frozen=True, tag="start_scene"):
     phase: Phase
 
 
-class Scout(Action, frozen=True, tag="scout"):
+class MainAction(Action, frozen=True):
+    """What a character does with its scene. It has one."""
+
+
+class Scout(MainAction, frozen=True, tag="scout"):
     """A main action: looking for others in a region. The GM says who was `found`."""
 
     actor: CharacterId
@@ -178,7 +182,7 @@ class CommandSpell(Action, frozen=True, tag="command_spell"):
     trust_to: Annotated[Literal["max", "min"], vocabulary("trust_to")] | None = None
 
 
-class DailyLife(Action, frozen=True, tag="daily_life"):
+class DailyLife(MainAction, frozen=True, tag="daily_life"):
     """A main action that restores secrecy. A reward that is not asked for is not given."""
 
     actor: CharacterId
@@ -192,14 +196,14 @@ class DailyLife(Action, frozen=True, tag="daily_life"):
     restore: Annotated[Literal["luck", "conviction"], vocabulary("account")] | None = None
 
 
-class Rest(Action, frozen=True, tag="rest"):
+class Rest(MainAction, frozen=True, tag="rest"):
     """A main action that heals HP and mana."""
 
     actor: CharacterId
     region: RegionId | None = None
 
 
-class Feed(Action, frozen=True, tag="feed"):
+class Feed(MainAction, frozen=True, tag="feed"):
     """A main action: a Servant preys on people. The GM states the mana gained."""
 
     actor: ServantId
@@ -208,19 +212,23 @@ class Feed(Action, frozen=True, tag="feed"):
     mana_gained: Points = 0
 
 
-class DissolveContract(Action, frozen=True, tag="dissolve_contract"):
+class DissolveContract(MainAction, frozen=True, tag="dissolve_contract"):
     """A main action by which either partner ends the contract."""
 
     actor: CharacterId
     region: RegionId | None = None
 
 
-class FormContract(Action, frozen=True, tag="form_contract"):
+class FormContract(MainAction, frozen=True, tag="form_contract"):
     """The main action of a free Master and a free Servant, who become a team."""
 
     master: MasterId
     servant: ServantId
     region: RegionId | None = None
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        return (self.master, self.servant)
 
 
 class HearRumor(Action, frozen=True, tag="hear_rumor"):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from domain.grail.sheets import Arm, Kind, Scale, Skill, Stat
-from domain.rules import Section
+from domain.rules.rule_set import Section
 from domain.values import FEW, Count, Positive, Text, Word, Words, vocabulary
 
 Card = Annotated[Word, vocabulary("card")]
@@ -83,34 +83,6 @@ class CardRule(Section, frozen=True):
     exposed: Count = 0
     exposed_least: Count = 0
     volley: bool = False  # several may be played in one turn
-
-
-class Effect(Section, frozen=True, omit_defaults=True):
-    """One thing that a skill does. Items, spells and Phantasms are turned into these too."""
-
-    does: Literal[
-        "add", "reduce", "absorb", "raise_stat", "extra_hp", "reach", "steady", "dodge",
-        "gaze", "cast", "undo", "graft", "shoot",
-    ]  # fmt: skip
-    amount: Modifier = 0
-    per_rank: Count = 0
-    on: Words = ()
-    to: Literal["self", "allies", "units"] = "self"
-    when: Annotated[
-        tuple[Literal["front", "melee", "ranged", "card", "wounded", "unwounded"], ...], FEW
-    ] = ()
-    damage: Literal["same", "magic", "special"] = "same"
-    for_each: Literal["win_in_a_row", "loss_in_a_row", "loss"] | None = None
-    times: Count = 0
-    one_count: bool = False
-    turns: Count = 0
-    mana: Count = 0
-    least: Count = 0
-    stat: Stat | None = None
-    instead: Count = 0
-    even_on_loss: bool = False
-    from_afar: bool = False
-    contested: bool = False
 
 
 class Beats(Section, frozen=True):

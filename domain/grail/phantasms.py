@@ -1,13 +1,15 @@
-"""What using a Noble Phantasm costs in mana."""
+"""What using a Noble Phantasm needs, and what it costs in mana."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from domain.bills import fault
 from domain.grail import ranks
 from domain.grail.actions import PhantasmUse
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm, Scale
+from domain.refusals import Refusal
 from domain.tally import Tally, loss
 from domain.values import divide_up
 
@@ -99,3 +101,11 @@ def _own_cost(release: Release, rules: GrailRules) -> Tally:
 def power(phantasm: Phantasm, built: int, rules: GrailRules) -> int:
     """An EX Phantasm's sheet states an A build, which works as one of a higher rank."""
     return built * rules.ranks.ex_phantasm // ranks.TOP if phantasm.rank == ranks.EX else built
+
+
+def madness_faults(
+    servant: str, madness: int, phantasm: Phantasm, rules: GrailRules, pointer: str = ""
+) -> Iterator[Refusal]:
+    """`madness` is the count of that skill's rank."""
+    if madness >= rules.phantasms.madness and not phantasm.is_passive:
+        yield fault("too_mad", "phantasms.madness", pointer, character=servant)

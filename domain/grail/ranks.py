@@ -49,3 +49,12 @@ def raised(rank: str) -> str:
 
 def with_plus(rank: str) -> str:
     return rank if rank == EX or pluses(rank) >= MAX_PLUSES else rank + "+"
+
+
+def as_figures(rank: str) -> tuple[int, int]:
+    """As two numbers that can be posted: its letter, with EX one above A, and its `+`."""
+    return count(rank, TOP + 1), pluses(rank)
+
+
+def from_figures(number: int, plus: int) -> str:
+    return EX if number > TOP else letter(number) + "+" * plus

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from domain.grail import effects
 from domain.grail.actions import UPGRADES, Activity
-from domain.grail.combat_rules import Effect
 from domain.grail.sheets import Kind
+from domain.input.spelling import nearest
 from domain.refusals import Refusal
-from domain.rules import Section, no_effect
-from domain.spelling import nearest
+from domain.rules.rule_set import Section, no_effect
 from domain.values import MAX_COUNT, choices_of, pointer_to
 
 if TYPE_CHECKING:
@@ -31,23 +31,8 @@ _SPELLS = {
     "outside_battle": ("assault", "guard", "restore", "bind", "override"),
 }
 
-# The fields that each thing reads, besides those that all of its kind do.
-_SIZE, _LENT, _COUNTED = ("amount", "per_rank"), ("to", "contested"), ("times", "one_count")
-_ON_HITS = (*_SIZE, *_LENT, "on", "when", "for_each", "turns")
-_EFFECTS = {
-    "add": (*_ON_HITS, *_COUNTED, "damage", "mana", "even_on_loss", "from_afar"),
-    "reduce": (*_ON_HITS, *_COUNTED, "least"),
-    "absorb": _ON_HITS,
-    "raise_stat": (*_SIZE, *_LENT, "for_each", "stat", "on", "instead"),
-    "extra_hp": (*_SIZE, *_LENT),
-    "reach": (*_LENT, *_COUNTED, "mana"),
-    **dict.fromkeys(("steady", "dodge", "cast"), (*_LENT, *_COUNTED)),
-    "gaze": (*_LENT, "mana"),
-    "undo": (*_SIZE, *_LENT),
-    "graft": (),
-    "shoot": _SIZE,
-}
-_UNITS_EFFECT = (*_SIZE, *_LENT, "for_each", *_COUNTED)
+# The fields that each of these reads, besides those that all of its kind do.
+_FOR_UNITS = ("unread", "amount", "per_rank", "to", "contested", "for_each", "times", "one_count")
 _UPGRADES = {
     **dict.fromkeys(("luck", "conviction", "combat", "magic", "card_damage"), ("gain",)),
     **dict.fromkeys(("hp", "mana"), ("gain", "recovery")),
@@ -155,19 +140,21 @@ def _cards(rules: "GrailRules") -> Faults:
         yield from _each_among(card.beats, rules.cards, "cards", name, "beats")
 
 
-def _effect(effect: Effect, rules: "GrailRules", *path: str | int) -> Faults:
-    read = _EFFECTS[effect.does]
-    if effect.to == "units" and effect.does == "add":
-        read = _UNITS_EFFECT
-    elif effect.to == "units":
+def _effect(effect: effects.Effect, rules: "GrailRules", *path: str | int) -> Faults:
+    yield from (no_effect(*path, field) for field in effect.unread)
+    if isinstance(effect, effects.Add) and effect.to == "units":
+        yield from _unread(effect, _FOR_UNITS, *path)
+    elif isinstance(effect, effects.Lent):
         yield from _idle(_among(effect.to, ("self", "allies"), *path, "to"))
-    yield from _unread(effect, read, *path)
     hits = dict.fromkeys([*rules.cards, *_KINDS, *_OTHER_HITS])
-    yield from _each_among(effect.on, hits, *path, "on")
-    if effect.does == "absorb" and hits.keys() >= set(effect.on):
+    if isinstance(effect, effects.OnCards):
+        yield from _each_among(effect.on, hits, *path, "on")
+    if isinstance(effect, effects.Absorb) and hits.keys() >= set(effect.on):
         yield from _idle(_each_among(effect.on, [*_KINDS, "phantasm"], *path, "on"))
-    if effect.does == "raise_stat" and effect.stat is None:
+    if isinstance(effect, effects.RaiseStat) and effect.stat is None:
         yield Refusal("missing_field", {"field": "stat"}, pointer_to(*path, "stat"), waivable=True)
-    if effect.does not in ("add", "raise_stat") and effect.amount + effect.per_rank < 0:
+    if isinstance(effect, effects.Add | effects.RaiseStat):
+        return  # only these may lower something
+    if isinstance(effect, effects.Sized | effects.Shoot) and effects.size(effect, 1) < 0:
         params = {"field": "amount", "low": -effect.per_rank, "high": MAX_COUNT}
         yield Refusal("out_of_range", params, pointer_to(*path, "amount"), waivable=True)

@@ -1,4 +1,4 @@
-"""The types of a Holy Grail War rule set. The numbers are in `domain/rulesets/`."""
+"""The types of a Holy Grail War rule set. The numbers are in `domain/rules/shipped/`."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
@@ -7,10 +7,11 @@ from msgspec import Meta
 
 from domain.grail import rule_faults
 from domain.grail.actions import Item, MeritUse, Method, Reward, SpellKind, Upgrade
-from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, Dice, Effect
+from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, Dice
+from domain.grail.effects import Effect
 from domain.grail.sheets import Scale, Skill
 from domain.refusals import Refusal
-from domain.rules import RuleSet, Section, missing_entries
+from domain.rules.rule_set import RuleSet, Section, missing_entries
 from domain.values import (
     FEW,
     Amount,

@@ -6,8 +6,8 @@ from domain.bills import Bill, Charge, fault, over_budget
 from domain.grail import builds, ranks
 from domain.grail.rules import GrailRules, SkillRule
 from domain.grail.sheets import MASTER_STATS, STATS, AddMaster, AddServant
+from domain.input.spelling import bare, nearest
 from domain.refusals import Refusal
-from domain.spelling import bare, nearest
 from domain.values import pointer_to
 
 

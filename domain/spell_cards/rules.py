@@ -1,4 +1,4 @@
-"""The types of a Gensou Engi rule set. The numbers are in `domain/rulesets/`."""
+"""The types of a Gensou Engi rule set. The numbers are in `domain/rules/shipped/`."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from domain.refusals import Refusal
-from domain.rules import RuleSet, Section, missing_entries, no_effect
+from domain.rules.rule_set import RuleSet, Section, missing_entries, no_effect
 from domain.spell_cards.actions import CardType
 from domain.values import Count, Points, Positive, choices_of
 

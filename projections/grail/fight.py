@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from domain.grail.actions import Battle, Side
-from domain.grail.phantasms import Release
+from domain.grail.phantasms import Release, madness_faults
 from domain.grail.sheets import Phantasm
-from domain.spelling import nearest
+from domain.input.spelling import nearest
 from domain.values import pointer_to
 from projections.grail.state import Character, War, WarBook
 
@@ -35,6 +35,11 @@ class Fighter(Struct):
     mana_taken: int = 0
     down: bool = False  # set when the blows have landed
 
+    @property
+    def would_escape(self) -> bool:
+        """Whether a command spell carries it off, if it goes down."""
+        return "retreat" in self.spells
+
 
 class Fight(Struct):
     battle: Battle
@@ -61,12 +66,12 @@ class Fight(Struct):
         return self.fighters[max(dealt, key=dealt.__getitem__)] if dealt else None
 
 
-def read(book: WarBook, battle: Battle) -> Fight:
+def read_fight(book: WarBook, battle: Battle) -> Fight:
     fight = Fight(battle, {}, [])
     for number, side in enumerate(battle.sides):
         _line_up(book, fight, number, side)
     _check_named(book, fight)
-    if all(refusal.waivable for refusal in book.refusals):
+    if book.can_stand:
         _read_blows(book, fight)
         _read_phantasms(book, fight)
         _read_spells(book.state, fight)
@@ -153,8 +158,9 @@ def find_phantasm(
             id=wanted,
             nearest=nearest(wanted, [known.id for known in sheet.phantasms]),
         )
-    elif not phantasm.is_passive and (
-        servant.skill("madness", book.rules) >= book.rules.phantasms.madness
-    ):
-        book.refuse("too_mad", "phantasms.madness", pointer_to(*path), character=servant.id)
+    else:
+        madness = servant.skill("madness", book.rules)
+        book.refusals += madness_faults(
+            servant.id, madness, phantasm, book.rules, pointer_to(*path)
+        )
     return phantasm

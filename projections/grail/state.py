@@ -1,13 +1,17 @@
 """What a war remembers from one action to the next."""
 
+from collections.abc import Mapping
+
 from msgspec import field
 
 from domain.grail import ranks
 from domain.grail.actions import Phase
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddRegion, AddServant
-from projections.book import Book
-from projections.state import Fact, Holder, Part, State
+from projections.engine.accounts import Account
+from projections.engine.book import Book
+from projections.engine.mechanics import Drafting, Mechanic
+from projections.engine.state import Fact, Holder, Part, State
 
 Tallied = str | tuple[str, ...]
 
@@ -16,29 +20,37 @@ class Character(Holder, kw_only=True):
     sheet: AddMaster | AddServant
     is_servant: bool
     sanctions: int = 0
-    maxima: dict[str, int] = {}
-    # A Servant's stats and skills and a Master's strategies, as upgrades have left them.
-    stats: dict[str, str] = {}
-    skills: dict[str, str] = {}
-    strategies: dict[str, int] = {}
+    fitted: Mapping[tuple[str, str], int] = {}  # what each item has added to each maximum
     known: set[Fact] = set()
     # Whatever is counted for the whole war and is no balance, such as a skill's uses.
     counts: dict[Tallied, int] = {}
     retreat_ends: int | None = None
 
     @property
-    def role(self) -> str:
-        return "servant" if self.is_servant else "master"
-
-    @property
     def servant_sheet(self) -> AddServant:
         assert isinstance(self.sheet, AddServant)
         return self.sheet
 
+    @property
+    def stats(self) -> dict[str, str]:
+        """A Servant's, as upgrades and grafts have left them."""
+        return self._ranks("stats", "stat_pluses")
+
+    @property
+    def skills(self) -> dict[str, str]:
+        return self._ranks("skills", "skill_pluses")
+
+    def _ranks(self, letters: str, pluses: str) -> dict[str, str]:
+        return {
+            name: ranks.from_figures(number, self.figures.get((pluses, name, None), 0))
+            for name, number in self.figures_of(letters).items()
+            if number
+        }
+
     def skill(self, skill: str, rules: GrailRules) -> int:
         """The count of a skill's rank, or 0 without it."""
-        rank = self.skills.get(skill)
-        return ranks.count(rank, rules.ranks.ex_skill) if rank else 0
+        number = self.figures.get(("skills", skill, None), 0)
+        return rules.ranks.ex_skill if number > ranks.TOP else number
 
     def counted(self, what: Tallied) -> int:
         return self.counts.get(what, 0)
@@ -71,7 +83,7 @@ class Scene(Part, kw_only=True):
     rested: set[str] = set()
     dissolved: set[str] = set()
     assault: set[str] = set()
-    dodged: dict[str, int] = {}
+    dodged: dict[tuple[str, str], int] = {}  # by character and skill
     guesses: dict[tuple[str, str, str], int] = {}
     used_items: dict[str, tuple[str, ...]] = {}
 
@@ -127,3 +139,6 @@ class War(State[Character], kw_only=True):
 
 
 WarBook = Book[War, GrailRules]
+WarAccount = Account[War, GrailRules, Character]
+WarMechanic = Mechanic[War, GrailRules]
+WarDraft = Drafting[War, GrailRules]

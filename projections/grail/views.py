@@ -1,47 +1,15 @@
-"""What a team witnesses of a war's actions, and what its intel shows of the others."""
+"""What a team's intel shows of the others, and the war as far as the team knows it."""
 
 from collections.abc import Collection, Sequence, Set
 
-from msgspec import to_builtins
-
-from domain.actions import Action
-from domain.grail import actions as act
 from domain.grail.rules import GrailRules
-from domain.grail.sheets import AddMaster, AddNpc, AddRegion, AddServant, Phantasm
+from domain.grail.sheets import AddServant, Phantasm
 from domain.values import Json
-from projections.game import only
-from projections.grail import intel
+from projections.engine.mechanics import only
+from projections.engine.state import Fact
+from projections.grail.ledgers import intel
 from projections.grail.state import Character, Scene, War
-from projections.state import Fact
 
-# For the team of the `actor`.
-_OWN_FIELDS: dict[type[Action], tuple[str, ...]] = {
-    act.Scout: ("region", "method", "found", "skill_uses"),
-    act.CommandSpell: ("kind", "trust_to"),
-    act.DailyLife: (
-        "activity",
-        "region",
-        "companions",
-        "trust_change",
-        "reward",
-        "subject",
-        "item",
-        "restore",
-    ),
-    act.Rest: ("region",),
-    act.Feed: ("region", "victims", "mana_gained"),
-    act.DissolveContract: ("region",),
-    act.HearRumor: ("subject", "source"),
-    act.GuessName: ("subject", "guess", "skill_uses"),
-    act.GuessKeyword: ("subject", "guess", "skill_uses"),
-    act.RevealName: ("to",),
-    act.UsePhantasm: ("phantasm",),
-    act.SpendExperience: ("upgrade", "target"),
-    act.SpendMerit: ("use", "target"),
-    act.BuyItem: ("item", "funds"),
-    act.SellItem: ("item",),
-    act.UseItem: ("item",),
-}
 # What each grade of `intel.shows` opens of a sheet.
 _SHOWN = {
     "looks": ("class", "appearance", "gender", "height", "weight"),
@@ -49,37 +17,6 @@ _SHOWN = {
     "values": ("alignment",),
     "abilities": ("stats", "skills", "strategies"),
 }
-
-
-def witnessed(action: Action, team: Set[str]) -> Json | None:
-    if isinstance(action, AddRegion):
-        return only(action, "id", "name", "adjacent")
-    if isinstance(action, AddMaster | AddServant | AddNpc):
-        return only(action, "id", "name")
-    if isinstance(action, act.Battle):
-        return _battle(action, team)
-    if isinstance(action, act.FormContract):
-        took_part = not team.isdisjoint((action.master, action.servant))
-        return only(action, "master", "servant", "region") if took_part else None
-    if type(action) in _OWN_FIELDS and getattr(action, "actor", None) in team:
-        return only(action, "actor", *_OWN_FIELDS[type(action)])
-    if isinstance(action, act.DailyLife) and not team.isdisjoint(action.companions):
-        return only(action, "actor", "activity", "region", "companions", "trust_change")
-    return None
-
-
-def _battle(battle: act.Battle, team: Set[str]) -> Json | None:
-    """What anyone on the field saw, and the team's own costs. Others' releases are notices."""
-    if all(team.isdisjoint(side.front + side.back) for side in battle.sides):
-        return None
-    seen = only(battle, "region", "turns", "sides", "winner", "magic", "blows", "fallen")
-    for field in ("support_spells", "mana_spent", "merit_spent", "healed"):
-        if own := {key: value for key, value in getattr(battle, field).items() if key in team}:
-            seen[field] = own
-    for field in ("phantasms", "command_spells", "skill_uses"):
-        if uses := [to_builtins(use) for use in getattr(battle, field) if use.actor in team]:
-            seen[field] = uses
-    return seen
 
 
 def dossier(
@@ -153,6 +90,7 @@ def as_known(war: War, team: Set[str]) -> War:
                 id=key,
                 name=other.name,
                 sheet=other.sheet,
+                role=other.role,
                 is_servant=other.is_servant,
                 fallen=other.fallen,
             )

@@ -1,9 +1,19 @@
 """Attacks and feints: each a check against a check."""
 
+from collections.abc import Callable
+from random import Random
+from typing import TypeVar
+
+from msgspec.structs import replace
+
 from domain.spell_cards.actions import Attack, Evasion
+from domain.spell_cards.rules import SpellCardRules
 from domain.values import Json
+from projections.engine.mechanics import Onlooker, only
 from projections.spell_cards import dice, duels, tokens
-from projections.spell_cards.state import Duelist, StoryBook
+from projections.spell_cards.state import Duelist, StoryBook, StoryMechanic
+
+Rolling = TypeVar("Rolling", Attack, Evasion)
 
 
 def _bought(rolling: Attack | Evasion) -> dict[str, int]:
@@ -14,7 +24,7 @@ def _bought(rolling: Attack | Evasion) -> dict[str, int]:
     }
 
 
-def check(book: StoryBook, attack: Attack) -> None:
+def _check(book: StoryBook, attack: Attack) -> None:
     story = book.state
     if not duels.seat_of(book, attack.actor, "/actor"):
         return
@@ -78,7 +88,7 @@ def _value(book: StoryBook, duelist: Duelist, stat: str, rolling: Attack | Evasi
     return total
 
 
-def attack(book: StoryBook, action: Attack) -> None:
+def _attack(book: StoryBook, action: Attack) -> None:
     story, attacker = book.state, book.state.characters[action.actor]
     card, full = story.seats[action.actor].active, _value(book, attacker, "hit", action)
     story.attacked = True
@@ -111,3 +121,38 @@ def _suffer(book: StoryBook, target: Duelist, evasion: Evasion) -> None:
         duels.break_card(book, target, "duel.breaking")
     elif target.balances[account] <= 0:
         duels.beat(book, target)
+
+
+def _draw(action: Attack, rules: SpellCardRules, source: Callable[[], Random]) -> Attack:
+    random = source()
+
+    def rolled(each: Rolling) -> Rolling:
+        second = each.second_roll or (dice.roll(rules, random) if each.reroll else ())
+        first = each.roll or dice.roll(rules, random)
+        return replace(each, roll=first, second_roll=second, reroll=bool(second))
+
+    return replace(rolled(action), targets=tuple(rolled(target) for target in action.targets))
+
+
+def _seen(action: Attack, onlooker: Onlooker) -> Json:
+    """All see the rolls. What tokens bought is for the buyer's player alone."""
+
+    def shown(rolling: Attack | Evasion, who: str, *fields: str) -> Json:
+        bought = _bought(rolling) if who in onlooker.team else {}
+        return only(rolling, "roll", "second_roll", *fields, *bought)
+
+    suffered = ("target", "damage", "hit_penalty", "evade_penalty")
+    targets = [shown(each, each.target, *suffered) for each in action.targets]
+    return shown(action, action.actor, "actor", "feint") | {"targets": targets}
+
+
+mechanic = StoryMechanic()
+
+mechanic.declare(
+    Attack,
+    checks=[_check],
+    effects=[_attack],
+    draw=_draw,
+    seen=_seen,
+    example={"actor": "akari", "targets": [{"target": "shizuku", "damage": 30}]},
+)

@@ -1,9 +1,9 @@
 """Duelists joining, and their decks and stats growing."""
 
+from domain.input.spelling import nearest
 from domain.spell_cards import decks
 from domain.spell_cards.actions import (
     EXTRAS,
-    STATS,
     TRAITS,
     AddCard,
     AddDuelist,
@@ -12,31 +12,26 @@ from domain.spell_cards.actions import (
     SpellCard,
     StrengthenCard,
 )
-from domain.spelling import nearest
-from projections.accounts import check_new_id
-from projections.spell_cards.state import Duelist, StoryBook
+from projections.engine.ids import check_new_id
+from projections.engine.mechanics import by_all, by_team
+from projections.spell_cards import accounts
+from projections.spell_cards.state import Duelist, StoryBook, StoryMechanic
 
 
-def check_duelist(book: StoryBook, sheet: AddDuelist) -> None:
+def _check_duelist(book: StoryBook, sheet: AddDuelist) -> None:
     check_new_id(book, sheet.id, "character")
     book.refusals += decks.bill(sheet, book.rules).faults
 
 
-def add_duelist(book: StoryBook, sheet: AddDuelist) -> None:
+def _add_duelist(book: StoryBook, sheet: AddDuelist) -> None:
     duelist = book.state.characters[sheet.id] = Duelist(
         id=sheet.id,
         name=sheet.name or sheet.id,
         sheet=sheet,
-        stats={stat: getattr(sheet.stats, stat) for stat in STATS},
         cards={card.name: card for card in sheet.cards},
     )
-    book.post(
-        duelist,
-        "sp",
-        "duelists.sp",
-        book.rules.duelists.sp if sheet.max_sp is None else sheet.max_sp,
-    )
-    book.post(duelist, "hp", "duelists.hp", duelist.max_hp)
+    for account in accounts.ACCOUNTS:
+        account.open(book, duelist)
     if book.state.in_session:
         book.post(duelist, "tokens", "tokens.start", book.rules.tokens.start)
 
@@ -56,7 +51,7 @@ def _replaced(action: AddCard) -> str | None:
     return action.card.name if isinstance(action, StrengthenCard) else None
 
 
-def check_card(book: StoryBook, action: AddCard) -> None:
+def _check_card(book: StoryBook, action: AddCard) -> None:
     duelist, new, replaced = book.state.characters[action.actor], action.card, _replaced(action)
     old = find_card(book, duelist, replaced, "/card") if replaced else None
     if action.actor in book.state.seats:
@@ -79,14 +74,14 @@ def check_card(book: StoryBook, action: AddCard) -> None:
     )
 
 
-def set_card(book: StoryBook, action: AddCard) -> None:
+def _set_card(book: StoryBook, action: AddCard) -> None:
     cards = book.state.characters[action.actor].cards
     if (replaced := _replaced(action)) and replaced != action.card.name:
         del cards[replaced]
     cards[action.card.name] = action.card
 
 
-def check_stat(book: StoryBook, action: RaiseStat) -> None:
+def _check_stat(book: StoryBook, action: RaiseStat) -> None:
     duelist = book.state.characters[action.actor]
     if book.state.in_session:
         book.refuse("only_between_sessions", "session.growth", "")
@@ -95,8 +90,61 @@ def check_stat(book: StoryBook, action: RaiseStat) -> None:
     book.refusals += decks.stat_faults(raised, book.rules, "/points")
 
 
-def raise_stat(book: StoryBook, action: RaiseStat) -> None:
+def _raise_stat(book: StoryBook, action: RaiseStat) -> None:
     duelist = book.state.characters[action.actor]
-    duelist.stats[action.stat] += action.points
+    accounts.raise_stat(book, duelist, action.stat, action.points, "session.growth")
     book.post(duelist, "stat_points", "session.growth", -action.points)
     book.post(duelist, "hp", "duelists.hp", action.points)
+
+
+_CARD = {"name": "灯符「宵の提灯」", "type": "normal", "hit": 20, "hp": 10, "beauty": 6}
+
+mechanic = StoryMechanic()
+
+mechanic.declare(
+    AddDuelist,
+    checks=[_check_duelist],
+    effects=[_add_duelist],
+    seen=by_all("id", "name"),
+    example={
+        "id": "akari",
+        "stats": {"hit": 8, "evade": 8, "fate": 7, "spirit": 7},
+        "cards": [_CARD],
+    },
+)
+mechanic.declare(
+    RaiseStat,
+    checks=[_check_stat],
+    effects=[_raise_stat],
+    seen=by_team("stat", "points"),
+    declarable=True,
+    example={"actor": "akari", "stat": "hit", "points": 3},
+)
+mechanic.declare(
+    AddCard,
+    checks=[_check_card],
+    effects=[_set_card],
+    seen=by_team("card"),
+    declarable=True,
+    example={"actor": "akari", "card": _CARD | {"name": "灯符「朝焼け」"}},
+)
+mechanic.declare(
+    StrengthenCard,
+    checks=[_check_card],
+    effects=[_set_card],
+    seen=by_team("card"),
+    declarable=True,
+    example={"actor": "akari", "card": _CARD | {"hit": 25}},
+)
+mechanic.declare(
+    RebuildCard,
+    checks=[_check_card],
+    effects=[_set_card],
+    seen=by_team("card", "replaces"),
+    example={
+        "actor": "akari",
+        "replaces": _CARD["name"],
+        "card": _CARD | {"type": "bug"},
+        "leave": True,
+    },
+)

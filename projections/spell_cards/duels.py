@@ -1,19 +1,24 @@
 """A duel's course: declaring, turn order, activating and breaking cards, and the result."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from random import Random
+
+from msgspec.structs import replace
 
 from domain.spell_cards import actions as act
-from projections.spell_cards import decks, dice, tokens
-from projections.spell_cards.state import Duelist, Seat, Story, StoryBook
+from domain.spell_cards.rules import SpellCardRules
+from projections.engine.mechanics import by_all
+from projections.spell_cards import decks, dice, sessions, tokens
+from projections.spell_cards.state import Duelist, Seat, Story, StoryBook, StoryMechanic
 
 
-def check_start(book: StoryBook, action: act.StartDuel) -> None:
+def _check_start(book: StoryBook, action: act.StartDuel) -> None:
     named = [key for side in action.sides for key in side.duelists]
     for key in dict.fromkeys(key for key in named if named.count(key) > 1):
         book.reject("fights_twice", "duel.conduct", "/sides", character=key)
 
 
-def start(book: StoryBook, action: act.StartDuel) -> None:
+def _start(book: StoryBook, action: act.StartDuel) -> None:
     book.state.seats = {
         key: Seat(side=n) for n, side in enumerate(action.sides) for key in side.duelists
     }
@@ -29,7 +34,7 @@ def seat_of(
     return seat
 
 
-def check_declare(book: StoryBook, action: act.DeclareCards) -> None:
+def _check_declare(book: StoryBook, action: act.DeclareCards) -> None:
     duelist, seat = book.state.characters[action.actor], seat_of(book, action.actor, "/actor")
     if seat and book.state.turn:
         book.refuse("declared_too_late", "duel.declaring", "/actor")
@@ -40,18 +45,24 @@ def check_declare(book: StoryBook, action: act.DeclareCards) -> None:
         decks.find_card(book, duelist, name, f"/names/{n}")
 
 
-def declare(book: StoryBook, action: act.DeclareCards) -> None:
+def _declare(book: StoryBook, action: act.DeclareCards) -> None:
     book.state.seats[action.actor].cards_left = action.count
     book.state.characters[action.actor].named.update(action.names)
 
 
-def check_order(book: StoryBook, action: act.RollOrder) -> None:
+def _draw_order(
+    action: act.RollOrder, rules: SpellCardRules, random: Callable[[], Random]
+) -> act.RollOrder:
+    return replace(action, roll=action.roll or dice.roll(rules, random()))
+
+
+def _check_order(book: StoryBook, action: act.RollOrder) -> None:
     seat_of(book, action.actor, "/actor")
     dice.check(book, action.roll, "/roll")
     tokens.check(book, book.state.characters[action.actor], "/boost", order=action.boost)
 
 
-def roll_order(book: StoryBook, action: act.RollOrder) -> None:
+def _roll_order(book: StoryBook, action: act.RollOrder) -> None:
     """A roll in mid-duel starts a new round."""
     seat = book.state.seats[action.actor]
     tokens.spend(book, book.state.characters[action.actor], order=action.boost)
@@ -66,7 +77,7 @@ def next_up(story: Story) -> str | None:
     return next((key for key in order[start:] + order[:start] if not story.seats[key].beaten), None)
 
 
-def check_turn(book: StoryBook, action: act.TakeTurn) -> None:
+def _check_turn(book: StoryBook, action: act.TakeTurn) -> None:
     story = book.state
     if not seat_of(book, action.actor, "/actor"):
         return
@@ -78,7 +89,7 @@ def check_turn(book: StoryBook, action: act.TakeTurn) -> None:
         book.refuse("not_its_turn", "duel.order", "/actor", character=due)
 
 
-def take_turn(book: StoryBook, action: act.TakeTurn) -> None:
+def _take_turn(book: StoryBook, action: act.TakeTurn) -> None:
     story = book.state
     duelist, seat = story.characters[action.actor], story.seats[action.actor]
     story.turn, story.attacked, story.new_round = action.actor, False, False
@@ -108,7 +119,7 @@ def check_on_turn(book: StoryBook, duelist: str) -> None:
         book.refuse("take_turn_first", "duel.order", "/actor", character=duelist)
 
 
-def check_activate(book: StoryBook, action: act.ActivateCard) -> None:
+def _check_activate(book: StoryBook, action: act.ActivateCard) -> None:
     duelist, rule = book.state.characters[action.actor], "duel.activation"
     seat = seat_of(book, action.actor, "/actor", beaten_too=action.last_barrier)
     card = decks.find_card(book, duelist, action.card, "/card")
@@ -129,7 +140,7 @@ def check_activate(book: StoryBook, action: act.ActivateCard) -> None:
         book.refuse("last_spell_last", "last_spell.last", "/card", card=card.name)
 
 
-def activate(book: StoryBook, action: act.ActivateCard) -> None:
+def _activate(book: StoryBook, action: act.ActivateCard) -> None:
     duelist, seat = book.state.characters[action.actor], book.state.seats[action.actor]
     tokens.spend(book, duelist, last_barrier=action.last_barrier)
     card = seat.active = duelist.shown[action.card] = duelist.cards[action.card]
@@ -185,14 +196,14 @@ def beat(book: StoryBook, duelist: Duelist) -> None:
     book.tell("duelist_beaten", "duel.breaking", duelist.id, "public")
 
 
-def check_end(book: StoryBook, action: act.EndDuel) -> None:
+def _check_end(book: StoryBook, action: act.EndDuel) -> None:
     if not book.state.seats:
         book.reject("no_duel", "duel.conduct", "")
     elif action.winner:
         seat_of(book, action.winner, "/winner", beaten_too=True)
 
 
-def end(book: StoryBook, action: act.EndDuel) -> None:
+def _end(book: StoryBook, action: act.EndDuel) -> None:
     story = book.state
     standing = {seat.side for seat in story.seats.values() if not (seat.beaten or seat.conceded)}
     won = {story.seats[action.winner].side} if action.winner else standing
@@ -207,3 +218,49 @@ def end(book: StoryBook, action: act.EndDuel) -> None:
     for key in story.seats:
         _recover(book, story.characters[key], "duel.recovery")
     story.seats, story.turn = {}, None
+
+
+# A duel is fought in the open, but for the tokens that are spent.
+mechanic = StoryMechanic()
+
+mechanic.declare(
+    act.StartDuel,
+    checks=[sessions.check_running, sessions.check_no_duel, _check_start],
+    effects=[_start],
+    seen=by_all("sides"),
+    example={"sides": [{"duelists": ["akari"]}, {"duelists": ["shizuku"]}]},
+)
+mechanic.declare(
+    act.DeclareCards,
+    checks=[_check_declare],
+    effects=[_declare],
+    seen=by_all("actor", "count", "names"),
+    declarable=True,
+    example={"actor": "akari", "count": 1},
+)
+mechanic.declare(
+    act.RollOrder,
+    checks=[_check_order],
+    effects=[_roll_order],
+    draw=_draw_order,
+    seen=by_all("actor", "roll"),
+    example={"actor": "akari", "roll": [6, 5]},
+)
+mechanic.declare(
+    act.TakeTurn,
+    checks=[_check_turn],
+    effects=[_take_turn],
+    seen=by_all("actor"),
+    example={"actor": "akari"},
+)
+mechanic.declare(
+    act.ActivateCard,
+    checks=[_check_activate],
+    effects=[_activate],
+    seen=by_all("actor", "card", "last_barrier"),
+    declarable=True,
+    example={"actor": "akari", "card": "灯符「宵の提灯」"},
+)
+mechanic.declare(
+    act.EndDuel, checks=[_check_end], effects=[_end], seen=by_all("winner"), example={}
+)

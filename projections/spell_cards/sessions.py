@@ -1,9 +1,10 @@
 """Sessions, and the awards at their end."""
 
-from domain.spell_cards.actions import EndSession
+from domain.spell_cards.actions import EndSession, StartSession
 from domain.tally import Tally
+from projections.engine.mechanics import by_all
 from projections.spell_cards import tokens
-from projections.spell_cards.state import StoryBook
+from projections.spell_cards.state import StoryBook, StoryMechanic
 
 
 def check_running(book: StoryBook, _: object) -> None:
@@ -21,7 +22,7 @@ def close(book: StoryBook, _: object) -> None:
     book.state.in_session, book.state.npc_tokens_spent = False, 0
 
 
-def start(book: StoryBook, _: object) -> None:
+def _start(book: StoryBook, _: object) -> None:
     story = book.state
     story.scene += 1
     story.in_session = True
@@ -29,7 +30,7 @@ def start(book: StoryBook, _: object) -> None:
         book.post(duelist, "tokens", "tokens.start", book.rules.tokens.start)
 
 
-def award(book: StoryBook, action: EndSession) -> None:
+def _award(book: StoryBook, action: EndSession) -> None:
     story, rules, share = book.state, book.rules.session, "session.npc_token_divisor"
     terms, rule = (
         (rules.success, "session.success") if action.success else (rules.failure, "session.failure")
@@ -39,3 +40,21 @@ def award(book: StoryBook, action: EndSession) -> None:
         sp = Tally(share, story.npc_tokens_spent).over(share, rules.npc_token_divisor)
         book.post(story.characters[key], "sp", rule, sp.plus(rule, terms.sp))
         book.post(story.characters[key], "stat_points", rule, terms.stat_points)
+
+
+mechanic = StoryMechanic()
+
+mechanic.declare(
+    StartSession,
+    checks=[check_no_duel],
+    effects=[close, _start],
+    seen=by_all("phase", "deadline"),
+    example={},
+)
+mechanic.declare(
+    EndSession,
+    checks=[check_running, check_no_duel],
+    effects=[_award, close],
+    seen=by_all("success", "participants"),
+    example={"success": True},
+)

@@ -5,21 +5,26 @@ from typing import Self
 from domain.spell_cards.actions import AddDuelist, SpellCard
 from domain.spell_cards.decks import Owner
 from domain.spell_cards.rules import SpellCardRules
-from projections.book import Book
-from projections.state import Holder, Part, State
+from projections.engine.accounts import Account
+from projections.engine.book import Book
+from projections.engine.mechanics import Mechanic
+from projections.engine.state import Holder, Part, State
 
 
 class Duelist(Holder, kw_only=True):
     sheet: AddDuelist
-    stats: dict[str, int]
     cards: dict[str, SpellCard]
     # What everyone knows: the names that were declared, and the cards as they were played.
     named: set[str] = set()
     shown: dict[str, SpellCard] = {}
 
     @property
+    def stats(self) -> dict[str, int]:
+        return self.figures_of("stats")
+
+    @property
     def max_hp(self) -> int:
-        return sum(self.stats.values())
+        return self.maximum("hp")
 
     @property
     def owner(self) -> Owner:
@@ -65,3 +70,5 @@ class Story(State[Duelist], kw_only=True):
 
 
 StoryBook = Book[Story, SpellCardRules]
+StoryAccount = Account[Story, SpellCardRules, Duelist]
+StoryMechanic = Mechanic[Story, SpellCardRules]

@@ -5,14 +5,13 @@ from random import Random
 
 from domain.refusals import MalformedError, located
 from domain.values import Json
-from replays import archives, campaigns
-from replays.bouts import Contest, from_script
-from replays.drafts import Draft
-from replays.entries import Stamp
-from replays.files import source
-from replays.journal import Journal
-from replays.replay import Progress
-from replays.sheets import usual_rules
+from replays.files import archives, campaigns, source
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
+from replays.journal.journal import Journal
+from replays.journal.replay import Progress
+from replays.queries.sheets import usual_rules
+from replays.scenes.battles import PlayedBattle, from_script
 
 
 def open_journal(path: str | Path, progress: Progress = iter) -> Journal:
@@ -37,13 +36,13 @@ def without_battle(written: source.Source) -> tuple[Json, object]:
     return campaign, campaign.pop("battle")
 
 
-def play_script(written: source.Source) -> tuple[Journal, Contest]:
+def play_script(written: source.Source) -> tuple[Journal, PlayedBattle]:
     """Plays a fight file. The journal ends with the battle's action."""
     with written.blamed():
         campaign, script = without_battle(written)
         journal, _ = campaigns.begin(campaign, Stamp("file"), lenient=True)
         with located("/battle"):
-            contest, action = from_script(journal.present, script, Random(journal.created.name))
+            played, action = from_script(journal.present, script, Random(journal.created.name))
             (draft := Draft(journal, Stamp("file"))).add(action)
     draft.commit()
-    return journal, contest
+    return journal, played

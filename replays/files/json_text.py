@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from domain.reading import MAX_DEPTH
+from domain.input.reading import MAX_DEPTH
 from domain.refusals import MalformedError
 from domain.values import pointer_to
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.reading import Typed
+from domain.input.reading import Typed
 from domain.refusals import LedgerError, MalformedError
 from replays.files import encodings, fences, json_text, toml_text, yaml_text
 

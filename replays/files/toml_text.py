@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Any
 
-from domain.reading import MAX_DEPTH
+from domain.input.reading import MAX_DEPTH
 from domain.refusals import MalformedError
 from domain.values import pointer_to
 

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
-from domain.reading import MAX_DEPTH, Typed
+from domain.input.reading import MAX_DEPTH, Typed
 from domain.refusals import MalformedError
 from domain.values import pointer_to
 

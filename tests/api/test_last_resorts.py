@@ -6,19 +6,19 @@ from contextlib import closing
 import pytest
 
 from api.http.problems import diagnose, document
-from api.service.campaign import Campaign
-from api.service.database import Database
-from api.service.shelf import ATTEMPTS
+from api.service.storage.administration import Administration
+from api.service.storage.campaign import Campaign
+from api.service.storage.database import Database
+from api.service.storage.directory import journal_stream
+from api.service.storage.writer import ATTEMPTS
 from domain.actions import Publish
 from domain.refusals import LedgerError
 from domain.wording import Words
-from replays.campaigns import begin
-from replays.drafts import Draft
-from replays.entries import Stamp, seal
-from replays.journal import Journal
+from replays.files.campaigns import begin
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp, seal
+from replays.journal.journal import Journal
 from replays.store import SQLiteStore
-from replays.table.directory import journal_stream
-from replays.table.table import Table
 from tests.support.driver import STAMP
 
 
@@ -48,7 +48,7 @@ def test_a_writer_that_loses_every_race_gives_up_with_nothing_stored(tmp_path):
 
     with closing(SQLiteStore(str(tmp_path / "grail.db"))) as store:
         store.append([(stream, 0, lines[0])])
-        campaign = Campaign(Database(store), "war", Journal.load(lines), Table())
+        campaign = Campaign(Database(store), "war", Journal.load(lines), Administration())
         with pytest.raises(LedgerError) as caught:
             asyncio.run(campaign.write(STAMP, plan))
         assert caught.value.refusals[0].code == "database_busy"

@@ -4,9 +4,9 @@ import pytest
 
 from domain.refusals import MalformedError
 from domain.wording import Words
-from projections import documents
 from projections.games import resolve_rules
-from replays import sheets
+from projections.views import documents
+from replays.queries import sheets
 from tests.support.driver import War, master, servant, stats
 
 RULES = resolve_rules("grail-cards")

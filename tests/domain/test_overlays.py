@@ -3,7 +3,7 @@
 import pytest
 
 from domain.refusals import MalformedError
-from domain.rules import shipped_names
+from domain.rules.rule_set import shipped_names
 from domain.wording import LANGUAGES, Words
 from projections.games import resolve_rules
 from tests.support.driver import War, overlay

@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from domain.spelling import bare, nearest
+from domain.input.spelling import bare, nearest
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 import pytest
 
-from domain.rules import shipped_names
-from domain.spelling import bare
+from domain.input.spelling import bare
+from domain.rules.rule_set import shipped_names
 from domain.wording import LANGUAGES, Words, catalog, keyword
 from projections.games import resolve_rules
 from tests.support.server import ROOT

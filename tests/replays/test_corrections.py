@@ -2,7 +2,7 @@ import pytest
 
 from domain.wording import Words
 from replays import ask, explain
-from replays.correcting import UnresolvedError
+from replays.corrections.accepting import UnresolvedError
 from tests.support.driver import battle, blow
 from tests.support.story import BUY, NIGHT, Story, adopt, amend, award, insert, void
 

@@ -11,16 +11,17 @@ import pytest
 from api.texts import reports, spreadsheets
 from domain.refusals import LedgerError
 from domain.wording import LANGUAGES, Words
-from projections import documents
-from projections.fold import FoldError
+from projections.engine.fold import FoldError
 from projections.games import resolve_rules
-from projections.views import Viewer
-from replays import archives, bouts, feeds, sheets
-from replays.campaigns import begin
-from replays.entries import Stamp
-from replays.files import source
+from projections.views import documents
+from projections.views.viewers import Viewer
+from replays.files import archives, source
+from replays.files.campaigns import begin
 from replays.files.journals import parse_journal, play_script
-from replays.publications import published
+from replays.journal.entries import Stamp
+from replays.queries import feeds, sheets
+from replays.queries.publications import published
+from replays.scenes import battles
 from tests.support import scenarios
 from tests.support.driver import phantasm, servant
 from tests.support.mangling import LONGER, chained, mangled_data, mangled_text
@@ -76,7 +77,7 @@ def show(journal):
     reports.chronicle(journal, published(journal), everything, reports.Layout(), words)
     for record in journal.records:
         if getattr(record.action, "evidence", None):
-            bouts.from_evidence(journal, record.seq).bout.document(words)
+            battles.from_evidence(journal, record.seq).calculator.document(words)
 
 
 def campaign(name, data):

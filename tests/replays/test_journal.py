@@ -3,11 +3,11 @@ import gc
 import pytest
 
 from domain.wording import Words
-from projections.fold import FoldError
-from projections.grail import secrecy
-from replays.campaigns import begin
-from replays.entries import DamagedError, Stamp
-from replays.journal import Journal
+from projections.engine.fold import FoldError
+from projections.grail.ledgers import secrecy
+from replays.files.campaigns import begin
+from replays.journal.entries import DamagedError, Stamp
+from replays.journal.journal import Journal
 from tests.support.scenarios import load
 
 

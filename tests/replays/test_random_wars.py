@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 
-from replays import archives
-from replays.campaigns import begin
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
-from replays.journal import Journal
-from replays.what_if import what_if
+from replays.corrections.what_if import what_if
+from replays.files import archives
+from replays.files.campaigns import begin
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
+from replays.journal.journal import Journal
 from tests.support.generator import random_war
 
 SEEDS = range(8)

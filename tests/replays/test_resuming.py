@@ -5,13 +5,13 @@ from random import Random
 import pytest
 
 from domain.wording import Words
-from projections import documents, views
-from projections.views import Viewer
-from replays import checkpoints
-from replays.history import Cut
-from replays.journal import Journal
-from replays.publications import EVERYONE, rewritten
-from replays.replay import Replay
+from projections.views import documents, viewers
+from projections.views.viewers import Viewer
+from replays.journal import checkpoints
+from replays.journal.history import Cut
+from replays.journal.journal import Journal
+from replays.journal.replay import Replay
+from replays.queries.publications import EVERYONE, rewritten
 from tests.support.correcting import corrected_war
 
 
@@ -63,11 +63,11 @@ def test_under_stacked_corrections(seed):
 def seen(replay, character):
     viewer = Viewer(frozenset({character} - {EVERYONE}), replay.state.revealed)
     state, rules = replay.state, replay.rules
-    events = {outcome.seq: views.event(outcome, viewer, Words()) for outcome in replay.outcomes()}
+    events = {outcome.seq: viewers.event(outcome, viewer, Words()) for outcome in replay.outcomes()}
     for event in filter(None, events.values()):
         for step in (step for posting in event["postings"] for step in posting["steps"]):
             del step["basis"]  # a label, and nothing that happened
-    cast = [views.character(state, rules, viewer, key) for key in state.characters]
+    cast = [viewers.character(state, rules, viewer, key) for key in state.characters]
     return documents.progress(state, rules), cast, {n: e for n, e in events.items() if e}
 
 

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from replays.campaigns import begin
-from replays.entries import Stamp
-from replays.periods import changes_made
+from replays.files.campaigns import begin
+from replays.journal.entries import Stamp
+from replays.journal.periods import changes_made
 from tests.support import scenarios
 from tests.support.story import NIGHT, Story, adopt, award, change, void
 

@@ -4,8 +4,8 @@ import itertools
 from collections import Counter
 from random import Random
 
-from domain.patches import plain
-from domain.reading import shape_of
+from domain.input.patches import plain
+from domain.input.reading import shape_of
 from projections.games import game_of, resolve_rules
 from replays import open_journal
 from tests.simulator.comparison import assert_is_the_difference, snapshot
@@ -53,7 +53,7 @@ class Table:
         self.pick, self.accepted, self.corrections = Random(seed), Counter(), []
         self.rule_set = resolve_rules(rules)
         self.game = game_of(self.rule_set)
-        self.kinds = {kind.__struct_config__.tag: kind for kind in self.game.plays}
+        self.kinds = {kind.__struct_config__.tag: kind for kind in self.game.procedures}
         cast, self.stream = proposals(seed, rules)
         self.gm = server.create({"name": f"Seed {seed}", "rules": rules, "actions": cast})
         self.characters = list(self.gm.state()["characters"])
@@ -102,7 +102,7 @@ class Table:
         self.send("draft", "GET", f"{path}/draft")
 
     def fight(self):
-        if (arena := self.game.arena(self.rule_set)) is None:
+        if (system := self.game.battle_system(self.rule_set)) is None:
             return
         one, other = self.pick.sample(range(3), 2)
         sides = [{"front": [f"s{one}"], "back": [f"m{one}"]}, {"front": [f"s{other}"]}]
@@ -110,7 +110,9 @@ class Table:
         if not (battle := self.send("opening", "POST", "/battles", opening)):
             return
         path = f"/battles/{battle['id']}"
-        play = self.game.arena(resolve_rules("grail-cards" if battle["sealed"] else "grail-dice"))
+        play = self.game.battle_system(
+            resolve_rules("grail-cards" if battle["sealed"] else "grail-dice")
+        )
         for _ in range(self.pick.randint(1, 6)):
             plays = [self.play(play, key) for key in (f"s{one}", f"m{one}", f"s{other}")]
             if self.pick.random() < 0.4:
@@ -118,7 +120,7 @@ class Table:
                 self.send("hand", "PUT", f"{path}/cards/m{one}", {"plays": hand})
             self.send("turn", "POST", f"{path}/turns", {"plays": plays})
         closing = (
-            self.extremes.field(arena.closing_type, "waive") if self.pick.random() < 0.3 else {}
+            self.extremes.field(system.closing_type, "waive") if self.pick.random() < 0.3 else {}
         )
         if receipt := self.send("battle", "POST", f"{path}/end", closing | self.waiver()):
             self.gm.get(f"/events/{receipt['seq']}/battle")
@@ -126,17 +128,17 @@ class Table:
             self.gm.delete(path)
         self.gm.get(path)
 
-    def play(self, arena, key):
+    def play(self, system, key):
         if key.startswith("m"):
-            spells = {"support_spells": self.pick.choice((0, 1, 1000))} if arena.sealed else {}
+            spells = {"support_spells": self.pick.choice((0, 1, 1000))} if system.sealed else {}
             usual = {"actor": key} | spells
-        elif arena.sealed:
+        elif system.sealed:
             cards = ({"card": "magic"}, {"card": "normal"}, {"phantasm": "p0"}, {})
             usual = {"actor": key} | self.pick.choice(cards)
         else:
             usual = {"actor": key, "dice": self.pick.choice((1, 3, 100)), "total": 2}
         odd = self.pick.random() < 0.15
-        return usual | (self.extremes.field(arena.play_type, "actor") if odd else {})
+        return usual | (self.extremes.field(system.play_type, "actor") if odd else {})
 
     def overlay(self):
         return self.extremes.overlay(shape_of(type(self.rule_set)), self.gm.get("/rules"))

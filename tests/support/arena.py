@@ -11,12 +11,12 @@ from random import Random
 
 import pytest
 
-from domain.patches import plain
-from domain.reading import read
+from domain.input.patches import plain
+from domain.input.reading import read
 from domain.refusals import RefusedError
 from domain.wording import Words
-from projections import documents
-from replays.bouts import Contest
+from projections.views import documents
+from replays.scenes.battles import PlayedBattle
 from tests.support.driver import TEAMS, War, side
 
 BUDGETS = ["servants.stat_points", "servants.skill_points", "builds.points"]
@@ -54,7 +54,7 @@ class Fight:
     def __init__(self, war, *sides, region="bridge"):
         self.war = war
         opening = {"region": region, "sides": [side(s) for s in sides or ("azure", "crimson")]}
-        self.contest = Contest.open(war.journal.present, opening)
+        self.played = PlayedBattle.open(war.journal.present, opening)
 
     def turn(self, rulings=(), **plays):
         """What hits cost each fighter in this turn: HP, or `(HP, mana)` if any came off mana."""
@@ -63,16 +63,16 @@ class Fight:
             for actor, play in plays.items()
             if play
         ]
-        contest = self.contest
-        turn = read({"plays": given, "rulings": list(rulings)}, contest.arena.turn_type)
+        played = self.played
+        turn = read({"plays": given, "rulings": list(rulings)}, played.system.turn_type)
         try:
-            contest.play(turn, Random(0))
+            played.play(turn, Random(0))
         except RefusedError:
             rules = self.war.journal.present.rules
-            self.contest = Contest(rules, contest.lineup, contest.opened_at, contest.turns)
+            self.played = PlayedBattle(rules, played.lineup, played.opened_at, played.turns)
             raise
         taken = {}
-        for hit in contest.bout.battle.log[-1].hits:
+        for hit in played.calculator.battle.log[-1].hits:
             hp, mana = taken.get(hit.target, (0, 0))
             taken[hit.target] = (hp + hit.hp, mana + hit.mana)
         return {k: (hp, mana) if mana else hp for k, (hp, mana) in taken.items() if hp or mana}
@@ -90,16 +90,16 @@ class Fight:
 
     @property
     def document(self):
-        return self.contest.bout.document(Words())
+        return self.played.calculator.document(Words())
 
     def __getitem__(self, fighter):
         return self.document["fighters"][fighter]
 
     def close(self, **closing):
         """Posts the battle, after which the ledger must hold what the log shows, rewards aside."""
-        result = self.war.do(plain(self.contest.close(closing)))
+        result = self.war.do(plain(self.played.close(closing)))
         characters = self.war.state["characters"]
-        for key, last in self.contest.bout.battle.log[-1].balances.items():
+        for key, last in self.played.calculator.battle.log[-1].balances.items():
             held = {account: characters[key].get(account, 0) for account in BALANCES}
             held["merit"] -= sum(max(0, p["amount"]) for p in result.posted(key, "merit"))
             assert held == {account: last[account] for account in BALANCES}, key

@@ -3,10 +3,10 @@
 from random import Random
 
 from domain.refusals import LedgerError
-from replays.campaigns import begin
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
+from replays.files.campaigns import begin
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
 from tests.support.generator import REGIONS, random_war
 from tests.support.story import adopt, amend, change, insert, void
 

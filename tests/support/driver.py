@@ -20,11 +20,11 @@ import pytest
 
 from domain.refusals import RefusedError
 from domain.wording import Words
-from projections import documents
-from replays.campaigns import begin
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
+from projections.views import documents
+from replays.files.campaigns import begin
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
 
 STAMP = Stamp("test")
 TEAMS = {"seoyeon": "azure", "minjun": "crimson", "elise": "violet"}

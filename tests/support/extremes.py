@@ -2,7 +2,7 @@
 
 from msgspec import inspect as shapes
 
-from domain.reading import shape_of, unwrap
+from domain.input.reading import shape_of, unwrap
 from domain.wording import spellings
 
 LETTERS = ("a", "한", "😀", "\ufdfa", "{x}", "e\u0301", "<", "%s", ".", '"\\')

@@ -5,10 +5,10 @@ from random import Random
 
 from domain.grail.sheets import STATS
 from domain.refusals import RefusedError
-from replays import campaigns
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
+from replays.files import campaigns
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
 
 CLASSES = ("saber", "archer", "lancer", "rider", "caster", "assassin", "berserker")
 SKILLS = ("golden_rule", "independent_action", "clairvoyance", "mana_reactor", "instinct")

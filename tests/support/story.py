@@ -4,11 +4,11 @@ import pytest
 
 from domain.refusals import LedgerError
 from replays import ask, explain
-from replays.campaigns import begin
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
-from replays.journal import Journal
+from replays.files.campaigns import begin
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
+from replays.journal.journal import Journal
 from tests.support.driver import cast
 
 

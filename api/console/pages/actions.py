@@ -8,13 +8,13 @@ from litestar.response.base import ASGIResponse
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
 from api.service import posting
-from api.service.visit import Visit
+from api.service.access import Access
 from domain.corrections import Amend, Insert, Void
-from domain.patches import patch_between, plain
+from domain.input.patches import patch_between, plain
 from domain.refusals import MalformedError, NotFoundError
 from domain.values import Json
-from replays import sheets
-from replays.replay import Replay
+from replays.journal.replay import Replay
+from replays.queries import sheets
 
 _DETAILS = (
     "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
@@ -25,7 +25,7 @@ _DETAILS = (
 
 
 def _kind(known: Replay, tag: str) -> Any:
-    for kind in known.game.plays:
+    for kind in known.game.procedures:
         if kind.__struct_config__.tag == tag:
             return kind
     raise NotFoundError.of("no_route")
@@ -35,18 +35,18 @@ def _kind(known: Replay, tag: str) -> Any:
 async def menu(page: Page) -> ASGIResponse:
     _, known = await page.enter(gm=True)
     return page.render(
-        "actions.html", types=[kind.__struct_config__.tag for kind in known.game.plays]
+        "actions.html", types=[kind.__struct_config__.tag for kind in known.game.procedures]
     )
 
 
 @page(CAMPAIGN + "/actions/{type}")
 async def act(page: Page) -> ASGIResponse:
     """With `after`, it is inserted there. A player may use a sheet's form for its bill alone."""
-    visit, known = await page.enter()
+    access, known = await page.enter()
     kind, after = _kind(known, page.path["type"]), page.params.get("after", "")
     is_sheet = kind in known.game.sheets
     if after or not is_sheet:
-        visit.require_gm()
+        access.require_gm()
     if after:
         insert: Any = Insert
         form = page.form(
@@ -57,8 +57,8 @@ async def act(page: Page) -> ASGIResponse:
             omit=["/ref", "/waive", "/note"],
             seldom=_DETAILS,
         )
-        return await record(page, visit, form, correction=True)
-    gms = () if visit.caller.is_gm else ("ref", "note", "public_note", "waive", "master")
+        return await record(page, access, form, correction=True)
+    gms = () if access.caller.is_gm else ("ref", "note", "public_note", "waive", "master")
     initial: Json = {
         key: page.params[key]
         for key in ("actor", "character", "account", "region")
@@ -68,7 +68,7 @@ async def act(page: Page) -> ASGIResponse:
     bill = _bill(page, form, known) if is_sheet else None
     if bill and form.button == "bill":
         return page.render("bill.html", bill=bill)
-    return await record(page, visit, form, is_sheet=is_sheet, bill=bill)
+    return await record(page, access, form, is_sheet=is_sheet, bill=bill)
 
 
 def _bill(page: Page, form: Form, known: Replay) -> Json:
@@ -85,7 +85,7 @@ def _bill(page: Page, form: Form, known: Replay) -> Json:
 
 async def record(
     page: Page,
-    visit: Visit,
+    access: Access,
     form: Form,
     *,
     correction: bool = False,
@@ -94,10 +94,10 @@ async def record(
 ) -> ASGIResponse:
     """Previews a form's action, or records it. A correction is confirmed only after its preview."""
     preview = None
-    if form.submitted and visit.caller.is_gm:
+    if form.submitted and access.caller.is_gm:
         with form.catching():
             if form.button == "record":
-                receipt = await posting.post(visit, action or form.data, lenient=True)
+                receipt = await posting.post(access, action or form.data, lenient=True)
                 back = page.params.get("back") == "duel"
                 return page.redirect(
                     page.url("duel") if back else page.url("journal", receipt["seq"])
@@ -105,18 +105,18 @@ async def record(
             if correction:
                 trial = {"corrections": [action or form.data]}
                 with form.catching("/corrections/0"):
-                    preview = await posting.what_if(visit, trial, lenient=True)
+                    preview = await posting.what_if(access, trial, lenient=True)
             else:
-                preview = await posting.post(visit, form.data, dry_run=True, lenient=True)
+                preview = await posting.post(access, form.data, dry_run=True, lenient=True)
     return page.render("action.html", form=form, preview=preview, correction=correction, **context)
 
 
 @page(CAMPAIGN + "/journal/{seq}/amend")
 async def amend(page: Page) -> ASGIResponse:
     """Sends only what was changed in the form, so that it undoes nobody else's amendment."""
-    visit, known = await page.enter(gm=True)
+    access, known = await page.enter(gm=True)
     seq, shown_at = page.number("seq"), first_shown_at(page, known)
-    if seq > shown_at or (standing := visit.journal.history(shown_at).version(seq)) is None:
+    if seq > shown_at or (standing := access.journal.history(shown_at).version(seq)) is None:
         raise NotFoundError.of("amends_correction", seq=seq)
     generic: Any = Amend
     initial = {"target": seq, "action": plain(standing)}
@@ -128,7 +128,7 @@ async def amend(page: Page) -> ASGIResponse:
     action = {key: typed for key, typed in form.data.items() if key != "action"}
     if form.submitted:
         action["patch"] = patch_between(form.untouched()["action"], form.data.get("action", {}))
-    return await record(page, visit, form, correction=True, action=action, shown_at=shown_at)
+    return await record(page, access, form, correction=True, action=action, shown_at=shown_at)
 
 
 def first_shown_at(page: Page, known: Replay) -> int:
@@ -138,8 +138,8 @@ def first_shown_at(page: Page, known: Replay) -> int:
 
 @page(CAMPAIGN + "/journal/{seq}/void")
 async def void(page: Page) -> ASGIResponse:
-    visit, _ = await page.enter(gm=True)
+    access, _ = await page.enter(gm=True)
     form = page.form(
         "action", Void, {"target": page.number("seq")}, hidden=["target"], omit=["waive"]
     )
-    return await record(page, visit, form, correction=True)
+    return await record(page, access, form, correction=True)

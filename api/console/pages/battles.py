@@ -9,11 +9,11 @@ from api.console.choices import Choices
 from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.service import battles
-from api.service.visit import Visit
-from domain.reading import shape_of
+from api.service.access import Access
+from domain.input.reading import shape_of
 from domain.values import Json
-from replays.bouts import arena_of
-from replays.replay import Replay
+from replays.journal.replay import Replay
+from replays.scenes.battles import battle_system_of
 
 _DETAILS = (
     "more_targets", "arm", "gaze", "hold", "cover", "army", "army_targets", "end_field", "turns",
@@ -24,28 +24,32 @@ _DETAILS = (
 
 @page(CAMPAIGN + "/battles")
 async def listing(page: Page) -> ASGIResponse:
-    visit, known = await page.enter()
-    form = page.form("open", arena_of(known.rules).opening_type) if visit.caller.is_gm else None
+    access, known = await page.enter()
+    form = (
+        page.form("open", battle_system_of(known.rules).opening_type)
+        if access.caller.is_gm
+        else None
+    )
     if form and form.submitted:
         with form.catching():
-            opened = await battles.open_battle(visit, form.data, lenient=True)
+            opened = await battles.open_battle(access, form.data, lenient=True)
             return page.redirect(page.url("battles", opened["id"]))
     return page.render(
-        "battles.html", form=form, battles=await visit.work(lambda: battles.listing(visit))
+        "battles.html", form=form, battles=await access.work(lambda: battles.listing(access))
     )
 
 
 @page(CAMPAIGN + "/battles/{battle}")
 async def battle(page: Page) -> ASGIResponse:
-    visit, known = await page.enter()
-    log = await battles.show(visit, key := page.path["battle"])
-    arena, here, forms = arena_of(known.rules), page.url("battles", key), {}
-    if log["status"] == "running" and visit.caller.is_gm:
+    access, known = await page.enter()
+    log = await battles.show(access, key := page.path["battle"])
+    system, here, forms = battle_system_of(known.rules), page.url("battles", key), {}
+    if log["status"] == "running" and access.caller.is_gm:
         if page.field("_form") == "take back":
-            await battles.take_back(visit, key, page.shown_number())
+            await battles.take_back(access, key, page.shown_number())
             return page.redirect(here)
         if page.field("_form") == "abandon":
-            await battles.abandon(visit, key)
+            await battles.abandon(access, key)
             return page.redirect(here)
         fighters = log["fighters"].items()
         waiting = [
@@ -56,28 +60,28 @@ async def battle(page: Page) -> ASGIResponse:
         named = [(k, page.words.who(k)) for k, _ in fighters]
         page.choices.fixed = dict.fromkeys(("actor", "target", "winner", "more_targets"), named)
         forms["turn"] = page.form(
-            "turn", arena.turn_type, {"plays": waiting}, seldom=(*_DETAILS, "spells")
+            "turn", system.turn_type, {"plays": waiting}, seldom=(*_DETAILS, "spells")
         )
-        forms["end"] = page.form("end", arena.closing_type, seldom=_DETAILS)
+        forms["end"] = page.form("end", system.closing_type, seldom=_DETAILS)
         for name, step in (("turn", battles.play_turn), ("end", battles.end)):
             if forms[name].submitted:
                 with forms[name].catching():
-                    await step(visit, key, forms[name].data, lenient=True)
+                    await step(access, key, forms[name].data, lenient=True)
                     return page.redirect(here)
     elif log["status"] == "running" and log["sealed"]:
-        for character in (c for c in visit.characters if c in log["fighters"]):
-            form = forms[character] = await _hand_form(page, visit, known, log, character)
+        for character in (c for c in access.characters if c in log["fighters"]):
+            form = forms[character] = await _hand_form(page, access, known, log, character)
             if form.submitted:
                 with form.catching():
                     hand = battles.Hand(tuple(form.data.get("plays", ())), page.shown_number())
-                    await battles.hand_in(visit, key, character, hand, lenient=True)
+                    await battles.hand_in(access, key, character, hand, lenient=True)
                     return page.redirect(here)
     return page.render("battle.html", log=log, forms=forms)
 
 
-async def _hand_form(page: Page, visit: Visit, known: Replay, log: Json, character: str) -> Form:
+async def _hand_form(page: Page, access: Access, known: Replay, log: Json, character: str) -> Form:
     """It offers only what is open to the character now."""
-    options, words = await battles.options(visit, log["id"], character), page.words
+    options, words = await battles.options(access, log["id"], character), page.words
     choices, side = Choices(words, known, [character]), log["fighters"][character]["side"]
     foes = [
         (k, words.who(k)) for k, f in log["fighters"].items() if f["side"] != side and not f["down"]
@@ -91,7 +95,9 @@ async def _hand_form(page: Page, visit: Visit, known: Replay, log: Json, charact
         "spells": choices.terms("spell", options["spells"]),
         **dict.fromkeys(("target", "more_targets"), foes),
     }
-    plays: Any = shapes.VarTupleType(shape_of(arena_of(known.rules).play_type), min_length=1)
+    plays: Any = shapes.VarTupleType(
+        shape_of(battle_system_of(known.rules).play_type), min_length=1
+    )
     omit = ["actor", *(field for field, offered in choices.fixed.items() if not offered)]
     return page.form(
         f"hand {character}",
@@ -105,7 +111,7 @@ async def _hand_form(page: Page, visit: Visit, known: Replay, log: Json, charact
 
 @page(CAMPAIGN + "/journal/{seq}/battle")
 async def recorded(page: Page) -> ASGIResponse:
-    visit, _ = await page.enter(gm=True)
+    access, _ = await page.enter(gm=True)
     return page.render(
-        "battle.html", log=await battles.show_recorded(visit, page.number("seq")), forms={}
+        "battle.html", log=await battles.show_recorded(access, page.number("seq")), forms={}
     )

@@ -9,11 +9,11 @@ from api.http.routes.reading import Narrowing
 from api.service import queries
 from api.service.queries import Moment
 from api.texts import narration
+from domain.input.spelling import bare
 from domain.refusals import NotFoundError
-from domain.spelling import bare
 from domain.values import Id, Json, Name, Seq, Value, Word
-from projections.cast import mentions
-from replays import explanations, feeds
+from projections.engine.cast import mentions
+from replays.queries import explanations, feeds
 
 PAGE_LENGTH = 50
 
@@ -28,12 +28,12 @@ class Filter(Value, frozen=True):
 
 @page(CAMPAIGN + "/journal")
 async def journal(page: Page) -> ASGIResponse:
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     only = page.query(Filter)
 
     def matches(seq: int) -> bool:
         outcome = present.outcome(seq)
-        action = outcome.action if outcome else visit.journal.records[seq].action
+        action = outcome.action if outcome else access.journal.records[seq].action
         named = [getattr(action, "id", None), *(key for key, _, _ in mentions(action))]
         return (
             only.type in (None, action.type)
@@ -48,11 +48,11 @@ async def journal(page: Page) -> ASGIResponse:
             PAGE_LENGTH,
         )
         return [
-            feeds.event(visit.journal, present, visit.journal.records[seq], page.words)
+            feeds.event(access.journal, present, access.journal.records[seq], page.words)
             for seq in seqs
         ]
 
-    events = await visit.work(find)
+    events = await access.work(find)
     return page.render(
         "journal.html",
         events=events,
@@ -65,10 +65,10 @@ async def journal(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/journal/{seq}")
 async def entry(page: Page) -> ASGIResponse:
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     if not 0 < (seq := page.number("seq")) <= present.seq:
         raise NotFoundError.of("no_such_seq", seq=seq, last=present.seq)
-    event = feeds.event(visit.journal, present, visit.journal.records[seq], page.words)
+    event = feeds.event(access.journal, present, access.journal.records[seq], page.words)
     return page.render(
         "entry.html", event=event, explanation=explanations.explain_action(present, seq, page.words)
     )
@@ -76,16 +76,16 @@ async def entry(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/characters/{character}")
 async def character(page: Page) -> ASGIResponse:
-    visit, _ = await page.enter()
-    sheet = await queries.character(visit, page.path["character"], page.query(Moment))
+    access, _ = await page.enter()
+    sheet = await queries.character(access, page.path["character"], page.query(Moment))
     return page.render("character.html", sheet=sheet)
 
 
 @page(CAMPAIGN + "/characters/{character}/{account}")
 async def account(page: Page) -> ASGIResponse:
-    (visit, _), only = await page.enter(), page.query(Narrowing)
+    (access, _), only = await page.enter(), page.query(Narrowing)
     who, name = page.path["character"], page.path["account"]
     return page.render(
         "account.html",
-        explanation=await queries.account(visit, who, name, only.subject, only.track, only),
+        explanation=await queries.account(access, who, name, only.subject, only.track, only),
     )

@@ -15,30 +15,30 @@ _ABOUT = ("character", "account", "subject", "track", "target")
 @page(CAMPAIGN + "/disputes")
 async def listing(page: Page) -> ASGIResponse:
     """A link from a number or an entry says what a new one is about."""
-    visit, _ = await page.enter()
+    access, _ = await page.enter()
     about = {field: page.params[field] for field in _ABOUT if field in page.params}
     form = page.form("claim", disputes.Claim, about, hidden=_ABOUT) if about else None
     if form and form.submitted:
         with form.catching():
             return page.redirect(
-                page.url("disputes", (await disputes.open_dispute(visit, form.read()))["id"])
+                page.url("disputes", (await disputes.open_dispute(access, form.read()))["id"])
             )
     return page.render(
         "disputes.html",
         form=form,
         about=about,
-        disputes=disputes.listing(visit)[::-1],
+        disputes=disputes.listing(access)[::-1],
         title_of=dispute_page.title,
     )
 
 
 @page(CAMPAIGN + "/disputes/{dispute}")
 async def dispute(page: Page) -> ASGIResponse:
-    visit, _ = await page.enter()
-    case, form = await disputes.case(visit, page.path["dispute"]), None
-    if visit.caller.is_gm and case["status"] == "open":
+    access, _ = await page.enter()
+    case, form = await disputes.case(access, page.path["dispute"]), None
+    if access.caller.is_gm and case["status"] == "open":
         recent = [
-            r for r in visit.journal.records[-500:] if isinstance(r.action, Correction | Adjust)
+            r for r in access.journal.records[-500:] if isinstance(r.action, Correction | Adjust)
         ]
         page.choices.fixed["corrections"] = [
             (str(r.seq), f"#{r.seq} {page.words.term('action', r.action.type)}: {r.action.reason}")
@@ -47,14 +47,14 @@ async def dispute(page: Page) -> ASGIResponse:
         form = page.form("ruling", disputes.Ruling)
         if form.submitted:
             with form.catching():
-                await disputes.close_dispute(visit, case["id"], form.read())
+                await disputes.close_dispute(access, case["id"], form.read())
                 return page.redirect(page.url("disputes", case["id"]))
     audience = page.query(Audience).audience or "public"
     audiences = page.choices.terms("audience", ["public"])
-    if visit.caller.is_gm:
-        audiences += [(key, player.name) for key, player in visit.table.players.items()]
+    if access.caller.is_gm:
+        audiences += [(key, player.name) for key, player in access.administration.players.items()]
         audiences += page.choices.terms("audience", ["gm"])
-    text = dispute_page.markdown(await disputes.case(visit, case["id"], audience), page.words)
+    text = dispute_page.markdown(await disputes.case(access, case["id"], audience), page.words)
     return page.render(
         "dispute.html",
         case=case,

@@ -10,7 +10,7 @@ from api.service.webhooks import registry
 from api.texts import spreadsheets
 from domain.refusals import NotFoundError
 from domain.values import Json
-from replays import archives
+from replays.files import archives
 
 _REMOVALS = {
     "remove player": players.remove,
@@ -21,11 +21,11 @@ _REMOVALS = {
 
 @page(CAMPAIGN + "/manage")
 async def manage(page: Page) -> ASGIResponse:
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     if remove := _REMOVALS.get(page.field("_form")):
-        await remove(visit, page.field("id"))
+        await remove(access, page.field("id"))
         return page.redirect(page.url("manage"))
-    seated = [(player["id"], player["name"]) for player in players.listing(visit)]
+    seated = [(player["id"], player["name"]) for player in players.listing(access)]
     choices = Choices(page.words, present)
     audiences = choices.terms("audience", ("public", "gm"))
     choices.fixed = {"players": seated, "audience": [*audiences, *seated]}
@@ -36,26 +36,26 @@ async def manage(page: Page) -> ASGIResponse:
     }
     # What is made is shown in this answer, and never again.
     made: Json | None = (
-        await players.rotate(visit, page.field("id")) if page.field("_form") == "rotate" else None
+        await players.rotate(access, page.field("id")) if page.field("_form") == "rotate" else None
     )
     for name, make in (("player", players.add), ("token", tokens.issue), ("webhook", registry.add)):
         if (form := forms[name]).submitted:
             with form.catching():
-                made, form.data = await make(visit, form.read()), {}
+                made, form.data = await make(access, form.read()), {}
     changes = {
         p["id"]: page.form(f"change {p['id']}", players.PlayerChange, p)
-        for p in players.listing(visit)
+        for p in players.listing(access)
     }
     for key, form in changes.items():
         if form.submitted:
             with form.catching():
                 form.data.setdefault("characters", [])
-                await players.update(visit, key, form.read())
+                await players.update(access, key, form.read())
                 return page.redirect(page.url("manage"))
     lists: Json = {
-        "players": players.listing(visit),
-        "tokens": tokens.listing(visit),
-        "webhooks": registry.listing(visit),
+        "players": players.listing(access),
+        "tokens": tokens.listing(access),
+        "webhooks": registry.listing(access),
         "audiences": dict(choices.fixed["audience"]),
     }
     origin = f"{page.request.url.scheme}://{page.request.headers.get('host', '')}"
@@ -66,12 +66,12 @@ async def manage(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/export/{file}")
 async def export(page: Page) -> ASGIResponse:
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     if (name := page.path["file"]) == "archive":
         return text_reply(
-            await archiving.export(visit), archives.MEDIA_TYPE, f"{visit.campaign.id}.jsonl"
+            await archiving.export(access), archives.MEDIA_TYPE, f"{access.campaign.id}.jsonl"
         )
     if name not in spreadsheets.SHEETS:
         raise NotFoundError.of("no_route")
-    data = await visit.work(lambda: spreadsheets.export(name, present, page.words))
+    data = await access.work(lambda: spreadsheets.export(name, present, page.words))
     return text_reply(data, spreadsheets.MEDIA_TYPE, f"{name}.csv")

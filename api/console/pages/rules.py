@@ -6,16 +6,16 @@ from typing import Any
 from litestar.response.base import ASGIResponse
 from msgspec import inspect as shapes
 
-from api.console.filling import plain_shape
+from api.console.filling import members_of, plain_shape, tag_field
 from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import actions
 from api.service import queries
 from domain.corrections import AdoptRules, ChangeRules
-from domain.patches import patch_between
-from domain.reading import shape_of
+from domain.input.patches import patch_between
+from domain.input.reading import shape_of
 from domain.refusals import NotFoundError
-from domain.rules import shipped_names
+from domain.rules.rule_set import shipped_names
 from domain.values import Json, pointer_to
 from projections.games import resolve_rules
 
@@ -24,8 +24,8 @@ _OMIT = ("ref", "note", "waive")
 
 @page(CAMPAIGN + "/rules")
 async def listing(page: Page) -> ASGIResponse:
-    visit, _ = await page.enter()
-    return page.render("rules.html", rules=await queries.rules(visit))
+    access, _ = await page.enter()
+    return page.render("rules.html", rules=await queries.rules(access))
 
 
 def _inner(shape: shapes.Type, key: str) -> shapes.Type:
@@ -39,6 +39,8 @@ def _inner(shape: shapes.Type, key: str) -> shapes.Type:
 def _unticked(shape: shapes.Type, typed: Any) -> Any:
     """A box that is not ticked, or a list that is emptied, posts nothing, yet means something."""
     shape = plain_shape(shape)[0]
+    if members := members_of(shape):
+        return typed | _unticked(members[typed[tag_field(members)]], typed)
     if isinstance(shape, shapes.StructType):
         fields = {f.name: _unticked(f.type, (typed or {}).get(f.name)) for f in shape.fields}
         return {key: value for key, value in fields.items() if value is not None}
@@ -57,7 +59,7 @@ def _changed(form: Form, shape: shapes.Type) -> Any:
 @page(CAMPAIGN + "/rules/{rule}")
 async def change(page: Page) -> ASGIResponse:
     """One rule's value, or under `edition` the whole rule set."""
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     rule, rules = page.path["rule"], present.rules
     if rule == "edition":
         names = [name for name in shipped_names() if resolve_rules(name).game == rules.game]
@@ -65,11 +67,11 @@ async def change(page: Page) -> ASGIResponse:
         form = page.form(
             "action", AdoptRules, {"rules": rules.name, "scope": "retroactive"}, omit=_OMIT
         )
-        return await actions.record(page, visit, form, correction=True)
+        return await actions.record(page, access, form, correction=True)
     shown_at = actions.first_shown_at(page, present)
     if (
         rule not in rules.basis
-        or (value := visit.journal.rules_at(shown_at).parameter(rule)) is None
+        or (value := access.journal.rules_at(shown_at).parameter(rule)) is None
     ):
         raise NotFoundError.of("no_route")
     path, correction = rules.path(rule), shape_of(ChangeRules)
@@ -89,4 +91,4 @@ async def change(page: Page) -> ASGIResponse:
         "basis": rules.basis[rule],
         "shown_at": shown_at,
     }
-    return await actions.record(page, visit, form, correction=True, action=action, **context)
+    return await actions.record(page, access, form, correction=True, action=action, **context)

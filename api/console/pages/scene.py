@@ -6,28 +6,28 @@ from msgspec import inspect as shapes
 from api.console.forms import record
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages.table import declare, order_form
-from api.service import declarations, posting, reports
+from api.service import orders, posting, reports
 from api.texts.reports import Layout
-from domain.reading import shape_of
+from domain.input.reading import shape_of
 from domain.refusals import NotFoundError
 from domain.values import Json
-from replays.decoding import game_action_type
+from replays.journal.decoding import game_action_type
 
 
 @page(CAMPAIGN + "/scene")
 async def scene(page: Page) -> ASGIResponse:
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     if page.field("_form") == "publish":
         await posting.post(
-            visit, {"type": "publish", "public_note": page.field("public_note") or None}
+            access, {"type": "publish", "public_note": page.field("public_note") or None}
         )
         return page.redirect(page.url("scene") + "#texts")
     if not (number := present.state.scene):
         return page.render("scene.html")
     if page.field("_form") == "close":
-        await declarations.close(visit, page.shown_number())
+        await orders.close(access, page.shown_number())
         return page.redirect(page.url("scene") + "#draft")
-    draft = declarations.draft(visit, number) if not present.state.ended else {"actions": []}
+    draft = orders.draft(access, number) if not present.state.ended else {"actions": []}
     actions = shapes.VarTupleType(shape_of(game_action_type(present.game)))
     form, preview = (
         page.form(
@@ -38,30 +38,30 @@ async def scene(page: Page) -> ASGIResponse:
     if form.submitted:
         with form.catching():
             preview = await posting.post_batch(
-                visit, form.data, dry_run=form.button != "record", lenient=True
+                access, form.data, dry_run=form.button != "record", lenient=True
             )
             if form.button == "record":
                 return page.redirect(page.url("scene") + "#publish")
     layout = page.query(Layout)
     return page.render(
         "scene.html",
-        orders=await declarations.listing(visit, number),
+        orders=await orders.listing(access, number),
         draft=draft,
         form=form,
         preview=preview,
         layout=layout,
-        report=await reports.scene(visit, number, layout),
+        report=await reports.scene(access, number, layout),
     )
 
 
 @page(CAMPAIGN + "/scene/orders/{character}")
 async def enter_orders(page: Page) -> ASGIResponse:
-    visit, present = await page.enter(gm=True)
+    access, present = await page.enter(gm=True)
     if (character := page.path["character"]) not in present.state.characters:
         raise NotFoundError.of("not_found", thing="character")
-    orders = await declarations.listing(visit, present.state.scene)
-    declared: Json = next((d for d in orders["declarations"] if d["character"] == character), {})
+    listed = await orders.listing(access, present.state.scene)
+    declared: Json = next((d for d in listed["declarations"] if d["character"] == character), {})
     form = order_form(page, present, character, declared)
-    if await declare(visit, form, page.shown_number(), character):
+    if await declare(access, form, page.shown_number(), character):
         return page.redirect(page.url("scene"))
-    return page.render("orders.html", form=form, character=character, orders=orders)
+    return page.render("orders.html", form=form, character=character, orders=listed)

@@ -8,12 +8,12 @@ from api.console import sessions
 from api.console.choices import Choices
 from api.console.forms import record
 from api.console.page import Page, page
-from api.http.call import MIB
+from api.http.request import MIB
 from api.http.routes.service import get_backup
 from api.service import archiving, demo, founding
 from api.service.errors import UnauthorizedError
 from domain.refusals import LedgerError, NotFoundError
-from domain.rules import shipped_names
+from domain.rules.rule_set import shipped_names
 from domain.values import Name
 
 _STATIC = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}

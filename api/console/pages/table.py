@@ -11,66 +11,76 @@ from api.console.choices import Choices
 from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.http.routes.feeds import event_stream
-from api.service import battles, declarations, feeds, queries
+from api.service import battles, feeds, orders, queries
+from api.service.access import Access
 from api.service.queries import Moment
-from api.service.visit import Visit
-from domain.reading import read, shape_of
+from domain.input.reading import read, shape_of
 from domain.values import Json, Text
-from replays.decoding import one_of
-from replays.replay import Replay
+from replays.journal.decoding import one_of
+from replays.journal.replay import Replay
 
 RECENT_EVENTS = 40
 
 
 @page(CAMPAIGN)
 async def table(page: Page) -> ASGIResponse:
-    visit, known = await page.enter()
+    access, known = await page.enter()
     return (
-        await _gm_table(page, visit) if visit.caller.is_gm else await _own_page(page, visit, known)
+        await _gm_table(page, access)
+        if access.caller.is_gm
+        else await _own_page(page, access, known)
     )
 
 
-async def _gm_table(page: Page, visit: Visit) -> ASGIResponse:
+async def _gm_table(page: Page, access: Access) -> ASGIResponse:
     when = page.query(Moment)
 
     def draw() -> Json:
-        replay = visit.journal.travel(when.at, when.scene, corrected=when.corrected)
+        replay = access.journal.travel(when.at, when.scene, corrected=when.corrected)
         game, state = replay.game, replay.document(page.words)
         regions = game.setting(replay.state, secrets=True).get("regions", ())
         return {
             "state": state,
             "warnings": game.warnings(replay.state, replay.rules, page.words),
             "map": drawings.region_map(regions, state["characters"]) if regions else None,
-            "charts": [drawings.chart(replay, account) for account in game.charted],
+            "charts": [
+                drawings.chart(replay, account)
+                for account, terms in game.balances.items()
+                if terms.charted
+            ],
         }
 
     return page.render(
-        "table.html", last=visit.journal.present.seq, when=when, **await visit.work(draw)
+        "table.html", last=access.journal.present.seq, when=when, **await access.work(draw)
     )
 
 
-async def _own_page(page: Page, visit: Visit, known: Replay) -> ASGIResponse:
-    state, orders, forms = (await queries.state(visit))[0], None, {}
+async def _own_page(page: Page, access: Access, known: Replay) -> ASGIResponse:
+    state, listed, forms = (await queries.state(access))[0], None, {}
     if number := known.state.scene:
-        orders = await declarations.listing(visit, number)
-        for character in declarations.writable(visit, known):
+        listed = await orders.listing(access, number)
+        for character in orders.writable(access, known):
             declared: Json = next(
-                (d for d in orders["declarations"] if d["character"] == character), {}
+                (d for d in listed["declarations"] if d["character"] == character), {}
             )
-            form = forms[character] = order_form(page, known, character, declared, visit.characters)
-            if await declare(visit, form, page.shown_number(), character):
+            form = forms[character] = order_form(
+                page, known, character, declared, access.characters
+            )
+            if await declare(access, form, page.shown_number(), character):
                 return page.redirect(page.url())
     return page.render(
         "player.html",
         state=state,
-        own=visit.characters,
-        orders=orders,
+        own=access.characters,
+        orders=listed,
         forms=forms,
-        sheets={key: await queries.character(visit, key) for key in state["characters"]},
-        messages=(await visit.work((await visit.sight()).messages))[::-1],
-        events=(await feeds.latest(visit, RECENT_EVENTS))[::-1],
+        sheets={key: await queries.character(access, key) for key in state["characters"]},
+        messages=(await access.work((await access.perspective()).messages))[::-1],
+        events=(await feeds.latest(access, RECENT_EVENTS))[::-1],
         battles=[
-            b for b in await visit.work(lambda: battles.listing(visit)) if b["status"] == "running"
+            b
+            for b in await access.work(lambda: battles.listing(access))
+            if b["status"] == "running"
         ],
     )
 
@@ -93,15 +103,15 @@ def order_form(page: Page, known: Replay, character: str, declared: Json, own: A
     )
 
 
-async def declare(visit: Visit, form: Form, number: int, character: str) -> bool:
+async def declare(access: Access, form: Form, number: int, character: str) -> bool:
     """`number` is the scene that the form was shown for, so a late post cannot land in the next."""
     if form.submitted:
         with form.catching():
             if form.button == "withdraw":
-                await declarations.withdraw(visit, number, character)
+                await orders.withdraw(access, number, character)
             else:
-                wanted = read(form.data, declarations.Declaration, lenient=True)
-                await declarations.declare(visit, number, character, wanted, lenient=True)
+                wanted = read(form.data, orders.Declaration, lenient=True)
+                await orders.declare(access, number, character, wanted, lenient=True)
             return True
     return False
 
@@ -109,11 +119,11 @@ async def declare(visit: Visit, form: Form, number: int, character: str) -> bool
 @page(CAMPAIGN + "/live")
 async def live(page: Page) -> ASGIResponse:
     """Says only that there is something new. The script then fetches the page again."""
-    visit, known = await page.enter()
-    feeds.check_room(visit)
+    access, known = await page.enter()
+    feeds.check_room(access)
 
     async def frames() -> AsyncIterator[bytes]:
-        async for item in feeds.follow(visit, known.seq, page.visit):
+        async for item in feeds.follow(access, known.seq, page.access):
             yield b": heartbeat\n\n" if item is None else b"data: news\n\n"
 
     return event_stream(frames())
@@ -121,6 +131,6 @@ async def live(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/duel")
 async def duel(page: Page) -> ASGIResponse:
-    visit, _ = await page.enter()
-    events = await feeds.latest(visit, RECENT_EVENTS)
-    return page.render("duel.html", state=(await queries.state(visit))[0], events=events[::-1])
+    access, _ = await page.enter()
+    events = await feeds.latest(access, RECENT_EVENTS)
+    return page.render("duel.html", state=(await queries.state(access))[0], events=events[::-1])

@@ -1,11 +1,11 @@
 """Creating and listing campaigns."""
 
 from api.http import shapes
-from api.http.call import MIB, Call
+from api.http.request import MIB, ApiRequest
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import founding, queries
 from domain.values import Json
-from replays.campaigns import CampaignFile
+from replays.files.campaigns import CampaignFile
 
 route = Routes("Campaigns")
 
@@ -18,7 +18,7 @@ route = Routes("Campaigns")
     headers=KEY,
     max_body=32 * MIB,
 )
-async def create_campaign(call: Call) -> Json:
+async def create_campaign(call: ApiRequest) -> Json:
     """Create a campaign, with all of its actions or not at all.
 
     For the operator. The GM's token is shown this once.
@@ -29,12 +29,12 @@ async def create_campaign(call: Call) -> Json:
 
 
 @route("GET", "/v1/campaigns", {200: shapes.Campaigns})
-async def list_campaigns(call: Call) -> Json:
+async def list_campaigns(call: ApiRequest) -> Json:
     """List the campaigns, for the operator."""
     return {"campaigns": await founding.listing(call.ledger, await call.caller())}
 
 
 @route("GET", CAMPAIGN, {200: shapes.About})
-async def get_campaign(call: Call) -> Json:
+async def get_campaign(call: ApiRequest) -> Json:
     """A campaign's name, game and rule set."""
-    return await queries.about(await call.visit())
+    return await queries.about(await call.access())

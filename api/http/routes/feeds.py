@@ -8,7 +8,7 @@ from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
 
 from api.http import shapes
-from api.http.call import Call
+from api.http.request import ApiRequest
 from api.http.routing import CAMPAIGN, KEY, PRIVATE, Routes
 from api.service import feeds, reports
 from api.service.webhooks import registry
@@ -31,13 +31,13 @@ class ReportLayout(Layout, frozen=True):
 
 
 @route("GET", CAMPAIGN + "/events", {200: shapes.Events}, query=Page)
-async def get_events(call: Call) -> Json:
+async def get_events(call: ApiRequest) -> Json:
     """A page of the events that the caller may see.
 
     After one with `history_changed`, read the state and the earlier events again.
     """
-    visit, page = await call.visit(), call.query(Page)
-    return await feeds.page(visit, page.after, page.limit)
+    access, page = await call.access(), call.query(Page)
+    return await feeds.page(access, page.after, page.limit)
 
 
 @route(
@@ -47,16 +47,16 @@ async def get_events(call: Call) -> Json:
     query=Resume,
     headers=("Last-Event-ID",),
 )
-async def stream_events(call: Call) -> ASGIResponse:
+async def stream_events(call: ApiRequest) -> ASGIResponse:
     """The same events as server-sent events, from the start or from a cursor."""
-    visit = await call.visit()
+    access = await call.access()
     start = feeds.position(
-        visit, call.request.headers.get("last-event-id") or call.query(Resume).after
+        access, call.request.headers.get("last-event-id") or call.query(Resume).after
     )
-    feeds.check_room(visit)
+    feeds.check_room(access)
 
     async def frames() -> AsyncIterator[bytes]:
-        async for item in feeds.follow(visit, start, call.visit):
+        async for item in feeds.follow(access, start, call.access):
             if item is None:
                 yield b": heartbeat\n\n"
             else:
@@ -73,34 +73,34 @@ def event_stream(frames: AsyncIterator[bytes]) -> ASGIResponse:
 
 
 @route("GET", CAMPAIGN + "/scenes/{n}/report", {200: shapes.Report}, query=ReportLayout)
-async def get_report(call: Call) -> Json:
+async def get_report(call: ApiRequest) -> Json:
     """A scene's public post and private messages, as published.
 
     A GM gets every player's message, and with `preview` also what is not published yet.
     """
-    visit, layout = await call.visit(), call.query(ReportLayout)
-    return await reports.scene(visit, call.number("n"), layout, preview=layout.preview)
+    access, layout = await call.access(), call.query(ReportLayout)
+    return await reports.scene(access, call.number("n"), layout, preview=layout.preview)
 
 
 @route("GET", CAMPAIGN + "/chronicle", {200: shapes.Chronicle}, query=Layout)
-async def get_chronicle(call: Call) -> Json:
+async def get_chronicle(call: ApiRequest) -> Json:
     """The story so far, as the caller knows it. For one that all may read, add `as=public`."""
-    return await reports.chronicle(await call.visit(), call.query(Layout))
+    return await reports.chronicle(await call.access(), call.query(Layout))
 
 
 @route("GET", CAMPAIGN + "/webhooks", {200: shapes.Webhooks})
-async def list_webhooks(call: Call) -> Json:
+async def list_webhooks(call: ApiRequest) -> Json:
     """List the webhooks, with how far each has come."""
-    return {"webhooks": registry.listing(await call.visit())}
+    return {"webhooks": registry.listing(await call.access())}
 
 
 @route("POST", CAMPAIGN + "/webhooks", {201: shapes.Webhook}, body=registry.NewWebhook, headers=KEY)
-async def add_webhook(call: Call) -> Json:
+async def add_webhook(call: ApiRequest) -> Json:
     """Add a webhook. The answer has the secret that signs its deliveries."""
-    return await registry.add(await call.gm_visit(), await call.read(registry.NewWebhook))
+    return await registry.add(await call.gm_access(), await call.read(registry.NewWebhook))
 
 
 @route("DELETE", CAMPAIGN + "/webhooks/{webhook}", {204: None})
-async def remove_webhook(call: Call) -> None:
+async def remove_webhook(call: ApiRequest) -> None:
     """Remove a webhook."""
-    await registry.remove(await call.visit(), call.path["webhook"])
+    await registry.remove(await call.access(), call.path["webhook"])

@@ -6,10 +6,10 @@ from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
 
 from api.http import observing, shapes
-from api.http.call import Call
+from api.http.request import ApiRequest
 from api.http.routing import PRIVATE, Routes, text_reply
 from api.service import founding, keeping
-from api.service.visit import Visit
+from api.service.access import Access
 from domain.values import Json
 
 route = Routes("Service")
@@ -17,27 +17,27 @@ _SQLITE = "application/vnd.sqlite3"
 
 
 @route("GET", "/health", {200: shapes.Health}, public=True)
-async def health(call: Call) -> Json:
+async def health(call: ApiRequest) -> Json:
     """Whether the process answers."""
     return {"status": "ok"}
 
 
 @route("GET", "/ready", {200: shapes.Health}, public=True)
-async def ready(call: Call) -> Json:
+async def ready(call: ApiRequest) -> Json:
     """Whether the database answers too."""
     await call.ledger.refresh()
     return {"status": "ready"}
 
 
 @route("GET", "/metrics", {200: ("text/plain",)})
-async def metrics(call: Call) -> ASGIResponse:
+async def metrics(call: ApiRequest) -> ASGIResponse:
     """Prometheus metrics, for the operator."""
     founding.require_operator(await call.caller())
     return text_reply(observing.metrics(), "text/plain; version=0.0.4")
 
 
 @route("GET", "/v1/backup", {200: (_SQLITE,)})
-async def get_backup(call: Call) -> ASGIResponse:
+async def get_backup(call: ApiRequest) -> ASGIResponse:
     """The whole database as one SQLite file, for the operator.
 
     `Grail-Damaged-Streams` counts the streams in it that would not open.
@@ -55,13 +55,13 @@ async def get_backup(call: Call) -> ASGIResponse:
 
 
 @route("GET", "/schema/openapi.json", {200: ("application/json",)}, public=True)
-async def openapi(call: Call) -> object:
+async def openapi(call: ApiRequest) -> object:
     """This document."""
     return call.request.app.state.openapi
 
 
 @route("GET", "/v1/me", {200: shapes.Me})
-async def me(call: Call) -> Json:
+async def me(call: ApiRequest) -> Json:
     """Who the token belongs to."""
     caller = await call.caller()
     me: Json = {
@@ -72,6 +72,6 @@ async def me(call: Call) -> Json:
     }
     if caller.role == "player" and caller.campaign:
         me["characters"] = (
-            await Visit.begin(call.ledger, caller, caller.campaign, call.words)
+            await Access.begin(call.ledger, caller, caller.campaign, call.words)
         ).characters
     return me

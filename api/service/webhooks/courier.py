@@ -11,20 +11,20 @@ from typing import Self
 import httpx
 
 from api.service import feeds
+from api.service.access import Access
 from api.service.callers import OPERATOR
-from api.service.campaign import Campaign
 from api.service.ledger import Ledger
-from api.service.shelf import Change
-from api.service.visit import Visit
+from api.service.storage.administration import Webhook
+from api.service.storage.campaign import Campaign
+from api.service.storage.events import WebhookAdded, WebhookAdvanced, WebhookFailed, WebhookRemoved
+from api.service.storage.writer import Change
 from api.service.webhooks import discord, messages, targets
 from api.service.webhooks.messages import Pace
 from domain.refusals import LedgerError, NotFoundError, RefusedError
 from domain.values import Json
 from domain.wording import Words
-from projections.fold import FoldError
-from replays.entries import DamagedError, timestamp
-from replays.table.events import WebhookAdded, WebhookAdvanced, WebhookFailed, WebhookRemoved
-from replays.table.table import Webhook
+from projections.engine.fold import FoldError
+from replays.journal.entries import DamagedError, timestamp
 
 FIRST_PAUSE, LONGEST_PAUSE, TIMEOUT = 1.0, 3_600.0, 15.0
 GONE = "410"
@@ -67,13 +67,15 @@ class Courier:
             log.error("Campaign %s: %s", campaign_id, Words().refusal(error.refusals[0]))
 
     def notice(self, campaign: Campaign) -> None:
-        for webhook_id, webhook in campaign.table.webhooks.items() if self._client else ():
+        for webhook_id, webhook in campaign.administration.webhooks.items() if self._client else ():
             if webhook_id not in self._tasks and not webhook.stopped:
                 self._tasks[webhook_id] = asyncio.create_task(self._serve(campaign, webhook_id))
 
     async def _serve(self, campaign: Campaign, webhook_id: str) -> None:
         try:
-            while (webhook := campaign.table.webhooks.get(webhook_id)) and not webhook.stopped:
+            while (
+                webhook := campaign.administration.webhooks.get(webhook_id)
+            ) and not webhook.stopped:
                 news = campaign.news()
                 try:
                     if not await self._deliver_next(campaign, webhook) and not news.is_set():
@@ -88,36 +90,41 @@ class Courier:
     async def _deliver_next(self, campaign: Campaign, webhook: Webhook) -> bool:
         """Delivers the next event, if there is one."""
         added = webhook.added
-        visit = await Visit.begin(self._ledger, OPERATOR, campaign.id, Words(added.language))
+        access = await Access.begin(self._ledger, OPERATOR, campaign.id, Words(added.language))
         if added.audience != "gm":
-            visit.look_as(added.audience)
-        eyes = visit.characters
-        for seq, event in await feeds.after(visit, webhook.seq, 1):
-            for part, body in enumerate(await _bodies(visit, added, seq, event)):
-                message_id = f"msg_{added.id}_{visit.table.cursors.hide(seq)}_{part}"
-                if not await self._deliver(visit, eyes, added, message_id, body):
+            access.look_as(added.audience)
+        eyes = access.characters
+        for seq, event in await feeds.after(access, webhook.seq, 1):
+            for part, body in enumerate(await _bodies(access, added, seq, event)):
+                message_id = f"msg_{added.id}_{access.administration.cursors.hide(seq)}_{part}"
+                if not await self._deliver(access, eyes, added, message_id, body):
                     return True
-            await _note(visit, WebhookAdvanced(added.id, seq))
+            await _note(access, WebhookAdvanced(added.id, seq))
             return True
         return False
 
     async def _deliver(
-        self, visit: Visit, eyes: tuple[str, ...], added: WebhookAdded, message_id: str, body: bytes
+        self,
+        access: Access,
+        eyes: tuple[str, ...],
+        added: WebhookAdded,
+        message_id: str,
+        body: bytes,
     ) -> bool:
         """Tries until the message is dealt with. False if it is no longer to be sent."""
         loop, attempts = asyncio.get_running_loop(), 0
         pace = self._paces.setdefault(added.id, Pace(discord.RATES if _is_discord(added) else ()))
         while True:
             await asyncio.sleep(pace.wait(loop.time()))
-            await self._ledger.campaign(visit.campaign.id)  # with what other workers have written
-            webhook = visit.table.webhooks.get(added.id)
-            if webhook is None or webhook.stopped or visit.characters != eyes:
+            await self._ledger.campaign(access.campaign.id)  # with what other workers have written
+            webhook = access.administration.webhooks.get(added.id)
+            if webhook is None or webhook.stopped or access.characters != eyes:
                 return False
             if (failed := await self._send(added, pace, message_id, body)) is None:
                 return True
             log.warning("Webhook %s was not delivered: %s", added.id, failed.failure)
             if failed != webhook.trouble:
-                await _note(visit, WebhookRemoved(added.id) if failed.failure == GONE else failed)
+                await _note(access, WebhookRemoved(added.id) if failed.failure == GONE else failed)
             if failed.fate != "retried" or failed.failure == GONE:
                 return failed.fate == "skipped"
             pause = min(FIRST_PAUSE * 2 ** min(attempts, 20), LONGEST_PAUSE)
@@ -174,18 +181,18 @@ def _is_discord(added: WebhookAdded) -> bool:
     return added.format == "discord" or discord.is_address(targets.parse(added.url))
 
 
-async def _bodies(visit: Visit, added: WebhookAdded, seq: int, event: Json) -> list[bytes]:
+async def _bodies(access: Access, added: WebhookAdded, seq: int, event: Json) -> list[bytes]:
     if added.format == "discord":
-        known = await visit.known()
-        return discord.bodies(event, known.game, known.speaking(visit.words))
+        known = await access.known()
+        return discord.bodies(event, known.game, known.speaking(access.words))
     # When an entry was recorded is the GM's to know. The others are told when it was sent.
-    at = visit.journal.records[seq].recorded_at if visit.caller.is_gm else timestamp()
-    return messages.standard(visit.campaign.id, event, at)
+    at = access.journal.records[seq].recorded_at if access.caller.is_gm else timestamp()
+    return messages.standard(access.campaign.id, event, at)
 
 
-async def _note(visit: Visit, event: WebhookAdvanced | WebhookFailed | WebhookRemoved) -> None:
+async def _note(access: Access, event: WebhookAdvanced | WebhookFailed | WebhookRemoved) -> None:
     def plan(change: Change) -> None:
-        if event.id in visit.table.webhooks:
-            visit.note(change, event)
+        if event.id in access.administration.webhooks:
+            access.note(change, event)
 
-    await visit.change(plan)
+    await access.change(plan)

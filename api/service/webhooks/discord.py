@@ -8,12 +8,12 @@ import httpx
 import msgspec
 from msgspec import Struct
 
+from api.service.storage.events import Fate, WebhookAdded, WebhookFailed
 from api.texts import markup, narration
 from domain.values import Json
 from domain.wording import Words
-from projections.game import AnyGame
-from replays.entries import UNREADABLE
-from replays.table.events import Fate, WebhookAdded, WebhookFailed
+from projections.engine.game import AnyGame
+from replays.journal.entries import UNREADABLE
 
 LENGTH = 2_000
 RATES = ((5, 2.0), (30, 60.0))  # so many messages in so many seconds

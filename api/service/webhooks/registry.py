@@ -8,17 +8,17 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from api.service import tokens
+from api.service.access import Access
 from api.service.callers import new_id
-from api.service.shelf import Change
-from api.service.visit import Visit
+from api.service.storage.administration import Webhook
+from api.service.storage.directory import STREAM
+from api.service.storage.events import WebhookAdded, WebhookFailed, WebhookRemoved, WebhooksUsed
+from api.service.storage.writer import Change
 from api.service.webhooks import discord, targets
 from domain.refusals import NotFoundError, RefusedError
 from domain.values import Json, Name, Value
 from domain.wording import Words
-from replays.entries import Record, Stamp
-from replays.table.directory import STREAM
-from replays.table.events import WebhookAdded, WebhookFailed, WebhookRemoved, WebhooksUsed
-from replays.table.table import Webhook
+from replays.journal.entries import Record, Stamp
 
 MAX_WEBHOOKS = 50
 
@@ -35,7 +35,7 @@ class NewWebhook(Value, frozen=True):
     language: Literal["en", "ko", "ja"] | None = None
 
 
-def _described(visit: Visit, webhook: Webhook) -> Json:
+def _described(access: Access, webhook: Webhook) -> Json:
     """With the host alone: the rest of a webhook's URL is often its password."""
     added, failed = webhook.added, webhook.trouble or webhook.last_skipped
     return {
@@ -46,7 +46,7 @@ def _described(visit: Visit, webhook: Webhook) -> Json:
         "language": added.language,
         "delivered_seq": webhook.seq,
         "failure": failed and failed.failure,
-        "reason": failed and _reason(webhook, failed, visit.words),
+        "reason": failed and _reason(webhook, failed, access.words),
         "stopped": webhook.stopped,
         "skipped": webhook.skipped,
     }
@@ -66,51 +66,51 @@ def _reason(webhook: Webhook, failed: WebhookFailed, words: Words) -> str:
     return f"{words.say(f'webhook.{cause}', answer=answer)} {fate}"
 
 
-def listing(visit: Visit) -> list[Json]:
-    visit.require_gm()
-    return [_described(visit, webhook) for webhook in visit.table.webhooks.values()]
+def listing(access: Access) -> list[Json]:
+    access.require_gm()
+    return [_described(access, webhook) for webhook in access.administration.webhooks.values()]
 
 
-async def add(visit: Visit, wanted: NewWebhook) -> Json:
+async def add(access: Access, wanted: NewWebhook) -> Json:
     """It gets what happens from now on."""
-    visit.require_gm()
-    ledger, url = visit.ledger, targets.parse(wanted.url)
+    access.require_gm()
+    ledger, url = access.ledger, targets.parse(wanted.url)
     with suppress(OSError):  # a host that cannot be found now is checked again at each delivery
         await targets.addresses(url, allow_private=ledger.settings.allow_private_webhooks)
-    if visit.campaign.id not in ledger.directory.with_webhooks:
-        used = WebhooksUsed(visit.campaign.id)
+    if access.campaign.id not in ledger.directory.with_webhooks:
+        used = WebhooksUsed(access.campaign.id)
         await ledger.write(
-            Stamp(visit.caller.name), lambda c: c.note(STREAM, ledger.directory, used)
+            Stamp(access.caller.name), lambda c: c.note(STREAM, ledger.directory, used)
         )
 
     def plan(change: Change) -> WebhookAdded:
-        if len(visit.table.webhooks) >= MAX_WEBHOOKS:
+        if len(access.administration.webhooks) >= MAX_WEBHOOKS:
             raise RefusedError.of("too_many", limit=MAX_WEBHOOKS)
-        audience, journal = wanted.audience, visit.journal
+        audience, journal = wanted.audience, access.journal
         if audience not in ("gm", "public"):
-            audience = tokens.player_id(visit, audience, "/audience")
+            audience = tokens.player_id(access, audience, "/audience")
         secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
         seq = journal.present.seq if audience == "gm" else journal.publications[-1]
-        language = wanted.language or visit.words.language
+        language = wanted.language or access.words.language
         style = wanted.format or ("discord" if discord.is_address(url) else "json")
-        token = visit.holder.id or "operator"
+        token = access.holder.id or "operator"
         added = WebhookAdded(new_id(), wanted.url, audience, style, secret, seq, language, token)
-        return visit.note(change, added).action
+        return access.note(change, added).action
 
     def again(change: Change, earlier: list[Record[Any]]) -> WebhookAdded:
         added: WebhookAdded = earlier[0].action
         return added
 
-    added = await visit.write(plan, again)
-    return _described(visit, Webhook(added, added.seq)) | {"secret": added.secret}
+    added = await access.write(plan, again)
+    return _described(access, Webhook(added, added.seq)) | {"secret": added.secret}
 
 
-async def remove(visit: Visit, webhook_id: str) -> None:
-    visit.require_gm()
+async def remove(access: Access, webhook_id: str) -> None:
+    access.require_gm()
 
     def plan(change: Change) -> None:
-        if webhook_id not in visit.table.webhooks:
+        if webhook_id not in access.administration.webhooks:
             raise NotFoundError.of("not_found", thing="webhook")
-        visit.note(change, WebhookRemoved(webhook_id))
+        access.note(change, WebhookRemoved(webhook_id))
 
-    await visit.change(plan)
+    await access.change(plan)

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from domain.refusals import MalformedError
-from replays import archives
+from replays.files import archives
 from replays.files.journals import parse_journal
 from tests.support.scenarios import FUYUKI, SCENARIOS, assert_agrees
 from tests.support.server import grail

@@ -8,11 +8,11 @@ import pytest
 
 from api.console.pages import PAGES
 from domain.refusals import RefusedError
-from replays.campaigns import begin
-from replays.decoding import read_action
-from replays.drafts import Draft
-from replays.entries import Stamp
+from replays.files.campaigns import begin
 from replays.files.source import open_source
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
 from tests.support.browsing import console
 from tests.support.generator import random_war
 from tests.support.secrets import filled

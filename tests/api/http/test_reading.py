@@ -1,8 +1,8 @@
 import unicodedata
 
-from domain.reading import shape_of
+from domain.input.reading import shape_of
 from projections.games import GAMES
-from replays.decoding import action_type
+from replays.journal.decoding import action_type
 
 
 def test_events_come_in_pages_without_gap(gm):
@@ -62,4 +62,49 @@ def test_openapi_describes_every_action_with_an_example_that_is_accepted(server)
         for reference in mapping.values():
             schema = schemas[reference.rpartition("/")[2]]
             assert schema["description"] and schema["examples"], reference
-        server.create({"name": "w", "rules": game.usual_rules, "actions": game.examples})
+        server.create({"name": "w", "rules": game.usual_rules, "actions": war_of(game)})
+
+
+STATS = {"strength": "A", "endurance": "B", "agility": "D", "mana": "C", "luck": "E"}
+SEOYEON = {"type": "adjust", "character": "seoyeon", "reason": "To spend"}
+# A type stands for its example, and the rest is what the examples need.
+SCRIPTS = {
+    "grail": [
+        *["add_region", "add_npc", "add_master", "add_servant"],
+        {
+            "type": "add_servant",
+            "id": "crimson",
+            "class": "archer",
+            "true_name": "Jumong",
+            "keywords": ["egg"],
+            "stats": STATS,
+        },
+        *["start_scene", "scout", "command_spell", "battle", "rest", "feed", "hear_rumor"],
+        *["guess_keyword", "guess_name", "reveal_name", "use_phantasm", "adjust"],
+        SEOYEON | {"account": "merit", "amount": 9},
+        SEOYEON | {"account": "items", "subject": "giant_belt", "amount": 1},
+        *["spend_merit", "buy_item", "use_item", "sell_item", "start_scene", "daily_life"],
+        *["spend_experience", "dissolve_contract", "start_scene", "form_contract"],
+    ],
+    "spell_cards": [
+        "add_duelist",
+        {
+            "type": "add_duelist",
+            "id": "shizuku",
+            "npc": True,
+            "stats": {"hit": 8, "evade": 8, "fate": 7, "spirit": 7},
+        },
+        *["start_scene", "start_duel", "declare_cards", "roll_order"],
+        {"type": "declare_cards", "actor": "shizuku", "count": 0},
+        {"type": "roll_order", "actor": "shizuku", "roll": [2, 3]},
+        *["take_turn", "activate_card", "attack", "end_duel", "end_session", "raise_stat"],
+        *["strengthen_card", "add_card", "rebuild_card", "adjust"],
+    ],
+}
+
+
+def war_of(game):
+    script = [*SCRIPTS[game.name], "disclose", "publish", "end_campaign"]
+    examples = {example["type"]: example for example in game.examples}
+    assert {step for step in script if isinstance(step, str)} == examples.keys()
+    return [examples[step] if isinstance(step, str) else step for step in script]

@@ -5,9 +5,9 @@ from http.client import HTTPConnection
 
 import pytest
 
-from api.service.declarations import MAX_REVISIONS
 from api.service.disputes import MAX_OPEN
 from api.service.feeds import MAX_STREAMS
+from api.service.orders import MAX_REVISIONS
 from tests.support.driver import battle, side
 from tests.support.hosting import WAR
 from tests.support.server import Server

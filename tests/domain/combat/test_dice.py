@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from domain.patches import plain
-from domain.reading import read
+from domain.input.patches import plain
+from domain.input.reading import read
 from domain.refusals import RefusedError
-from replays.bouts import Contest, from_evidence
+from replays.scenes.battles import PlayedBattle, from_evidence
 from tests.support.driver import War, master, phantasm, servant, side
 
 PHANTASMS = [
@@ -34,15 +34,15 @@ def strike(actor, total=0, **fields):
 
 def play(war, sides, *plays):
     opening = {"region": "bridge", "sides": [side(text) for text in sides.split("|")]}
-    contest = Contest.open(war.journal.present, opening)
-    contest.play(read({"plays": list(plays)}, contest.arena.turn_type), Random(1))
-    return contest
+    played = PlayedBattle.open(war.journal.present, opening)
+    played.play(read({"plays": list(plays)}, played.system.turn_type), Random(1))
+    return played
 
 
 def fight(war, sides, *plays):
     """The HP that each lost, and the winner. The ledger must end as the log does."""
-    contest = play(war, sides, *plays)
-    shown, action = contest.bout.battle.balances(), contest.close({})
+    played = play(war, sides, *plays)
+    shown, action = played.calculator.battle.balances(), played.close({})
     before = {key: war[key]["hp"] for key in shown}
     merit = {key: war[key]["merit"] for key in shown}
     result = war.do(plain(action))
@@ -51,7 +51,7 @@ def fight(war, sides, *plays):
             assert war[key].get(account, 0) == held[account], (key, account)
         spent = sum(p["amount"] for p in result.posted(key, "merit") if p["amount"] < 0)
         assert merit[key] + spent == held["merit"], key
-    assert from_evidence(war.journal, result.seq).bout.battle.balances() == shown
+    assert from_evidence(war.journal, result.seq).calculator.battle.balances() == shown
     return dict(+Counter({key: hp - war[key]["hp"] for key, hp in before.items()})), action.winner
 
 
@@ -160,13 +160,13 @@ def test_a_battle_in_which_someone_falls_is_accepted(war, total, winner):
 
 def test_rolls_are_made_once_and_stored(war):
     war.give("a", merit=1)
-    contest = play(war, "a|b", strike("a", dice=20, luck=True), strike("b", rolls=[6, 5]))
-    made, stated = contest.close({}).evidence["turns"][0]["plays"]
+    played = play(war, "a|b", strike("a", dice=20, luck=True), strike("b", rolls=[6, 5]))
+    made, stated = played.close({}).evidence["turns"][0]["plays"]
     assert (len(made["rolls"]), len(made["luck_rolls"]), stated["rolls"]) == (20, 3, [6, 5])
     assert set(made["rolls"]) <= {1, 2, 3, 4, 5, 6}
-    again = Contest(war.journal.present.rules, contest.lineup, contest.opened_at, contest.turns)
-    for each in (contest, again):
-        assert each.bout.battle.balances()["b"]["hp"] == 80 - sum(
+    again = PlayedBattle(war.journal.present.rules, played.lineup, played.opened_at, played.turns)
+    for each in (played, again):
+        assert each.calculator.battle.balances()["b"]["hp"] == 80 - sum(
             made["rolls"] + made["luck_rolls"]
         )
 

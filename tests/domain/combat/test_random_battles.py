@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from domain.reading import read
+from domain.input.reading import read
 from domain.refusals import RefusedError
 from tests.support.arena import Fight, armed, armed_war, skilled
 from tests.support.driver import TEAMS, phantasm, stats
@@ -73,8 +73,8 @@ def any_play(random, skills, foes):
 def play_at_random(random, fight, sheets):
     """Each turn keeps as many of its plays as are accepted together."""
     for _ in range(random.randrange(4, 14)):
-        fighters, plays = fight.contest.bout.battle.balances(), {}
-        sides = {key: f.entrant.side for key, f in fight.contest.bout.battle.fighters.items()}
+        fighters, plays = fight.played.calculator.battle.balances(), {}
+        sides = {key: f.entrant.side for key, f in fight.played.calculator.battle.fighters.items()}
         up = [key for key, held in fighters.items() if held["row"] and not held["down"]]
         for key in random.sample(list(fighters), len(fighters)):
             foes = [other for other in up if sides[other] != sides[key]] or [key]
@@ -86,9 +86,9 @@ def play_at_random(random, fight, sheets):
 
 
 def accepted(fight, plays):
-    bout, kind = fight.contest.bout, fight.contest.arena.play_type
+    calculator, kind = fight.played.calculator, fight.played.system.play_type
     try:
-        bout.check([read({"actor": key} | play, kind) for key, play in plays.items()])
+        calculator.check([read({"actor": key} | play, kind) for key, play in plays.items()])
     except RefusedError:
         return False
     return True
@@ -112,5 +112,5 @@ def test_the_ledger_agrees_with_the_log(seed):
 
 
 def able(fight, key):
-    held = fight.contest.bout.battle.balances().get(key)
+    held = fight.played.calculator.battle.balances().get(key)
     return held and held["row"] and held["hp"] > 0 and held["mana"] > 0

@@ -2,9 +2,9 @@
 
 import pytest
 
-from domain.reading import read
+from domain.input.reading import read
 from domain.refusals import RefusedError
-from replays.bouts import Contest
+from replays.scenes.battles import PlayedBattle
 from tests.support.arena import Fight, armed_war, owning, skilled
 from tests.support.driver import War, phantasm, side
 
@@ -38,9 +38,9 @@ def test_a_play_is_refused(fight, plays, code):
 
 def test_a_fighter_has_one_play_a_turn(fight):
     twice = read(
-        {"plays": [{"actor": "azure", "card": "normal"}] * 2}, fight.contest.arena.turn_type
+        {"plays": [{"actor": "azure", "card": "normal"}] * 2}, fight.played.system.turn_type
     )
-    assert code_of(fight.contest.play, twice, None) == "plays_twice"
+    assert code_of(fight.played.play, twice, None) == "plays_twice"
 
 
 def test_the_felled_cannot_disengage():
@@ -55,6 +55,6 @@ def test_the_felled_cannot_disengage():
 def test_gensou_engi_has_no_played_battles():
     opening = {"region": "lake", "sides": [side("a"), side("b")]}
     assert (
-        code_of(Contest.open, War(rules="gensou-engi").journal.present, opening)
+        code_of(PlayedBattle.open, War(rules="gensou-engi").journal.present, opening)
         == "no_played_battles"
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from projections.accounts import MAX_CAST
+from projections.engine.ids import MAX_CAST
 from tests.support.driver import War, battle, blow, cast, phantasm, release, servant, spell, stats
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from domain.wording import Words
 from projections.games import resolve_rules
-from replays.sheets import check
+from replays.queries.sheets import check
 from tests.support.driver import War
 
 LAST_SPELLS = {"extends": "gensou-engi", "last_spell": {"enabled": True}}

@@ -1,0 +1,142 @@
+"""One HTTP request, read strictly into what the service takes."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from typing import Any, TypeVar
+
+import msgspec
+from litestar import Request
+
+from api.http.language import words_for
+from api.service.access import Access
+from api.service.callers import PUBLIC, Caller
+from api.service.errors import TooLargeError
+from api.service.ledger import Ledger
+from domain.input.reading import MAX_DEPTH, Typed, read
+from domain.refusals import MalformedError
+from domain.values import Seq
+from replays.journal import entries
+
+Q = TypeVar("Q", bound=msgspec.Struct)
+
+T = TypeVar("T")
+
+MIB = 2**20
+QUICK_BODY = 8_000
+MAX_KEY = 255
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')  # a string of RFC 8941
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+class ApiRequest:
+    def __init__(self, request: Request[Any, Any, Any], max_body: int = MIB) -> None:
+        self.request = request
+        self.ledger: Ledger = request.app.state.ledger
+        self.words = words_for(request)
+        self.path: dict[str, Any] = request.path_params
+        self.reads = request.method in ("GET", "HEAD")
+        self._max_body = max_body
+        self.admitted: Caller | None = None
+        self._body: bytes | None = None
+
+    def token(self) -> str | None:
+        scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else None
+
+    async def identify(self) -> Caller:
+        return await self.ledger.authenticate(self.token())
+
+    async def caller(self) -> Caller:
+        """Asked anew at each call, so that a stream sees a revocation. Only the first counts."""
+        caller = await self.identify()
+        if not self.admitted:
+            self.ledger.shares.requests.spend(caller)
+            self.admitted = caller
+        return caller
+
+    async def access(self) -> Access:
+        access = await Access.begin(self.ledger, await self.caller(), self.path["id"], self.words)
+        if self.reads:
+            if self.request.scope["query_string"] and "as" in self.request.query_params:
+                access.look_as(self.request.query_params["as"])
+        elif self.request.method == "POST":
+            access.request = await self.idempotency()
+            if (tags := self.request.headers.get("if-match", "*").strip()) != "*":
+                access.expected_seqs = re.findall(r'[^\s,"]+', tags.replace("W/", ""))
+        return access
+
+    async def gm_access(self) -> Access:
+        """Turns others away before their request is looked at."""
+        access = await self.access()
+        access.require_gm()
+        return access
+
+    def number(self, name: str) -> int:
+        """A number in the path."""
+        number: int = read({name: Typed(self.path[name])}, dict[str, Seq], lenient=True)[name]
+        return number
+
+    async def body(self) -> bytes:
+        if self._body is None:
+            chunks, size = [], 0
+            async for chunk in self.request.stream():
+                # What is over the limit is dropped but read, or the client could miss the answer.
+                if (size := size + len(chunk)) <= self._max_body:
+                    chunks.append(chunk)
+                elif size > self._max_body + 128 * MIB:
+                    break
+            if size > self._max_body:
+                raise TooLargeError.of("too_large", limit=self._max_body)
+            self._body = b"".join(chunks)
+            if self.admitted:
+                await self.identify()  # a body can be held back until its token is revoked
+        return self._body
+
+    async def json(self) -> Any:
+        try:
+            return msgspec.json.decode((await self.body()).removeprefix(b"\xef\xbb\xbf"))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise MalformedError.of("bad_json", cause=str(error)) from None
+        except RecursionError:
+            raise MalformedError.of("too_deep", limit=MAX_DEPTH) from None
+
+    async def read(self, kind: type[Q]) -> Q:
+        return await self.digest(lambda data: read(data, kind))
+
+    async def digest(self, job: Callable[[Any], T]) -> T:
+        """Works on the JSON body: in a thread, if it is long enough to hold others up."""
+        data = await self.json()
+        if len(await self.body()) <= QUICK_BODY:
+            return job(data)
+        return await self.ledger.work(self.admitted or PUBLIC, partial(job, data))
+
+    def query(self, kind: type[Q]) -> Q:
+        """A misspelled parameter is an error where it matters: `dryrun` must not post for real."""
+        if not self.request.scope["query_string"]:
+            return kind()
+        known = kind.__struct_encode_fields__
+        given = {
+            key: Typed(value)
+            for key, value in self.request.query_params.items()
+            if key in known or (not self.reads and key != "lang")
+        }
+        if given.get("dry_run") == "":
+            raise MalformedError.of("empty", "/dry_run", field="dry_run")
+        return read(given, kind, lenient=True)
+
+    async def idempotency(self) -> entries.Request | None:
+        """The key, with a digest that ignores the body's spacing and the order of its fields."""
+        if (key := self.request.headers.get("idempotency-key")) is None:
+            return None
+        if quoted := _QUOTED.fullmatch(key):
+            key = re.sub(r"\\(.)", r"\1", quoted[1])
+        if not 0 < len(key) <= MAX_KEY:
+            raise MalformedError.of("bad_idempotency_key", limit=MAX_KEY)
+        body = await self.body()
+        # If it is not JSON, the route reads it or says what is wrong with it.
+        with suppress(*entries.UNREADABLE):
+            body = _canonical(msgspec.json.decode(body))
+        return entries.Request(key, sha256(self.request.scope["path"].encode() + body).hexdigest())

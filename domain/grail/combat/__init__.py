@@ -1,1 +1,0 @@
-"""Played battles: pure calculators that turn a lineup and its turns into one `battle` action."""

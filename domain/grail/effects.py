@@ -1,0 +1,148 @@
+"""The things that a skill can do. Items, spells and Phantasms are turned into these too."""
+
+from typing import Annotated, Literal
+
+from domain.grail.combat_rules import Modifier
+from domain.grail.sheets import Stat
+from domain.rules.rule_set import Section
+from domain.values import FEW, Count, Words
+
+
+class _Effect(
+    Section, frozen=True, tag_field="does", omit_defaults=True, forbid_unknown_fields=False
+):
+    """Stored rule sets and files may give an effect the fields of another kind.
+
+    Nothing reads those. The reader keeps their names in `unread`, so that they can be warned of.
+    """
+
+    unread: Words = ()
+
+
+class Lent(_Effect, frozen=True):
+    """It works in battle, for its owner or for others."""
+
+    to: Literal["self", "allies", "units"] = "self"
+    contested: bool = False
+
+
+class Counted(Lent, frozen=True):
+    times: Count = 0
+    one_count: bool = False
+
+
+class Sized(Lent, frozen=True):
+    amount: Modifier = 0
+    per_rank: Count = 0
+
+
+class OnCards(Sized, frozen=True):
+    on: Words = ()
+    for_each: Literal["win_in_a_row", "loss_in_a_row", "loss"] | None = None
+
+
+class OnHits(OnCards, frozen=True):
+    when: Annotated[
+        tuple[Literal["front", "melee", "ranged", "card", "wounded", "unwounded"], ...], FEW
+    ] = ()
+    turns: Count = 0
+
+
+class CountedHits(OnHits, frozen=True):
+    times: Count = 0
+    one_count: bool = False
+
+
+class Add(CountedHits, frozen=True, tag="add"):
+    """Adds to a card's damage."""
+
+    damage: Literal["same", "magic", "special"] = "same"
+    mana: Count = 0
+    even_on_loss: bool = False
+    from_afar: bool = False
+
+
+class Reduce(CountedHits, frozen=True, tag="reduce"):
+    """Takes off each hit, leaving `least`."""
+
+    least: Count = 0
+
+
+class Absorb(OnHits, frozen=True, tag="absorb"):
+    """Takes off hits until its amount is used up."""
+
+
+class RaiseStat(OnCards, frozen=True, tag="raise_stat"):
+    """A stat that is at A already gives the cards `on` so much damage `instead`."""
+
+    stat: Stat | None = None
+    instead: Count = 0
+
+
+class ExtraHp(Sized, frozen=True, tag="extra_hp"):
+    """Gives HP for the battle."""
+
+
+class Undo(Sized, frozen=True, tag="undo"):
+    """Takes back the last hits, as the battle ends."""
+
+
+class Reach(Counted, frozen=True, tag="reach"):
+    """A melee weapon reaches any distance."""
+
+    mana: Count = 0
+
+
+class Steady(Counted, frozen=True, tag="steady"):
+    """A shot loses nothing to distance."""
+
+
+class Dodge(Counted, frozen=True, tag="dodge"):
+    """A far shot is ignored."""
+
+
+class Cast(Counted, frozen=True, tag="cast"):
+    """Lets a Servant cast support spells."""
+
+
+class Stare(Lent, frozen=True, tag="gaze"):
+    """Mystic Eyes."""
+
+    mana: Count = 0
+
+
+class Graft(_Effect, frozen=True, tag="graft"):
+    """Takes a stat or a skill after a battle."""
+
+
+class Shoot(_Effect, frozen=True, tag="shoot"):
+    """A shot while scouting."""
+
+    amount: Modifier = 0
+    per_rank: Count = 0
+
+
+Effect = (
+    Add
+    | Reduce
+    | Absorb
+    | RaiseStat
+    | ExtraHp
+    | Reach
+    | Steady
+    | Dodge
+    | Stare
+    | Cast
+    | Undo
+    | Graft
+    | Shoot
+)
+
+
+def size(effect: Sized | Shoot, rank: int) -> int:
+    return effect.amount + effect.per_rank * rank
+
+
+def has_use_left(effect: Counted | CountedHits, rank: int, used: int) -> bool:
+    """It has so many `times` for each rank. With none stated, it has no limit."""
+    return not effect.times or used < effect.times * rank

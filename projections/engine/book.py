@@ -1,0 +1,148 @@
+"""The page that one action writes: its refusals, or else its postings and notices."""
+
+from functools import lru_cache
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from domain.refusals import Refusal, shortfall
+from domain.rules.rule_set import RuleSet
+from domain.tally import Step, Tally
+from domain.values import Json
+from projections.engine.state import AccountKey, Holder, State, parts
+
+S = TypeVar("S", bound=State[Any])
+R = TypeVar("R", bound=RuleSet)
+
+Bound = tuple[int, str]
+"""Where a gain or a loss stops, and the rule that stops it."""
+
+Audience = Literal["gm", "team", "public"]
+
+
+class Posting(Struct, frozen=True, gc=False):
+    """One change to one account. The last step's value is the amount."""
+
+    scene: int
+    character: str
+    account: AccountKey
+    amount: int
+    balance: int
+    rule: str
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def opening(cls, character: str, account: AccountKey, balance: int, rule: str) -> "Posting":
+        """A first posting, for a balance whose own postings are not there to be shown."""
+        return cls(0, character, account, balance, balance, rule, _single_step(rule, balance))
+
+
+class Notice(Struct, frozen=True, gc=False):
+    """Something that follows from an action and is no balance: a sanction, a name learnt.
+
+    One with an `account` says why that account gained nothing. One that `changes` a field of the
+    state lets a difference find the action at which two histories part.
+    """
+
+    code: str
+    rule: str
+    character: str
+    audience: Audience = "team"
+    params: Json | None = None
+    account: AccountKey | None = None
+    changes: str | None = None
+
+
+@lru_cache(maxsize=4096)
+def _single_step(rule: str, amount: int) -> tuple[Step, ...]:
+    # Most postings have one step, and a long campaign repeats a few hundred of them.
+    return (Step(rule, "subtract" if amount < 0 else "add", abs(amount), amount),)
+
+
+class Book(Generic[S, R]):
+    """Checks may only `refuse`. Effects change the state, and numbers only by posting."""
+
+    __slots__ = ("notices", "postings", "refusals", "rules", "sheet_postings", "state")
+
+    def __init__(self, state: S, rules: R) -> None:
+        self.state = state
+        self.rules = rules
+        self.refusals: list[Refusal] = []
+        self.postings: list[Posting] = []
+        self.sheet_postings: list[Posting] = []
+        self.notices: list[Notice] = []
+
+    def refuse(self, code: str, rule: str, pointer: str, /, **params: Any) -> None:
+        """A rule is broken, and the GM may waive it."""
+        self.refusals.append(Refusal(code, params, pointer, rule, waivable=True))
+
+    def reject(self, code: str, rule: str, pointer: str, /, **params: Any) -> None:
+        """The action cannot stand, whatever the GM says."""
+        self.refusals.append(Refusal(code, params, pointer, rule))
+
+    @property
+    def can_stand(self) -> bool:
+        """Whether all that has been refused so far could be waived."""
+        return not self.refusals or all(refusal.waivable for refusal in self.refusals)
+
+    def afford(
+        self, holder: Holder, account: str, cost: int, rule: str, pointer: str, spare: int = 0
+    ) -> None:
+        """Refuses a cost that the balance, with what others can `spare`, does not cover."""
+        has = holder.balances.get(account, 0) + spare
+        self.refusals += shortfall(holder.id, account, cost, has, rule, pointer)
+
+    def post(
+        self,
+        holder: Holder,
+        account: AccountKey,
+        rule: str,
+        change: int | Tally,
+        bound: Bound | None = None,
+    ) -> int:
+        """Changes a balance, and returns by how much. A bound never reverses a change."""
+        if isinstance(change, int):
+            amount, steps = change, _single_step(rule, change)
+        else:
+            amount, steps = change.sign * change.size, tuple(change.steps)
+        balance = holder.balances.get(account, 0)
+        if bound is not None:
+            room = bound[0] - balance
+            allowed = min(amount, max(room, 0)) if amount > 0 else max(amount, min(room, 0))
+            if allowed != amount:
+                steps += (Step(bound[1], "cap" if amount > 0 else "floor", bound[0], allowed),)
+                amount = allowed
+        holder.balances[account] = balance = balance + amount
+        self.postings.append(
+            Posting(self.state.scene, holder.id, account, amount, balance, rule, steps)
+        )
+        return amount
+
+    def post_to_sheet(self, holder: Holder, account: AccountKey, rule: str, amount: int) -> None:
+        """Changes a maximum or a rank. Feeds show the sheet itself, and explanations these."""
+        holder.figures[account] = balance = holder.figures.get(account, 0) + amount
+        steps = _single_step(rule, amount)
+        self.sheet_postings.append(
+            Posting(self.state.scene, holder.id, account, amount, balance, rule, steps)
+        )
+
+    def gained(self, account: str) -> bool:
+        """Whether this action has really raised an account of that name."""
+        return any(p.amount > 0 and parts(p.account)[0] == account for p in self.postings)
+
+    def tell(
+        self,
+        code: str,
+        rule: str,
+        character: str,
+        /,
+        audience: Audience = "team",
+        changes: str | None = None,
+        **params: Any,
+    ) -> None:
+        self.notices.append(Notice(code, rule, character, audience, params or None, None, changes))
+
+    def why_not(
+        self, code: str, rule: str, holder: Holder, account: AccountKey, /, **params: Any
+    ) -> None:
+        self.notices.append(Notice(code, rule, holder.id, "team", params or None, account))

@@ -1,0 +1,112 @@
+"""The one fold: a state, a rule set and an action give the next state and an outcome.
+
+It reads no clock, draws no number and does no I/O.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from domain.actions import Action
+from domain.refusals import LedgerError, Refusal
+from domain.rules.rule_set import RuleSet
+from projections.engine.book import Book, Notice, Posting
+from projections.engine.mechanics import Procedure
+from projections.engine.state import State
+from projections.games import game_of
+
+Keeps = Callable[[int, list[Refusal]], bool]
+"""Whether the action with that seq is played although it breaks those waivable rules."""
+
+
+class FoldError(LedgerError):
+    """The fold itself failed. That is a fault of this program, and none of the entry."""
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """What came of one action. If it has refusals, it was either kept or skipped."""
+
+    seq: int
+    action: Action
+    scene: int
+    rules: RuleSet
+    partners: Mapping[str, str]
+    postings: tuple[Posting, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    refusals: tuple[Refusal, ...] = ()
+    skipped: bool = False
+    idle_waivers: tuple[str, ...] = ()  # rules that were waived, and would have refused nothing
+    sheet_postings: tuple[Posting, ...] = ()
+
+
+class Fold:
+    """Changes its state in place, so it must be given a state of its own."""
+
+    def __init__(self, rules: RuleSet, state: State[Any] | None = None) -> None:
+        self.game = game_of(rules)
+        self.rules = rules
+        self.state: State[Any] = self.game.new_state() if state is None else state
+
+    def check(self, action: Action) -> list[Refusal]:
+        """Every rule that the action would break. Changes nothing."""
+        book = Book(self.state, self.rules)
+        self._check(book, self.game.procedures[type(action)], action)
+        return self._in_force(book.refusals, action)
+
+    def _check(self, book: Book[Any, Any], procedure: Procedure, action: Action) -> object:
+        """Returns what the effects are to be called with."""
+        if self.state.ended and not procedure.after_the_end:
+            book.reject("campaign_ended", "campaign.ended", "")
+        self.game.admit(book, action, procedure)
+        subject = procedure.read(book, action) if procedure.read and book.can_stand else action
+        if book.can_stand:
+            for check in procedure.checks:
+                check(book, subject)
+        return subject
+
+    def play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
+        try:
+            return self._play(seq, action, keeps)
+        except Exception as error:
+            raise FoldError.of("fold_failed", seq=seq, cause=repr(error)[:200]) from error
+
+    def _play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
+        state, book = self.state, Book(self.state, self.rules)
+        procedure = self.game.procedures[type(action)]
+        subject = self._check(book, procedure, action)
+        refusals = book.refusals and self._in_force(book.refusals, action)
+        if refusals and not (keeps(seq, refusals) and book.can_stand):
+            return self.skip(seq, action, *refusals)
+        before = state.partners
+        for effect in procedure.effects:
+            effect(book, subject)
+        # Both the old and the new partners witness an action that changes a contract.
+        partners = before if state.partners is before else {**before, **state.partners}
+        postings, notices = tuple(book.postings), tuple(book.notices)
+        idle = action.waive and _idle_waivers(action, book.refusals)
+        effects = (postings, notices, tuple(refusals), False, idle, tuple(book.sheet_postings))
+        return Outcome(seq, action, state.scene, self.rules, partners, *effects)
+
+    def adopt(self, seq: int, action: Action, rules: RuleSet) -> Outcome:
+        """Goes on under other rules, which changes no balance but for what an item gives."""
+        if not rules.same_edition(self.rules):
+            refusal = Refusal("edition_from_now", {}, "/scope", "campaign.edition")
+            return self.skip(seq, action, refusal)
+        self.rules = rules
+        self.game.follow_rules(book := Book(self.state, rules))
+        scene, partners = self.state.scene, self.state.partners
+        postings, to_sheet = tuple(book.postings), tuple(book.sheet_postings)
+        return Outcome(seq, action, scene, rules, partners, postings, sheet_postings=to_sheet)
+
+    def skip(self, seq: int, action: Action, *refusals: Refusal) -> Outcome:
+        scene, partners = self.state.scene, self.state.partners
+        return Outcome(seq, action, scene, self.rules, partners, refusals=refusals, skipped=True)
+
+    def _in_force(self, refusals: list[Refusal], action: Action) -> list[Refusal]:
+        return [refusal for refusal in refusals if refusal.holds(self.rules.basis, action.waive)]
+
+
+def _idle_waivers(action: Action, refusals: list[Refusal]) -> tuple[str, ...]:
+    broken = {refusal.rule for refusal in refusals}
+    return tuple(rule for rule in dict.fromkeys(action.waive) if rule not in broken)

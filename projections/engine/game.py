@@ -1,0 +1,127 @@
+"""What a game must offer. Nothing outside a game's own packages knows more of it than this."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from random import Random
+from typing import Any, ClassVar, Generic
+
+from domain.actions import Action
+from domain.bills import Bill
+from domain.rules.rule_set import RuleSet
+from domain.values import Json
+from domain.wording import Words
+from projections.engine.accounts import AnyAccount, SheetAccount
+from projections.engine.book import Book, Bound, R, S
+from projections.engine.calculator import BattleSystem
+from projections.engine.mechanics import Drafting, Mechanic, Procedure, one_by_one
+from projections.engine.state import AccountKey, Fact, parts
+
+
+class Game(ABC, Generic[S, R]):
+    name: ClassVar[str]
+    rules_type: ClassVar[type[RuleSet]]
+    usual_rules: ClassVar[str]
+    sheets: ClassVar[tuple[type[Action], ...]]
+    circumstances: ClassVar[tuple[str, ...]]
+    """The fields of a standing that are neither balances, conditions nor of the sheet."""
+
+    personal: ClassVar[tuple[str, ...]] = ()
+    """The fields of a sheet that even a partner may not see."""
+    first_columns: ClassVar[tuple[str, ...]] = ()
+    """The fields of a standing that come before any account's in a table."""
+
+    def __init__(self, mechanics: Iterable[Mechanic[S, R]], accounts: Sequence[AnyAccount]) -> None:
+        self.procedures = {p.kind: p for mechanic in mechanics for p in mechanic.procedures}
+        self.declarable = {k: p.gm_decides for k, p in self.procedures.items() if p.declarable}
+        self.examples = [procedure.example for procedure in self.procedures.values()]
+        self.balances = {account.name: account for account in accounts if not account.on_sheet}
+        maxima = (
+            SheetAccount[S, R, Any](f"max_{a.name}", role=a.role) for a in accounts if a.has_maximum
+        )
+        self.accounts: dict[str, AnyAccount] = {a.name: a for a in (*accounts, *maxima)}
+        tables = defaultdict(list, {0: list(self.first_columns)})
+        for account in accounts:
+            if account.table is not None:
+                tables[account.table] += (account.name, *account.beside)
+        self.columns = tuple(tuple(tables[n]) for n in sorted(tables))
+
+    @abstractmethod
+    def new_state(self) -> S: ...
+
+    @abstractmethod
+    def admit(self, book: Book[S, R], action: Action, procedure: Procedure) -> None:
+        """The checks of every action: that its ids name the right things at the right time."""
+
+    def draw(self, action: Action, rules: R, random: Callable[[], Random]) -> Action:
+        """The action with every draw or roll that it leaves open filled in."""
+        draw = self.procedures[type(action)].draw
+        drawn: Action = draw(action, rules, random) if draw else action
+        return drawn
+
+    def follow_rules(self, book: Book[S, R]) -> None:
+        """Brings what lasts, such as an item's bonus, in line with rules that have just changed."""
+
+    @abstractmethod
+    def scene(self, state: S) -> Json:
+        """The present scene, as the state document shows it."""
+
+    @abstractmethod
+    def standing(self, state: S, character: str) -> Json:
+        """A character's entry in the GM's state document."""
+
+    @abstractmethod
+    def sheet(self, state: S, rules: R, character: str) -> Json:
+        """A character's whole sheet, with its upgrades and items."""
+
+    @abstractmethod
+    def bill(self, sheet: Any, rules: R) -> Bill:
+        """The price and the faults of one of its `sheets`."""
+
+    def battle_system(self, rules: R) -> BattleSystem | None:
+        """How battles are played turn by turn, if they are."""
+        return None
+
+    def warnings(self, state: S, rules: R, words: Words) -> list[str]:
+        """What the GM should keep an eye on."""
+        return []
+
+    def resting_value(self, rules: R, key: AccountKey) -> Bound | None:
+        account = self.accounts.get(parts(key)[0])
+        return account.resting_value(rules) if account else None
+
+    def conditions(self, state: S, character: str) -> Mapping[str, object]:
+        """What a difference compares besides balances."""
+        return {"status": state.characters[character].status}
+
+    def knowledge(self, state: S, character: str) -> Iterable[Fact]:
+        """What a character has learnt of others, and could not be made to forget."""
+        return ()
+
+    # What players see.
+
+    @abstractmethod
+    def dossier(self, state: S, rules: R, character: str, observers: Sequence[str]) -> Json:
+        """What the observers know of the sheet of a character outside their team."""
+
+    @abstractmethod
+    def as_known(self, state: S, team: Set[str]) -> S:
+        """A copy of the state in which no check can depend on what the team does not know."""
+
+    def setting(self, state: S, *, secrets: bool) -> Json:
+        """What there is besides characters, such as a map."""
+        return {}
+
+    # Sealed orders.
+
+    def overrider(self, action: Action) -> str | None:
+        """Who may, by this action, rewrite its partner's orders for the scene."""
+        return None
+
+    def resolve(self, draft: Drafting[S, R]) -> Json:
+        """Drafts a scene's actions from its orders. Returns what else the GM should know."""
+        one_by_one(draft, draft.orders)
+        return {}
+
+
+AnyGame = Game[Any, Any]

@@ -1,0 +1,99 @@
+"""The present state of a campaign, as far as every game shares it. It stays small."""
+
+from collections.abc import Mapping
+from functools import cache
+from types import UnionType
+from typing import Any, Generic, Self, TypeVar, Union, get_args, get_origin
+
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from domain.values import Json
+
+AccountKey = str | tuple[str, str, str | None]
+"""An account's name; or, for one that is kept per subject, its name, subject and track."""
+
+Fact = tuple[str, str, str]
+"""Something learnt: about whom, what kind of thing, and which one where there are several."""
+
+
+def parts(account: AccountKey) -> tuple[str, str | None, str | None]:
+    return (account, None, None) if isinstance(account, str) else account
+
+
+def account_fields(account: AccountKey) -> Json:
+    """An account as the fields that name it in a document."""
+    named = zip(("account", "subject", "track"), parts(account), strict=True)
+    return {field: value for field, value in named if value is not None}
+
+
+class Part(Struct, kw_only=True):
+    """A mutable piece of state. Whatever its sets and dicts hold must be immutable."""
+
+    def copy(self) -> Self:
+        twin = replace(self)
+        for field in _mutable_fields(type(self)):
+            if (value := getattr(self, field)) is not None:
+                setattr(twin, field, value.copy())
+        return twin
+
+
+@cache
+def _mutable_fields(kind: type[Part]) -> tuple[str, ...]:
+    # Every accepted action copies the state, so the types are looked at only once.
+    return tuple(field.name for field in fields(kind) if _is_mutable(field.type))
+
+
+def _is_mutable(declared: Any) -> bool:
+    kind: Any = get_origin(declared) or declared
+    if kind in (Union, UnionType):
+        return any(map(_is_mutable, get_args(declared)))
+    return isinstance(kind, type) and issubclass(kind, (dict, set, Part))
+
+
+class Holder(Part, kw_only=True):
+    """A character with accounts."""
+
+    id: str
+    name: str
+    balances: dict[AccountKey, int] = {}
+    figures: dict[AccountKey, int] = {}  # the balances of the accounts that are on its sheet
+    fallen: bool = False
+    role: str = "character"
+
+    @property
+    def status(self) -> str:
+        return "fallen" if self.fallen else "active"
+
+    def maximum(self, account: str) -> int:
+        return self.figures["max_" + account]
+
+    def figures_of(self, account: str) -> dict[str, int]:
+        """By subject, in the order in which they came."""
+        return {key[1]: held for key, held in self.figures.items() if key[0] == account}
+
+
+H = TypeVar("H", bound=Holder)
+
+
+class State(Part, Generic[H], kw_only=True):
+    characters: dict[str, H] = {}
+    npcs: dict[str, str] = {}
+    # Replaced, never changed in place: each outcome keeps the one of its own time.
+    partners: Mapping[str, str] = {}
+    scene: int = 0
+    ended: bool = False
+    revealed: bool = False
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.characters = {key: holder.copy() for key, holder in self.characters.items()}
+        return twin
+
+    def names(self) -> dict[str, str]:
+        """The display names, which are public."""
+        return self.npcs | {key: holder.name for key, holder in self.characters.items()}
+
+    def ids(self, role: str) -> list[str]:
+        """Who could be named where an action asks for that role."""
+        return [*self.characters, *(self.npcs if role == "subject" else ())]

@@ -1,0 +1,137 @@
+"""A fighter while a battle lasts."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from domain.grail import ranks
+from domain.grail.actions import PhantasmUse, SpellKind
+from domain.grail.lineups import Entrant, Row, refuse
+from domain.grail.phantasms import Release, mana_costs
+from domain.grail.rules import GrailRules
+from domain.grail.sheets import Phantasm
+from domain.input.spelling import nearest
+from domain.refusals import shortfall
+from projections.grail.combat.damage import Hit
+
+_MASTER_STAT = {"mana": "magic", "luck": "luck"}  # and combat for the three bodily ones
+
+
+@dataclass
+class Trooper:
+    hp_damage: int
+    mana_damage: int
+    hp: int
+    army: int  # its use, by index
+
+
+@dataclass
+class Fighter:
+    entrant: Entrant
+    row: Row | None
+    hp: int
+    mana: int
+    merit: int
+    command_spells: int
+    extra_hp: int = 0
+    down: bool = False
+    wounded: bool = False  # as the turn began
+
+    # What goes into the report.
+    spells: list[SpellKind] = field(default_factory=list)
+    uses: list[PhantasmUse] = field(default_factory=list)
+    passives: list[str] = field(default_factory=list)
+    hurts: list[tuple[int, Hit]] = field(default_factory=list)
+    mana_spent: Counter[int] = field(default_factory=Counter)  # by turn, Phantasms aside
+    phantasm_mana: int = 0
+    healed: int = 0
+    support_spells: int = 0
+
+    # What lasts from turn to turn.
+    used: Counter[tuple[object, ...]] = field(default_factory=Counter)
+    plussed: set[str] = field(default_factory=set)
+    armored: bool = False
+    summoned: bool = False
+    empowering: int = 0
+    forced_cards: int = 0
+    untouchable_until: int = 0
+    will_retreat: bool = False
+    wins_in_a_row: int = 0
+    losses_in_a_row: int = 0
+    losses: int = 0
+    releasing: int | None = None  # the use whose cards are not all played, by index
+    aimed_at: tuple[str, ...] = ()
+    active_field: int | None = None
+    troopers: list[Trooper] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, e: Entrant) -> "Fighter":
+        return cls(e, e.row, e.hp, e.mana, e.merit, e.command_spells)
+
+    @property
+    def id(self) -> str:
+        return self.entrant.id
+
+    @property
+    def standing(self) -> bool:
+        return self.row is not None and not self.down
+
+    def opposes(self, other: "Fighter") -> bool:
+        return self.entrant.side != other.entrant.side
+
+    def steps_to(self, other: "Fighter") -> int:
+        return 1 + (self.row == "back") + (other.row == "back")
+
+    def stat(self, stat: str) -> int:
+        """The count on the sheet."""
+        named = stat if self.entrant.is_servant else _MASTER_STAT.get(stat, "combat")
+        return ranks.count(self.entrant.stats[named])
+
+    def phantasm(self, wanted: str, field: str = "phantasm") -> Phantasm:
+        owned = {phantasm.id: phantasm for phantasm in self.entrant.phantasms}
+        if wanted not in owned:
+            refuse(
+                "unknown_phantasm",
+                "cast.known",
+                field,
+                character=self.id,
+                id=wanted,
+                nearest=nearest(wanted, owned),
+            )
+        return owned[wanted]
+
+    def afford(self, account: str, cost: int, rule: str, field: str, spare: int = 0) -> None:
+        for short in shortfall(self.id, account, cost, getattr(self, account) + spare, rule):
+            refuse(short.code, rule, field, **short.params)
+
+    def pay_mana(self, cost: int, turn: int, rule: str, field: str) -> None:
+        self.afford("mana", cost, rule, field)
+        self.mana -= cost
+        self.mana_spent[turn] += cost
+
+    def releases(self, uses: list[PhantasmUse], rules: GrailRules) -> list[Release]:
+        return [Release.of(self.phantasm(use.phantasm), use, 0, rules) for use in uses]
+
+    def owed_for(self, uses: list[PhantasmUse], rules: GrailRules) -> int:
+        """By the ledger's own formula, so that the report is sure to cost the same."""
+        costs = mana_costs(self.releases(uses, rules), sum(use.empowered for use in uses), rules)
+        return sum(cost.size for cost in costs) - self.phantasm_mana
+
+    def settle(self, uses: list[PhantasmUse], rules: GrailRules, field: str = "phantasm") -> None:
+        self.afford("mana", owed := self.owed_for(uses, rules), "phantasms.mana", field)
+        self.uses, self.mana, self.phantasm_mana = uses, self.mana - owed, self.phantasm_mana + owed
+
+    def take(self, hit: Hit, turn: int) -> None:
+        """Extra HP goes first. What is left is what the report will state."""
+        damage = hit.damage
+        drained = min(self.mana, damage["mana"])
+        burnt = min(self.mana - drained, damage["magic"])
+        wound = damage["hp"] + damage["special"] + damage["magic"] - burnt
+        spared = min(self.extra_hp, wound)
+        hit.hp, hit.mana = wound - spared, drained + burnt
+        self.extra_hp, self.hp, self.mana = (
+            self.extra_hp - spared,
+            self.hp - hit.hp,
+            self.mana - hit.mana,
+        )
+        if damage:
+            self.hurts.append((turn, hit))

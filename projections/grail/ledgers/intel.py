@@ -1,0 +1,155 @@
+"""Intel (정보점): what a team has found out about each other character."""
+
+from collections.abc import Sequence
+
+from domain.grail.actions import SkillUse
+from domain.grail.rules import GrailRules
+from domain.tally import Tally
+from projections.engine.accounts import NO_DEBT
+from projections.engine.book import Bound
+from projections.engine.state import AccountKey
+from projections.grail.fight import Fight, Fighter
+from projections.grail.ledgers.golden_rule import gild
+from projections.grail.state import Character, WarAccount, WarBook
+
+TRACKS = ("encounter", "rumor", "combat", "lore")
+_HELD_BELOW = {"rumor": ("encounter", "intel.rumor_cap"), "lore": ("combat", "intel.lore_cap")}
+
+
+class _Intel(WarAccount):
+    tracked = True
+
+    def tracks(self, rules: GrailRules) -> tuple[str, ...]:
+        return (*main_tracks(rules), "workshop")
+
+    def track_for(self, rules: GrailRules, written: str | None) -> str | None:
+        return track_in(rules, written or "general") if rules.intel.single_track else written
+
+    def move(
+        self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
+    ) -> None:
+        subject, track = key[1], key[2] or ""
+        bound = ceiling(book.rules, track) if amount > 0 else NO_DEBT
+        share(book, holder, (self.name, subject, track), rule, amount, bound)
+
+
+ACCOUNT = _Intel("intel", per="subject", learnt=True, table=3, beside=("known_names",))
+
+
+def main_tracks(rules: GrailRules) -> tuple[str, ...]:
+    return ("general",) if rules.intel.single_track else TRACKS
+
+
+def track_in(rules: GrailRules, track: str) -> str:
+    """Where this edition keeps a track's points."""
+    return "general" if rules.intel.single_track and track in TRACKS else track
+
+
+def best_grade(observer: Character, subject: str, rules: GrailRules) -> int:
+    return max(observer.balances.get(("intel", subject, t), 0) for t in main_tracks(rules))
+
+
+def ceiling(rules: GrailRules, track: str) -> Bound:
+    if track == "workshop":
+        return (rules.intel.workshop_fought, "intel.workshop_fought")
+    return (rules.intel.max, "intel.max")
+
+
+def gain(
+    book: WarBook,
+    observer: Character,
+    subject: str,
+    track: str,
+    rule: str,
+    cap: Bound | None = None,
+    skill_uses: Sequence[SkillUse] = (),
+) -> None:
+    """One gain for the observer's team, as far as the lowest cap lets it go."""
+    war, rules = book.state, book.rules
+    account = ("intel", subject, track_in(rules, track))
+    if war.on_team(observer, subject):
+        book.why_not("own_team", "intel.own_team", observer, account)
+        return
+    caps = [cap, ceiling(rules, track)] if cap else [ceiling(rules, track)]
+    if track == "lore" and not (subject in war.characters and war.characters[subject].is_servant):
+        caps.insert(0, (0, "intel.no_lore"))
+    if track in _HELD_BELOW and not rules.intel.single_track:
+        above, cap_rule = _HELD_BELOW[track]
+        caps.append((observer.balances.get(("intel", subject, above), 0), cap_rule))
+    points = gild(book, Tally("intel.gain", rules.intel.gain), skill_uses, observer.id, "intel")
+    share(book, observer, account, rule, points, min(caps, key=lambda bound: bound[0]))
+
+
+def share(
+    book: WarBook,
+    observer: Character,
+    account: tuple[str, str, str],
+    rule: str,
+    points: int | Tally,
+    bound: Bound,
+) -> None:
+    """Posts to both partners. Where the rules say so, enough intel gives the True Name away."""
+    war, grade, subject = book.state, book.rules.intel.name_grade, account[1]
+    for member in war.team(observer):
+        if member.id != subject:
+            book.post(member, account, rule, points, bound)
+    if grade and (target := war.characters.get(subject)) and target.is_servant:
+        reached = best_grade(observer, subject, book.rules) >= grade
+        if reached and not observer.knows_name(subject):
+            learn_name(book, observer, target, "intel.name_grade")
+
+
+def learn_name(book: WarBook, learner: Character, servant: Character, rule: str) -> None:
+    for member in book.state.team(learner):
+        if member is not servant:
+            member.known.add((servant.id, "true_name", ""))
+    name = servant.servant_sheet.true_name
+    book.tell("name_learnt", rule, learner.id, subject=servant.id, true_name=name)
+
+
+def battle(book: WarBook, fight: Fight) -> None:
+    for observer in fight.fighters.values():
+        for opponent in fight.opponents(observer):
+            if observer.character.is_servant == opponent.character.is_servant:
+                _observe(book, fight, observer.character, opponent)
+    for caster in book.state.workshops.get(fight.battle.region, ()):
+        if caster in fight.fighters:
+            _see_workshop(book, fight, fight.fighters[caster])
+
+
+def _observe(book: WarBook, fight: Fight, observer: Character, opponent: Fighter) -> None:
+    subject, uses = opponent.character.id, fight.battle.skill_uses
+    account = ("intel", subject, track_in(book.rules, "combat"))
+    had, needs = fight.exchanges_between(observer.id, subject), book.rules.intel.combat_exchanges
+    if not opponent.front:
+        book.why_not("back_row", "intel.combat_front", observer, account)
+    elif had < needs:
+        book.why_not(
+            "few_exchanges", "intel.combat_exchanges", observer, account, had=had, needs=needs
+        )
+    else:
+        gain(book, observer, subject, "combat", "intel.combat_exchanges", skill_uses=uses)
+        if opponent.releases:
+            gain(book, observer, subject, "lore", "intel.battle_lore", skill_uses=uses)
+
+
+def _see_workshop(book: WarBook, fight: Fight, caster: Fighter) -> None:
+    """Once for each opposing team. Its Servant looks, if it is there, as it may double the gain."""
+    subject, uses, seen = caster.character.id, fight.battle.skill_uses, set[str]()
+    for opponent in sorted(fight.opponents(caster), key=lambda f: not f.character.is_servant):
+        observer = opponent.character
+        if observer.id not in seen:
+            seen.update(member.id for member in book.state.team(observer))
+            gain(book, observer, subject, "workshop", "intel.workshop_fought", skill_uses=uses)
+
+
+def pool(book: WarBook, master: Character) -> None:
+    """New partners both rise to the higher value, on everyone but each other."""
+    team = book.state.team(master)
+    for giver, taker in (team, team[::-1]):
+        for account, held in giver.balances.items():
+            on_others = account[0] == "intel" and account[1] != taker.id
+            if on_others and (more := held - taker.balances.get(account, 0)) > 0:
+                book.post(taker, account, "intel.shared", more)
+        taker.known |= {fact for fact in giver.known if fact[0] != taker.id}
+    master.known.add((team[1].id, "true_name", ""))

@@ -1,0 +1,127 @@
+"""Secrecy (신비은닉도): what battles cost, and when the Church steps in."""
+
+from collections.abc import Iterator
+
+from domain.grail.phantasms import Release, scale_of
+from domain.grail.rules import GrailRules
+from domain.tally import Tally, loss
+from domain.wording import Caution
+from projections.engine.book import Bound
+from projections.engine.state import AccountKey
+from projections.grail.fight import Fight, Fighter
+from projections.grail.state import Character, War, WarAccount, WarBook
+
+
+class _Secrecy(WarAccount):
+    def open(self, book: WarBook, holder: Character) -> None:
+        book.post(holder, self.name, "secrecy.start", book.rules.secrecy.start)
+
+    def ceiling(self, rules: GrailRules, holder: Character, key: AccountKey) -> Bound:
+        return (rules.secrecy.start, "secrecy.start")
+
+
+ACCOUNT = _Secrecy(
+    "secrecy", floor=(0, "secrecy.floor"), charted=True, table=1, beside=("sanctions",)
+)
+
+
+def battle(book: WarBook, fight: Fight) -> None:
+    war, region = book.state, fight.battle.region
+    if rule := _exemption(war, fight):
+        for fighter in fight.fighters.values():
+            book.why_not("unnoticed", rule, fighter.character, "secrecy")
+        return
+    earlier, last_losses = war.battles.get(region, (0, {}))
+    losses = {}
+    for name, fighter in fight.fighters.items():
+        cost = _battle_cost(book, fight, fighter)
+        _repeat(book, cost, earlier, last_losses.get(name, 0))
+        losses[name] = cost.size
+        lose(book, fighter.character, "secrecy.exposed", cost)
+    war.battles[region] = (earlier + 1, losses)
+
+
+def _exemption(war: War, fight: Fight) -> str | None:
+    """The rule by which a battle costs nothing and is not counted, if there is one."""
+    if war.regions[fight.battle.region].exposure == "none":
+        return "secrecy.unseen"
+    magic = fight.battle.magic or any(fight.battle.support_spells.values())
+    servants = any(fighter.character.is_servant for fighter in fight.fighters.values())
+    return None if magic or servants else "secrecy.mundane"
+
+
+def _battle_cost(book: WarBook, fight: Fight, fighter: Fighter) -> Tally:
+    rules, battle = book.rules.secrecy, fight.battle
+
+    # 1. The length of the battle.
+    cost = loss("secrecy.turns", battle.turns // rules.turns)
+    if fighter.front:
+        cost.times("secrecy.front_row", rules.front_row)
+    else:
+        cost.times("secrecy.back_row", rules.back_row)
+
+    # 2. A crowd in the front rows.
+    if sum(party.fronts for party in fight.parties) > rules.crowd.above:
+        cost.times("secrecy.crowd", len(fight.fighters)).over("secrecy.crowd", rules.crowd.divisor)
+
+    # 3. Its own support spells.
+    spells = battle.support_spells.get(fighter.character.id, 0)
+    cost.plus("secrecy.support_spell", spells * rules.support_spell)
+
+    # 4. Its own Noble Phantasms.
+    for release in fighter.releases:
+        cost.plus(*_phantasm_cost(book, release))
+
+    # 5. Daylight.
+    if in_daylight(book.state, battle.region):
+        cost.times("secrecy.day_factor", rules.day_factor)
+        if fighter.front and fighter.character.is_servant:
+            cost.times("secrecy.day_front_factor", rules.day_front_factor)
+            cost.plus("secrecy.day_front_flat", rules.day_front_flat)
+    return cost
+
+
+def _repeat(book: WarBook, cost: Tally, earlier: int, last_loss: int) -> None:
+    """6. Each battle in a region draws more eyes than the one before."""
+    rules, alone = book.rules.secrecy, cost.size
+    # More doublings than the limit has bits cannot matter, and would be slow to work out.
+    factor = rules.repeat_factor ** min(earlier, rules.repeat_limit.bit_length())
+    if factor > rules.repeat_limit:
+        cost.times("secrecy.repeat_limit", rules.repeat_limit)
+    else:
+        cost.times("secrecy.repeat_factor", factor)
+    if cost.size < last_loss:
+        cost.becomes("secrecy.escalation", last_loss)
+        cost.plus("secrecy.escalation", rules.escalation * alone)
+
+
+def _phantasm_cost(book: WarBook, release: Release) -> tuple[str, int]:
+    rules = book.rules.secrecy
+    if release.phantasm.form == "field":
+        return "secrecy.field_turn", release.turns * rules.field_turn
+    if release.phantasm.form == "army":
+        blocks = release.turns // rules.army.turns
+        return "secrecy.army", release.units * rules.army.per_unit * blocks
+    scale = scale_of(release.phantasm)
+    return f"scales.{scale}", release.cards * release.rank * book.rules.scales[scale].secrecy
+
+
+def in_daylight(war: War, region: str) -> bool:
+    return war.now.phase == "day" and war.regions[region].exposure != "secluded"
+
+
+def lose(book: WarBook, character: Character, rule: str, cost: Tally) -> None:
+    had = character.balances["secrecy"]
+    book.post(character, "secrecy", rule, cost, ACCOUNT.floor)
+    if 0 < had <= cost.size or cost.size >= book.rules.secrecy.sanction_at:
+        character.sanctions += 1
+        book.tell(
+            "sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=cost.size
+        )
+
+
+def warnings(war: War, character: Character, rules: GrailRules) -> Iterator[Caution]:
+    if (left := character.balances["secrecy"]) <= rules.secrecy.sanction_at:
+        yield "low_secrecy", {"secrecy": left}
+    if character.sanctions:
+        yield "sanctioned", {"count": character.sanctions}

@@ -1,0 +1,1 @@
+"""Typed answers: the GM's, and what any other viewer may see."""

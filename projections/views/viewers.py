@@ -1,0 +1,110 @@
+"""What a viewer who is no GM may see. Every door gets its answers from here.
+
+Everything is built up from an allow-list, so a field that is added elsewhere stays hidden.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct, to_builtins
+
+from domain.corrections import Correction
+from domain.rules.rule_set import RuleSet
+from domain.values import Json
+from domain.wording import Words
+from projections.engine.book import Notice, Posting
+from projections.engine.fold import Outcome
+from projections.engine.mechanics import Onlooker
+from projections.engine.state import State
+from projections.games import game_of
+from projections.views import documents
+
+_GM_ONLY = ("ref", "note", "waive", "reason", "declaration", "evidence")  # even after the reveal
+
+
+class Viewer(Struct, frozen=True):
+    """The player of some characters. With none, it is the public."""
+
+    characters: frozenset[str] = frozenset()
+    revealed: bool = False  # the campaign has ended with `reveal`
+
+    def team(self, partners: Mapping[str, str]) -> frozenset[str]:
+        """Its characters, and their partners at that time."""
+        return self.characters.union(partners[c] for c in self.characters if c in partners)
+
+    def sees_books_of(self, character: str, partners: Mapping[str, str]) -> bool:
+        return (
+            self.revealed
+            or character in self.characters
+            or partners.get(character) in self.characters
+        )
+
+
+def standings(state: State[Any], rules: RuleSet, viewer: Viewer) -> Json:
+    game = game_of(rules)
+    return {
+        key: game.standing(state, key)
+        if viewer.sees_books_of(key, state.partners)
+        else {"name": holder.name, "status": holder.status}
+        for key, holder in state.characters.items()
+    }
+
+
+def character(state: State[Any], rules: RuleSet, viewer: Viewer, wanted: str) -> Json:
+    game, holder = game_of(rules), state.characters[wanted]
+    known = {"id": wanted, "name": holder.name, "status": holder.status}
+    if not viewer.sees_books_of(wanted, state.partners):
+        observers = sorted(viewer.characters & state.characters.keys())
+        return known | game.dossier(state, rules, wanted, observers)
+    whole = game.standing(state, wanted) | game.sheet(state, rules, wanted)
+    if viewer.revealed or wanted in viewer.characters:
+        return known | whole
+    return known | {field: value for field, value in whole.items() if field not in game.personal}
+
+
+def action(outcome: Outcome, viewer: Viewer) -> Json | None:
+    """As much of an action as the viewer witnessed."""
+    done, team = outcome.action, viewer.team(outcome.partners)
+    if outcome.skipped or isinstance(done, Correction):
+        return None
+    if viewer.revealed:
+        return {key: value for key, value in to_builtins(done).items() if key not in _GM_ONLY}
+    procedure = game_of(outcome.rules).procedures[type(done)]
+    return procedure.seen(done, Onlooker(viewer.characters, team))
+
+
+def hears(notice: Notice, outcome: Outcome, viewer: Viewer) -> bool:
+    if notice.audience == "team":
+        return viewer.sees_books_of(notice.character, outcome.partners)
+    return notice.audience == "public"
+
+
+def notice(heard: Notice, outcome: Outcome, viewer: Viewer, words: Words) -> Json:
+    document = documents.notice(heard, words)
+    if not viewer.sees_books_of(heard.character, outcome.partners):
+        del document["rule"]  # it would tell how someone fell
+    return document
+
+
+def perceived(outcome: Outcome, viewer: Viewer) -> tuple[list[Posting], list[Notice]]:
+    """The postings that the viewer sees of an action, and the notices that it hears."""
+    postings = [p for p in outcome.postings if viewer.sees_books_of(p.character, outcome.partners)]
+    return postings, [heard for heard in outcome.notices if hears(heard, outcome, viewer)]
+
+
+def event(outcome: Outcome, viewer: Viewer, words: Words) -> Json | None:
+    """What the viewer learns from one action, if anything."""
+    if outcome.skipped:
+        return None
+    postings, notices = perceived(outcome, viewer)
+    seen: Json = {
+        "action": action(outcome, viewer),
+        "public_note": outcome.action.public_note,
+        "postings": [documents.posting(posting, outcome.rules) for posting in postings],
+        "notices": [notice(heard, outcome, viewer, words) for heard in notices],
+    }
+    if not any(seen.values()):
+        return None
+    return {"scene": outcome.scene} | {
+        key: value for key, value in seen.items() if value is not None
+    }

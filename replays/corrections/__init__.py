@@ -1,0 +1,1 @@
+"""Accepting a correction, and telling what it changes."""

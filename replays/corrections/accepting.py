@@ -1,0 +1,156 @@
+"""Accepting a correction: finding its target, completing it, and settling its conflicts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from domain.actions import Action, joined_waivers
+from domain.corrections import AdoptRules, Amend, ChangeRules, Correction, Insert, Target, Void
+from domain.input.patches import merge_patch, patch_between, plain, restated
+from domain.input.reading import read
+from domain.input.spelling import nearest
+from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
+from domain.rules import changes
+from projections.engine.fold import Outcome
+from projections.games import resolve_rules
+from replays.journal.decoding import game_action_type
+from replays.journal.entries import Record
+from replays.journal.history import History
+from replays.journal.replay import Replay
+
+
+class UnresolvedError(ConflictError):
+    """A correction would make other actions fail, and does not say what becomes of them."""
+
+    def __init__(self, conflicts: list[Outcome]) -> None:
+        seqs = [outcome.seq for outcome in conflicts[:100]]
+        super().__init__(
+            Refusal("conflicts", {"count": len(conflicts), "seqs": seqs}, "/on_conflict")
+        )
+        self.conflicts = conflicts
+
+
+def find(target: Target, refs: Mapping[str, int], last: int, pointer: str) -> int:
+    """The seq that a target names."""
+    if isinstance(target, int):
+        if target > last:
+            raise RefusedError.of("no_such_seq", pointer, seq=target, last=last, nearest=last)
+        return target
+    if refs.get(target, last + 1) > last:
+        raise RefusedError.of(
+            "no_such_ref", pointer, ref=target, nearest=nearest(target, list(refs))
+        )
+    return refs[target]
+
+
+def complete(
+    correction: Correction, now: Replay, history: History, refs: Mapping[str, int], *, lenient: bool
+) -> Correction:
+    """The correction as it is stored: with its patch applied, or its rules resolved."""
+    if isinstance(correction, AdoptRules):
+        with located("/rules"):
+            rules = resolve_rules(correction.rules, now.periods[-1].base, lenient=lenient)
+        if rules.game != now.rules.game:
+            raise RefusedError.of("other_game_rules", "/rules", rules=rules.name)
+        return replace(correction, rules=rules.as_data())
+    if isinstance(correction, ChangeRules):
+        with located("/changes"):
+            return changes.understood(correction, now.rules, lenient=lenient)
+    if isinstance(correction, Insert):
+        find(correction.after, refs, now.seq, "/after")
+        return correction
+    assert isinstance(correction, Void | Amend)
+    if (seq := find(correction.target, refs, now.seq, "/target")) == 0:
+        raise RefusedError.of("creation_stands", "/target")
+    if by := history.marks.voided.get(seq):
+        raise RefusedError.of("already_void", "/target", seq=seq, by=by)
+    if isinstance(correction, Void):
+        return correction
+    if (standing := history.version(seq)) is None:
+        raise RefusedError.of("amends_correction", "/target", seq=seq)
+    return _amending(correction, standing, now, lenient)
+
+
+def _amending(amend: Amend[Action], standing: Action, now: Replay, lenient: bool) -> Correction:
+    action, patch = amend.action, amend.patch
+    if (action is None) == (patch is None):
+        raise MalformedError.of("action_or_patch", "/action")
+    if patch is not None:
+        before, kind = plain(standing), game_action_type(now.game)
+        with located("/patch"):
+            untouched = before.keys() - patch.keys()
+            action = read(merge_patch(before, patch), kind, lenient=lenient, stored=untouched)
+        patch = restated(patch, before, plain(action))
+        patch.pop("ref", None)
+    assert action
+    if action.ref not in (None, standing.ref):
+        raise RefusedError.of("ref_stays", "/action/ref" if amend.action else "/patch/ref")
+    return replace(amend, action=replace(action, ref=standing.ref), patch=patch)
+
+
+def carried(correction: Correction) -> Action | None:
+    """The game action that a correction brings."""
+    return correction.action if isinstance(correction, Amend | Insert) else None
+
+
+def carrying(correction: Correction, drawn: Action) -> Correction:
+    """The correction with its action's draws made. That also gets the correction's waivers."""
+    action = replace(drawn, waive=joined_waivers(drawn.waive, correction.waive))
+    if isinstance(correction, Amend) and correction.patch is not None:
+        more = patch_between(plain(correction.action), plain(drawn))
+        return replace(correction, action=action, patch=correction.patch | more)
+    return replace(correction, action=action)
+
+
+def own_seq(record: Record[Any], refs: Mapping[str, int]) -> int:
+    """The seq under which a correction's own action is played."""
+    if isinstance(record.action, Amend):
+        target = record.action.target
+        return target if isinstance(target, int) else refs[target]
+    return record.seq
+
+
+def try_out(
+    record: Record[Any], before: Replay, history: History, refs: Mapping[str, int]
+) -> Replay:
+    """Folds the history that a correction makes. Raises if it may not be accepted."""
+    correction, own = record.action, own_seq(record, refs)
+
+    def keeps(seq: int, refusals: list[Refusal]) -> bool:
+        earlier = before.outcome(seq)
+        if seq == own or (earlier and earlier.skipped):
+            return False
+        return correction.on_conflict == "keep" or _was_kept(earlier, refusals)
+
+    _check_periods(before, history)
+    after = Replay.of(history, record, [before], keeps=keeps)
+    if (outcome := after.outcome(own)) and outcome.skipped:
+        with located("/action" if carried(correction) else ""):
+            raise RefusedError(*outcome.refusals)
+    if correction.on_conflict == "refuse" and (conflicts := new_conflicts(before, after)):
+        raise UnresolvedError(conflicts)
+    return after
+
+
+def _check_periods(before: Replay, history: History) -> None:
+    """Each change was sound on the rules that it was made to. It must be on these too."""
+    earlier = [period.rules for period in before.periods]
+    for period in (period for period in history.periods if period.rules not in earlier):
+        if faults := period.rules.faults_beyond(period.base, *earlier):
+            raise RefusedError(Refusal("rules_clash"), *(replace(f, pointer="") for f in faults))
+
+
+def _was_kept(earlier: Outcome | None, refusals: Sequence[Refusal]) -> bool:
+    return earlier is not None and {r.rule for r in refusals} <= {r.rule for r in earlier.refusals}
+
+
+def new_conflicts(before: Replay, after: Replay) -> list[Outcome]:
+    """The actions that fail now and did not fail, or not in this way, before."""
+    found = []
+    for outcome in after.conflicts:
+        earlier = before.outcome(outcome.seq)
+        was_skipped = earlier is not None and earlier.skipped
+        if not was_skipped and (outcome.skipped or not _was_kept(earlier, outcome.refusals)):
+            found.append(outcome)
+    return found

@@ -1,0 +1,44 @@
+"""A campaign as a GM types it: a name, a rule set and a list of actions."""
+
+from random import Random
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from domain.input.reading import read
+from domain.refusals import located
+from domain.values import Name, Value
+from projections.games import resolve_rules
+from replays.journal.decoding import read_action
+from replays.journal.drafts import Draft
+from replays.journal.entries import Stamp
+from replays.journal.journal import Journal
+from replays.journal.replay import Progress
+
+MAX_ACTIONS = 200_000
+
+
+class CampaignFile(Value, frozen=True):
+    """A new campaign. `rules` is a shipped rule set's name, or an overlay with `extends`."""
+
+    name: Name
+    rules: Name | dict[str, Any]
+    auto_publish: bool = False
+    actions: Annotated[tuple[Any, ...], Meta(max_length=MAX_ACTIONS)] = ()
+
+
+def begin(
+    data: object, stamp: Stamp, *, lenient: bool = False, progress: Progress = iter
+) -> tuple[Journal, list[bytes]]:
+    """The journal of a campaign file's content, and its lines. All of it passes, or none."""
+    campaign = read(data, CampaignFile, lenient=lenient)
+    with located("/rules"):
+        rules = resolve_rules(campaign.rules, lenient=lenient)
+    journal, first = Journal.begin(campaign.name, rules, stamp, auto_publish=campaign.auto_publish)
+    # The same file must give the same draws every time that it is replayed.
+    draft = Draft(journal, stamp, lambda seq: Random(f"{campaign.name}/{seq}"))
+    for index, action in enumerate(progress(campaign.actions)):
+        with located(f"/actions/{index}", index):
+            draft.add(read_action(action, journal.game, lenient=lenient), lenient=lenient)
+    draft.commit()
+    return journal, [first, *draft.lines]

@@ -1,0 +1,61 @@
+"""Which actions a campaign takes, and reading them from what a client sent."""
+
+import operator
+from collections.abc import Iterable
+from functools import cache, reduce
+from typing import Any
+
+from domain.actions import Action
+from domain.corrections import AdoptRules, Amend, ChangeRules, Insert, Void
+from domain.input.reading import read
+from domain.refusals import RefusedError, located
+from projections.engine.game import AnyGame
+from projections.games import GAMES
+
+
+def one_of(kinds: Iterable[Any]) -> Any:
+    return reduce(operator.or_, kinds)
+
+
+@cache
+def action_type(game: AnyGame) -> Any:
+    """All that may be recorded in a campaign of that game."""
+    played = game_action_type(game)
+    amend: Any = Amend
+    insert: Any = Insert
+    return one_of([*game.procedures, Void, amend[played], insert[played], AdoptRules, ChangeRules])
+
+
+@cache
+def game_action_type(game: AnyGame) -> Any:
+    return one_of(game.procedures)
+
+
+@cache
+def _by_tag(game: AnyGame) -> dict[object, type[Action]]:
+    return {kind.__struct_config__.tag: kind for kind in game.procedures}
+
+
+@cache
+def _foreign_tags(game: AnyGame) -> set[object]:
+    return {tag for each in GAMES.values() for tag in _by_tag(each)} - set(_by_tag(game))
+
+
+def read_action(data: object, game: AnyGame, *, lenient: bool = False) -> Action:
+    tag = data.get("type") if isinstance(data, dict) else None
+    if isinstance(tag, str) and tag in _foreign_tags(game):
+        raise RefusedError.of("other_game_action", "/type", type=tag, rules=game.usual_rules)
+    # msgspec takes a union apart anew at each conversion, so a plain tag goes straight to its type.
+    kind = _by_tag(game).get(tag) if isinstance(tag, str) else None
+    action: Action = read(data, kind or action_type(game), lenient=lenient)
+    return action
+
+
+def read_actions(
+    items: Iterable[object], game: AnyGame, field: str = "actions", *, lenient: bool = False
+) -> list[Action]:
+    actions = []
+    for index, item in enumerate(items):
+        with located(f"/{field}/{index}", index):
+            actions.append(read_action(item, game, lenient=lenient))
+    return actions

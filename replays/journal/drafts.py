@@ -1,0 +1,178 @@
+"""Accepting actions on top of a journal, which stays as it is until the draft is committed."""
+
+from collections import ChainMap
+from collections.abc import Callable, Sequence
+from random import Random, SystemRandom
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.actions import Action
+from domain.corrections import Correction
+from domain.refusals import RefusedError
+from domain.values import Json
+from domain.wording import Words
+from projections.engine.fold import Outcome
+from projections.engine.ids import check_waivers
+from projections.views import documents
+from replays.corrections import accepting
+from replays.corrections.differences import Difference
+from replays.journal.checkpoints import Checkpoint, next_due
+from replays.journal.decoding import action_type
+from replays.journal.entries import Record, Stamp, seal, unseal
+from replays.journal.history import History, refs_of
+from replays.journal.journal import Journal
+from replays.journal.replay import Replay
+
+Dice = Callable[[int], Random]
+"""The source of the draws for the action with that seq."""
+
+
+def fair_dice(seq: int) -> Random:
+    return SystemRandom()
+
+
+class Receipt(Struct, frozen=True):
+    """The answer to one accepted action. A correction's has its difference."""
+
+    record: Record[Any]
+    outcome: Outcome | None
+    difference: Difference | None = None
+
+    def document(self, words: Words) -> Json:
+        receipt = {"seq": self.record.seq, "hash": self.record.hash}
+        receipt |= documents.effects(self.outcome, words)
+        return receipt | self.difference.document(words) if self.difference else receipt
+
+
+class Draft:
+    def __init__(
+        self, journal: Journal, stamp: Stamp, dice: Dice = fair_dice, base: Replay | None = None
+    ) -> None:
+        self.records: list[Record[Any]] = []
+        self.lines: list[bytes] = []
+        self._journal, self._stamp, self._dice = journal, stamp, dice
+        self._refs: dict[str, int] = {}
+        self.start = base or journal.present
+        self._go_on_from(self.start)
+
+    def _go_on_from(self, base: Replay) -> None:
+        self._base, self.fold = base, base.resume()
+        self._outcomes: list[Outcome] = []
+        self._checkpoints = base.checkpoints
+
+    def _played(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome)
+        if (length := self._base.length + len(self._outcomes)) >= next_due(self._checkpoints):
+            self._checkpoints += (Checkpoint.of(self.fold, outcome.seq, length),)
+
+    def _reached(self, *, share: bool) -> Replay:
+        return self._base.then(self.last, self.fold, self._outcomes, self._checkpoints, share=share)
+
+    @property
+    def last(self) -> Record[Any]:
+        return self.records[-1] if self.records else self.start.last
+
+    def replay(self) -> Replay:
+        """The campaign as this draft leaves it."""
+        replay = self._reached(share=False)
+        self._go_on_from(replay)
+        return replay
+
+    def commit(self) -> None:
+        """Adds the draft to its journal. Its lines must be stored first."""
+        self._journal.advance(self.records, self._reached(share=True))
+
+    def add(self, action: Action, *, lenient: bool = False) -> Receipt:
+        """Accepts an action, or raises and leaves the draft as it was."""
+        self._check_labels(action)
+        if isinstance(action, Correction):
+            return self._correct(action, lenient)
+        record, line = self._seal(self._drawn(action))
+        outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: False)
+        if outcome.skipped:
+            raise RefusedError(*outcome.refusals)
+        self._played(outcome)
+        self._keep(record, line)
+        return Receipt(record, outcome)
+
+    def follow(self, record: Record[Any]) -> Receipt:
+        """Takes in a record that was accepted before, and answers as it was answered then."""
+        if not isinstance(record.action, Correction):
+            outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: True)
+            self._played(outcome)
+            self._keep(record)
+            return Receipt(record, outcome)
+        before = self.replay()
+        self._keep(record)
+        self._go_on_from(after := Replay.of(self._history(), record, [before]))
+        return self._corrected(record, before, after)
+
+    def _correct(self, wanted: Correction, lenient: bool) -> Receipt:
+        before, refs = self.replay(), self._all_refs()
+        correction = accepting.complete(wanted, before, self._history(), refs, lenient=lenient)
+        if inner := accepting.carried(correction):
+            check_waivers(inner.waive, self.fold.rules, "/action")
+            correction = accepting.carrying(correction, self._drawn(inner))
+        # The entry says which actions end up skipped, so it is tried out before it is sealed.
+        trial, _ = self._seal(correction)
+        after = accepting.try_out(trial, before, self._history(trial), refs)
+        skipped = tuple(outcome.seq for outcome in after.conflicts if outcome.skipped)
+        record, line = self._seal(correction, skipped)
+        self._keep(record, line)
+        marks = replace(after.marks, skipped=frozenset(skipped))
+        self._go_on_from(after := replace(after, last=record, marks=marks))
+        return self._corrected(record, before, after)
+
+    def _corrected(self, record: Record[Any], before: Replay, after: Replay) -> Receipt:
+        outcome = after.outcome(accepting.own_seq(record, self._all_refs()))
+        brings = accepting.carried(record.action) is not None
+        idle = outcome.idle_waivers if outcome and brings else record.action.waive
+        return Receipt(
+            record, outcome, replace(Difference.between(before, after), idle_waivers=idle)
+        )
+
+    def _drawn(self, action: Action) -> Action:
+        seq = self.last.seq + 1
+        return self.fold.game.draw(action, self.fold.rules, lambda: self._dice(seq))
+
+    def _all_refs(self) -> ChainMap[str, int]:
+        return ChainMap(self._refs, self._journal.refs)
+
+    def _history(self, *more: Record[Any]) -> History:
+        return self._journal.history(self.start.seq, [*self.records, *more], self._all_refs())
+
+    def _seal(self, action: Action, skipped: tuple[int, ...] = ()) -> tuple[Record[Action], bytes]:
+        return seal(action, action_type(self.fold.game), self.last, self._stamp, skipped)
+
+    def _keep(self, record: Record[Any], *line: bytes) -> None:
+        """A record that is stored already has no line."""
+        self.lines += line
+        self.records.append(record)
+        for ref in refs_of(record.action):
+            self._refs[ref] = record.seq
+
+    def _check_labels(self, action: Action) -> None:
+        for ref in refs_of(action):
+            if used := self._all_refs().get(ref):
+                pointer = "/ref" if ref == action.ref else "/action/ref"
+                raise RefusedError.of("ref_taken", pointer, ref=ref, seq=used)
+        check_waivers(action.waive, self.fold.rules)
+
+
+def caught_up(journal: Journal, lines: Sequence[bytes]) -> Draft:
+    """What another process has stored, as a draft to commit."""
+    draft = Draft(journal, Stamp(""))
+    for record in unseal(lines, action_type(journal.game), journal.last):
+        draft.follow(record)
+    return draft
+
+
+def receipts(journal: Journal, records: Sequence[Record[Any]]) -> list[Receipt]:
+    """The answers that these records got when they were accepted."""
+    present = journal.present
+    if present.marks.latest < records[0].seq:
+        return [Receipt(record, present.outcome(record.seq)) for record in records]
+    draft = Draft(journal, Stamp(""), base=journal.at(records[0].seq - 1))
+    return [draft.follow(record) for record in records]

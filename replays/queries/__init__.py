@@ -1,0 +1,1 @@
+"""What a replay can tell: explanations, feeds, and each player's perspective."""

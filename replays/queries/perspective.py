@@ -1,0 +1,178 @@
+"""One viewer's state, feed and explanations, up to the last publication."""
+
+import copy
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from domain.actions import Disclose, EndCampaign
+from domain.corrections import Correction
+from domain.refusals import NotFoundError
+from domain.values import Json, as_id
+from domain.wording import Words
+from projections.engine.book import Posting
+from projections.engine.fold import Outcome
+from projections.engine.state import AccountKey
+from projections.views import documents, viewers
+from projections.views.viewers import Viewer
+from replays.journal.journal import Journal
+from replays.journal.replay import Replay
+from replays.queries import explanations
+from replays.queries.explanations import Question
+from replays.queries.publications import EVERYONE, rewritten
+
+
+class Perspective:
+    def __init__(
+        self, journal: Journal, published: Replay, characters: Iterable[str], words: Words
+    ) -> None:
+        self._journal, self.replay = journal, published
+        self.viewer = Viewer(frozenset(characters), self.replay.state.revealed)
+        self.words = self.replay.speaking(words)
+
+    def at_scene(self, number: int) -> "Perspective":
+        """An earlier scene is shown as corrected: what was taken back stays taken back."""
+        earlier = copy.copy(self)
+        earlier.replay = self._journal.at_scene(number, corrected=True, known=self.replay)
+        return earlier
+
+    def state(self) -> Json:
+        replay = self.replay
+        return {
+            **documents.progress(replay.state, replay.rules),
+            "head": self._head(),
+            "characters": viewers.standings(replay.state, replay.rules, self.viewer),
+        }
+
+    def character(self, wanted: str) -> Json:
+        state, wanted = self.replay.state, as_id(wanted)
+        if wanted in state.npcs:
+            return documents.npc(state, wanted)
+        if wanted not in state.characters:
+            raise NotFoundError.of("not_found", thing="character")
+        return viewers.character(state, self.replay.rules, self.viewer, wanted)
+
+    def events(self, after: int) -> Iterator[tuple[int, Json]]:
+        """In the journal's order, so that a follower also gets what was inserted earlier on."""
+        return self._feed(range(after + 1, self.replay.seq + 1))
+
+    def latest(self, count: int) -> list[tuple[int, Json]]:
+        return list(islice(self._feed(range(self.replay.seq, 0, -1)), count))[::-1]
+
+    def messages(self) -> list[Json]:
+        """What the GM has disclosed to this viewer."""
+        told = (o.seq for o in self.replay.outcomes() if isinstance(o.action, Disclose))
+        return [event for event in map(self.event, sorted(told)) if event and "action" in event]
+
+    def _feed(self, seqs: range) -> Iterator[tuple[int, Json]]:
+        publications = self._journal.publications
+        for seq in seqs:
+            event = self.event(seq)
+            if publications[bisect_left(publications, seq)] == seq and (
+                event or self._changes_view(seq)
+            ):
+                event = event or {"postings": [], "notices": []}
+                event["head"] = self._journal.records[seq].hash
+                if self._rewrites_past(seq):
+                    event["history_changed"] = True
+            if event:
+                yield seq, event
+
+    def event(self, seq: int) -> Json | None:
+        written, outcome = self._journal.records[seq].action, self.replay.outcome(seq)
+        event = viewers.event(outcome, self.viewer, self.words) if outcome else None
+        if (
+            isinstance(written, Correction)
+            and written.public_note
+            and seq not in self.replay.marks.voided
+        ):
+            notes = dict.fromkeys([(event or {}).get("public_note"), written.public_note])
+            event = (event or {"postings": [], "notices": []}) | {
+                "public_note": "\n".join(filter(None, notes))
+            }
+        return event
+
+    def _window(self, publication: int) -> range:
+        """The seqs that a publication brought, the last first."""
+        publications = self._journal.publications
+        return range(publication, publications[bisect_left(publications, publication) - 1], -1)
+
+    def _rewrites_past(self, publication: int) -> bool:
+        if not rewritten(self._journal, publication).isdisjoint(
+            {EVERYONE, *self.viewer.characters}
+        ):
+            return True
+        # The reveal opens all that lies behind the viewer's cursor.
+        outcomes = (
+            map(self.replay.outcome, self._window(publication)) if self.viewer.revealed else ()
+        )
+        return any(outcome and isinstance(outcome.action, EndCampaign) for outcome in outcomes)
+
+    def _changes_view(self, publication: int) -> bool:
+        return any(map(self.event, self._window(publication))) or self._rewrites_past(publication)
+
+    def _head(self) -> str | None:
+        """The hash of the last publication that changed this view. Any later one is hidden."""
+        publications = self._journal.publications
+        for n in range(bisect_right(publications, self.replay.seq) - 1, 0, -1):
+            if self._changes_view(publications[n]):
+                return self._journal.records[publications[n]].hash
+        return None
+
+    def ask(self, character: str, account: str, subject: str | None, track: str | None) -> Question:
+        state, character = self.replay.state, as_id(character)
+        if character not in state.characters or not self.viewer.sees_books_of(
+            character, state.partners
+        ):
+            raise NotFoundError.of("not_found", thing="account")
+        return explanations.ask(self.replay, character, account, subject, track)
+
+    def explain(self, question: Question) -> Json:
+        """A partner's postings start at the contract, with the balances carried forward."""
+        hidden = _before_contract(self.replay, question.character, self.viewer)
+        carried: dict[AccountKey, int] = {}
+        postings, why_not = [], []
+        for outcome, entry in explanations.entries(self.replay, question):
+            if outcome.seq in hidden:
+                if isinstance(entry, Posting):
+                    carried[entry.account] = entry.balance
+            elif isinstance(entry, Posting):
+                postings.append(self._posting(outcome, entry))
+            elif viewers.hears(entry, outcome, self.viewer):
+                why_not.append(self._cause(outcome) | documents.notice(entry, self.words))
+        openings = [
+            explanations.worded(
+                Posting.opening(question.character, account, balance, "campaign.carried"),
+                self.replay.rules,
+                self.words,
+            )
+            for account, balance in carried.items()
+            if balance or self.replay.game.resting_value(self.replay.rules, account)
+        ]
+        return explanations.summary(self.replay, question, openings + postings, why_not, self.words)
+
+    def explain_action(self, seq: int) -> Json:
+        outcome = self.replay.outcome(seq)
+        if outcome is None:
+            return {"postings": [], "why_not": []}
+        seen, notices = viewers.perceived(outcome, self.viewer)
+        heard = (notice for notice in notices if notice.account)
+        return {
+            "postings": [self._posting(outcome, posting) for posting in seen],
+            "why_not": [self._cause(outcome) | documents.notice(n, self.words) for n in heard],
+        }
+
+    def _posting(self, outcome: Outcome, posting: Posting) -> Json:
+        return self._cause(outcome) | explanations.worded(posting, outcome.rules, self.words)
+
+    def _cause(self, outcome: Outcome) -> Json:
+        action = viewers.action(outcome, self.viewer)
+        return {"scene": outcome.scene} | ({"action": action} if action else {})
+
+
+def _before_contract(replay: Replay, character: str, viewer: Viewer) -> set[int]:
+    """The seqs up to the last time that the viewer could not see that character's books."""
+    outcomes = list(replay.outcomes())
+    while outcomes and viewer.sees_books_of(character, outcomes[-1].partners):
+        outcomes.pop()
+    return {outcome.seq for outcome in outcomes}

@@ -1,1 +1,0 @@
-"""The streams beside the journals: each campaign's table, and the directory of campaigns."""
