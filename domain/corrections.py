@@ -20,6 +20,11 @@ class Correction(Action, frozen=True, kw_only=True):
     reason: Reason
     on_conflict: OnConflict = "refuse"
 
+    @property
+    def brings(self) -> Action | None:
+        """The game action that it carries, if any."""
+        return getattr(self, "action", None)
+
 
 class Void(Correction, frozen=True, tag="void"):
     """Takes an action or a correction out of the history."""

@@ -16,11 +16,9 @@ def game_of(rules: RuleSet) -> AnyGame:
     return GAMES[rules.game]
 
 
-def resolve_rules(
-    wanted: str | Json, current: RuleSet | None = None, *, lenient: bool = False
-) -> RuleSet:
+def resolve_rules(wanted: str | Json, current: RuleSet | None = None) -> RuleSet:
     """The rule set for a shipped name, or for an overlay with `extends`."""
-    return rule_sets.resolve(wanted, lambda game: GAMES[game].rules_type, current, lenient=lenient)
+    return rule_sets.resolve(wanted, lambda game: GAMES[game].rules_type, current)
 
 
 def stored_rules(data: Json) -> RuleSet:

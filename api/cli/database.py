@@ -11,9 +11,11 @@ import click
 from api.cli.terminal import Terminal, command
 from api.service import archiving, founding
 from api.service.callers import OPERATOR
+from api.service.founding import Founded
 from api.service.ledger import Ledger
 from api.service.settings import Settings, default_database
 from api.service.storage import backups
+from api.service.storage.backups import Contents
 from domain.refusals import MalformedError
 from domain.values import Json
 from replays.files import archives
@@ -57,7 +59,10 @@ def export(terminal: Terminal, campaign: str, out: Path, database: str) -> None:
         return await archiving.export_stored(ledger, await archiving.find(ledger, campaign))
 
     write_file(out, archive := with_ledger(database, read))
-    report = archives.end_of(archive) | {"file": str(out), "leaves_out": archives.LEFT_OUT}
+    report = archives.end_of(archive).as_json() | {
+        "file": str(out),
+        "leaves_out": archives.LEFT_OUT,
+    }
     terminal.report("archive.exported", report)
 
 
@@ -68,12 +73,12 @@ def import_(terminal: Terminal, file: Path, database: str) -> None:
     """Store an archive or a campaign file as a new campaign: all of it, or nothing."""
     data = read_bytes(file)
 
-    async def store(ledger: Ledger) -> Json:
+    async def store(ledger: Ledger) -> Founded:
         return await archiving.import_file(
             ledger, OPERATOR, str(file), data, None, terminal.progress
         )
 
-    terminal.report("archive.imported", with_ledger(database, store, create=True))
+    terminal.report("archive.imported", with_ledger(database, store, create=True).as_json())
 
 
 @command()
@@ -123,9 +128,9 @@ def restore(terminal: Terminal, file: Path, database: str) -> None:
     _report_copy(terminal, "archive.restored", report)
 
 
-def _report_copy(terminal: Terminal, key: str, report: Json) -> None:
-    terminal.report(key, report)
-    if report["damaged"]:
+def _report_copy(terminal: Terminal, key: str, contents: Contents) -> None:
+    terminal.report(key, contents.as_json())
+    if contents.damaged:
         raise SystemExit(1)
 
 
@@ -143,11 +148,8 @@ def reset(terminal: Terminal, campaign: str | None, database: str) -> None:
     async def replace(ledger: Ledger) -> Json:
         if campaign is None:
             return {"token": await ledger.reset_operator_token()}
-        return {
-            "token": (await founding.reissue(ledger, await archiving.find(ledger, campaign)))[
-                "gm_token"
-            ]
-        }
+        founded = await founding.reissue(ledger, await archiving.find(ledger, campaign))
+        return {"token": founded.gm_token}
 
     terminal.report(
         "serve.gm_token" if campaign else "serve.operator_token", with_ledger(database, replace)

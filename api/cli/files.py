@@ -74,7 +74,7 @@ def replay(
     result = _under(terminal, journal, rules, journal.travel(at, scene, corrected=corrected))
     terminal.words = result.speaking(terminal.words)
     render = partial(tables.state, name=journal.created.name, groups=result.game.columns)
-    terminal.show(result.document(terminal.words), render)
+    terminal.show(result.view(terminal.words), render)
 
 
 @command()
@@ -98,7 +98,9 @@ def explain(
     result = _under(terminal, journal, rules, journal.present)
     question = explanations.ask(result, character, account, subject, track)
     terminal.words = result.speaking(terminal.words)
-    explanation = explanations.explain(result, question, terminal.words, None if rules else journal)
+    explanation = explanations.of_account(
+        result, question, terminal.words, None if rules else journal
+    )
     terminal.show(explanation, tables.explanation)
 
 
@@ -123,9 +125,9 @@ def diff(
     if corrections:
         source = open_source(corrections)
         with source.blamed():
-            listed = read(source.data, Batch, lenient=True).actions
-            actions = read_actions(listed, journal.game, lenient=True)
-            difference = what_if(journal, actions, "actions", lenient=True)
+            listed = read(source.data, Batch).actions
+            actions = read_actions(listed, journal.game)
+            difference = what_if(journal, actions, "actions")
     elif start is not None:
         difference = Difference.between(journal.at(start), journal.travel(end))
     else:
@@ -133,7 +135,7 @@ def diff(
             journal.present, _under(terminal, journal, rules, journal.present)
         )
     terminal.words = terminal.words.knowing(difference.names)
-    terminal.show(difference.document(terminal.words), tables.difference)
+    terminal.show(difference.view(terminal.words), tables.difference)
 
 
 @command()
@@ -142,8 +144,8 @@ def diff(
 def verify(terminal: Terminal, archive: Path, head: str | None) -> None:
     """Check that no entry of an archive was changed, dropped or moved."""
     report = archives.verify(str(archive), read_bytes(archive), head)
-    ending = "" if head is None else "_to_end" if report["at_end"] else "_past_head"
-    terminal.report(f"archive.verified{ending}", report)
+    ending = "" if head is None else "_to_end" if report.at_end else "_past_head"
+    terminal.report(f"archive.verified{ending}", report.as_json())
 
 
 @command(json=False)

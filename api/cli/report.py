@@ -4,14 +4,15 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from msgspec.structs import replace
 
 from api.cli.files import file_argument, opened
 from api.cli.terminal import Terminal, command, safe
 from api.texts import reports
 from api.texts.markup import Format
-from api.texts.reports import Layout
+from api.texts.reports import Chronicle, Layout, Report
 from domain.refusals import NotFoundError
-from domain.values import Json, as_id
+from domain.values import as_id
 from projections.engine.ids import unknown_id
 from projections.views.viewers import Viewer
 
@@ -50,7 +51,7 @@ def report(
         raise NotFoundError(unknown_id(present.state, stranger, "character"))
     if chronicle:
         viewer = Viewer(frozenset(characters), present.state.revealed)
-        terminal.show(reports.chronicle(journal, present, viewer, layout, words), _print)
+        terminal.show(reports.chronicle(journal, present, viewer, layout, words), _print_chronicle)
         return
     readers = [] if public else reports.unplayed(present, [])
     if characters:
@@ -58,17 +59,23 @@ def report(
     document = reports.scene(
         journal, present, present.state.scene if scene is None else scene, readers, layout, words
     )
-    terminal.show(document | {"public": []} if characters else document, _print)
+    terminal.show(replace(document, public=[]) if characters else document, _print_report)
 
 
-def _print(terminal: Terminal, document: Json) -> None:
-    """Each part under a line that says whom it is for, so that none is pasted wrongly."""
-    public = terminal.words.say("report.public")
-    texts = [("", document.get("parts", [])), (public, document.get("public", []))]
-    texts += [
-        (terminal.words.say("report.only_for", name=message["name"]), message["parts"])
-        for message in document.get("private", ())
+def _print_chronicle(terminal: Terminal, chronicle: Chronicle) -> None:
+    _print([("", chronicle.parts)])
+
+
+def _print_report(terminal: Terminal, report: Report) -> None:
+    say = terminal.words.say
+    private = [
+        (say("report.only_for", name=message.name), message.parts) for message in report.private
     ]
+    _print([(say("report.public"), report.public), *private])
+
+
+def _print(texts: list[tuple[str, list[str]]]) -> None:
+    """Each part under a line that says whom it is for, so that none is pasted wrongly."""
     alone = sum(len(parts) for _, parts in texts) == 1
     for label, parts in texts:
         for number, part in enumerate(parts, 1):

@@ -172,7 +172,7 @@ async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> 
         terminal.say("serve.operator_token", token=await ledger.reset_operator_token())
     if demo:
         for name, campaign in (await samples.load(ledger)).items():
-            token = (await founding.reissue(ledger, campaign, "demo"))["gm_token"]
+            token = (await founding.reissue(ledger, campaign, "demo")).gm_token
             terminal.say("serve.demo", name=name, token=token, url=f"{url}/v1/campaigns/{campaign}")
     return await sessions.sign(ledger, OPERATOR, sessions.TICKET_SECONDS)
 

@@ -8,7 +8,9 @@ from rich.table import Table
 from api.cli.terminal import Terminal, safe
 from api.texts import differences, labels
 from api.texts.labels import headings
-from domain.values import Json
+from projections.views.answers import Conflict, StateView
+from replays.corrections.answers import DifferenceView
+from replays.queries.answers import Explanation
 
 
 def table(
@@ -29,31 +31,33 @@ def table(
     terminal.console.print(grid)
 
 
-def state(terminal: Terminal, document: Json, name: str, groups: Sequence[Sequence[str]]) -> None:
-    words, characters = terminal.words, document["characters"]
-    status = words.term("status", document["status"])
-    scene = labels.scene_title(document["scene"], words)
-    title = f"{name} · {scene} · {status} · seq {document['seq']}"
+def state(
+    terminal: Terminal, document: StateView, name: str, groups: Sequence[Sequence[str]]
+) -> None:
+    words, characters = terminal.words, document.characters
+    status = words.term("status", document.status)
+    scene = labels.scene_title(document.scene, words)
+    title = f"{name} · {scene} · {status} · seq {document.seq}"
     terminal.console.print(safe(title), style="bold")
     for fields in groups:
         rows = [
-            [f"{entry['name']} ({key})" if entry["name"] != key else key, *values]
+            [f"{entry.name} ({key})" if entry.name != key else key, *values]
             for key, entry in characters.items()
             if any(values := [labels.cell(entry, field, words) for field in fields])
         ]
         titles = [words.term("account", field) for field in fields]
         table(terminal, [words.say("heading.character"), *titles], rows)
-    conflicts(terminal, document["conflicts"])
+    conflicts(terminal, document.conflicts or [])
 
 
-def conflicts(terminal: Terminal, found: list[Json]) -> None:
+def conflicts(terminal: Terminal, found: list[Conflict]) -> None:
     words = terminal.words
     rows = (
         [
-            c["seq"],
-            words.term("action", c["type"]),
-            words.term("resolution", c["resolution"]),
-            c["message"],
+            c.seq,
+            words.term("action", c.type),
+            words.term("resolution", c.resolution),
+            c.message,
         ]
         for c in found
     )
@@ -62,36 +66,36 @@ def conflicts(terminal: Terminal, found: list[Json]) -> None:
     )
 
 
-def explanation(terminal: Terminal, document: Json) -> None:
+def explanation(terminal: Terminal, document: Explanation) -> None:
     words = terminal.words
-    title = f"{words.who(document['character'])} · {labels.account_title(document, words)}"
-    terminal.console.print(safe(f"{title}: {document['balance']}"), style="bold")
+    title = f"{words.who(document.character)} · {labels.account_title(document, words)}"
+    terminal.console.print(safe(f"{title}: {document.balance}"), style="bold")
     columns = headings(words, "arithmetic", "basis", "rule")
-    for posting in document["postings"]:
+    for posting in document.postings:
         table(
             terminal,
             columns,
             labels.step_rows(posting, words),
             labels.posting_title(posting, words),
         )
-        _lines(terminal, (correction["message"] for correction in posting.get("corrections", ())))
-    rows = ([labels.cause(notice, words), notice["message"]] for notice in document["why_not"])
+        _lines(terminal, (correction.message for correction in posting.corrections or ()))
+    rows = ([labels.cause(notice, words), notice.message] for notice in document.why_not)
     table(terminal, headings(words, "action", "why_not"), rows)
-    rows = ([f"#{gone['seq']}", gone["corrections"][-1]["message"]] for gone in document["removed"])
+    rows = ([f"#{gone.seq}", gone.corrections[-1].message] for gone in document.removed or ())
     table(terminal, headings(words, "action", "removed"), rows)
 
 
-def difference(terminal: Terminal, document: Json) -> None:
+def difference(terminal: Terminal, document: DifferenceView) -> None:
     words = terminal.words
-    terminal.console.print(safe(document["summary"]), style="bold")
+    terminal.console.print(safe(document.summary), style="bold")
     columns = headings(words, "character", "account", "before", "after", "first_seq")
-    table(terminal, columns, labels.change_rows(document["changes"], words))
+    table(terminal, columns, labels.change_rows(document.changes, words))
     columns = ["", "", *headings(words, "before", "after")]
     table(terminal, columns, differences.other_rows(document, words))
-    conflicts(terminal, document["conflicts"])
-    rows = ([labels.disclosure(entry, words)] for entry in document["disclosures"])
+    conflicts(terminal, document.conflicts)
+    rows = ([labels.disclosure(entry, words)] for entry in document.disclosures)
     table(terminal, headings(words, "disclosures"), rows)
-    _lines(terminal, document["warnings"])
+    _lines(terminal, document.warnings)
 
 
 def _lines(terminal: Terminal, lines: Iterable[str]) -> None:

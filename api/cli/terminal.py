@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import click
 import msgspec
+from msgspec.structs import replace
 from rich.console import Console
 from rich.progress import track
 from rich.text import Text
@@ -22,6 +23,7 @@ from domain.refusals import LedgerError, Refusal
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
 from projections.views import documents
+from projections.views.answers import Fault
 from replays.corrections.accepting import UnresolvedError
 from replays.files.writing import check_apart
 from replays.store import is_postgres
@@ -69,12 +71,12 @@ class Terminal:
         label = self.words.say("phrase.working")
         return track(items, label, console=Console(stderr=True), transient=True)
 
-    def fault_line(self, fault: Json) -> str:
-        line = ": ".join(fault[key] for key in ("place", "pointer", "message") if key in fault)
-        if "rule" not in fault:
+    def fault_line(self, fault: Fault) -> str:
+        line = ": ".join(filter(None, (fault.place, fault.pointer, fault.message)))
+        if fault.rule is None:
             return line
-        hint = "phrase.waivable" if fault["waivable"] else "phrase.rule"
-        return f"{line} {self.words.say(hint, rule=fault['rule'])}"
+        hint = "phrase.waivable" if fault.waivable else "phrase.rule"
+        return f"{line} {self.words.say(hint, rule=fault.rule)}"
 
     def warn(self, faults: Iterable[Refusal]) -> None:
         """Of rules that are taken as they are."""
@@ -84,8 +86,8 @@ class Terminal:
 
     def fail(self, error: LedgerError) -> None:
         faults = [documents.refusal(refusal, self.words) for refusal in error.refusals]
-        for fault, place in zip(faults, error.places, strict=False):
-            fault["place"] = place
+        for n, place in enumerate(error.places[: len(faults)]):
+            faults[n] = replace(faults[n], place=place)
         for fault in faults:
             click.echo(safe(self.fault_line(fault)).plain, err=True)
         for conflict in error.conflicts if isinstance(error, UnresolvedError) else ():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from domain.input.patches import plain
 from domain.values import Json
 from domain.wording import Words, spellings
 from replays.journal.replay import Replay
@@ -63,7 +64,7 @@ class Choices:
         known = self._known
         return (
             [
-                known.game.sheet(known.state, known.rules, key)
+                plain(known.game.sheet(known.state, known.rules, key))
                 for key in self._own
                 if key in known.state.characters
             ]

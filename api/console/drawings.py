@@ -1,16 +1,38 @@
 """The geometry of the map and the charts, which the templates draw as SVG."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from domain.values import Json
+from msgspec import Struct
+
+from projections.engine.answers import RegionView, Standing
 from replays.journal.replay import Replay
 
 WIDTH, HEIGHT, MARGIN = 320, 150, 26
 MOST_SCENES = 60
 
 
-def chart(replay: Replay, account: str) -> Json:
+class Chart(Struct, frozen=True):
+    account: str
+    lines: dict[str, str]  # each character's points
+    low: int
+    high: int
+    first: int
+    last: int
+
+
+class Place(Struct, frozen=True):
+    x: int
+    y: int
+    there: list[str]
+
+
+class Map(Struct, frozen=True):
+    places: dict[str, Place]
+    roads: list[tuple[Place, Place]]
+
+
+def chart(replay: Replay, account: str) -> Chart:
     """Each character's balance at the end of each of the last scenes."""
     last = replay.state.scene
     scenes = range(max(0, last - MOST_SCENES), last + 1)
@@ -28,14 +50,7 @@ def chart(replay: Replay, account: str) -> Json:
         return f"{x:.1f},{HEIGHT - 18 - (value - low) * (HEIGHT - 28) / (high - low):.1f}"
 
     drawn = {key: " ".join(map(point, range(len(line)), line)) for key, line in lines.items()}
-    return {
-        "account": account,
-        "lines": drawn,
-        "low": low,
-        "high": high,
-        "first": scenes[0],
-        "last": last,
-    }
+    return Chart(account, drawn, low, high, scenes[0], last)
 
 
 def _carried(balances: dict[int, int], scenes: Sequence[int]) -> list[int]:
@@ -45,26 +60,23 @@ def _carried(balances: dict[int, int], scenes: Sequence[int]) -> list[int]:
     return line[1:]
 
 
-def region_map(regions: Sequence[Json], characters: Json) -> Json:
+def region_map(regions: Sequence[RegionView], characters: Mapping[str, Standing]) -> Map:
     """The regions on a ring, walked depth first so that neighbors stand side by side."""
-    by_id, order = {region["id"]: region for region in regions}, dict[str, None]()
-    waiting = sorted(by_id, key=lambda key: -len(by_id[key]["adjacent"]))
+    by_id, order = {region.id: region for region in regions}, dict[str, None]()
+    waiting = sorted(by_id, key=lambda key: -len(by_id[key].adjacent))
     while waiting:
         if (key := waiting.pop()) not in order:
             order[key] = None
-            waiting += by_id[key]["adjacent"]
+            waiting += by_id[key].adjacent
     places = {}
     for n, key in enumerate(order):
         angle = math.tau * n / len(order)
         there = [
             who
             for who, entry in characters.items()
-            if entry.get("region") == key and not entry["away"]
+            if entry.held("region") == key and not entry.held("away")
         ]
-        places[key] = {
-            "x": round(180 + 125 * math.sin(angle)),
-            "y": round(115 - 88 * math.cos(angle)),
-            "there": there,
-        }
-    roads = [(places[a], places[b]) for a in order for b in by_id[a]["adjacent"] if a < b]
-    return {"places": places, "roads": roads}
+        x, y = round(180 + 125 * math.sin(angle)), round(115 - 88 * math.cos(angle))
+        places[key] = Place(x, y, there)
+    roads = [(places[a], places[b]) for a in order for b in by_id[a].adjacent if a < b]
+    return Map(places, roads)

@@ -11,10 +11,11 @@ from msgspec import inspect as shapes
 
 from api.console.choices import Choices, Options
 from api.console.filling import Posted, fill, has_rows, is_blank, members_of, plain_shape, tag_field
-from domain.input.reading import read, shape_of, tag_vocabulary, unwrap
+from domain.input.reading import Loose, read, shape_of, tag_vocabulary, unwrap
 from domain.refusals import ConflictError, LedgerError, MalformedError, RefusedError
 from domain.values import Json, Value, pointer_to
 from projections.views import documents
+from projections.views.answers import Conflict
 from replays.corrections.accepting import UnresolvedError
 
 _SELDOM = ("ref", "note", "public_note", "waive")
@@ -93,13 +94,13 @@ class Form:
         self.submitted = self._posted is not None and self.button not in ("add", "drop")
         self._initial = self.data = initial or {}
         if self._posted is not None:
-            self.data = fill(self._posted, self._shape, keep_rows=not self.submitted)
+            self.data = Loose(fill(self._posted, self._shape, keep_rows=not self.submitted))
         self.errors: dict[str, list[str]] = {}
-        self.conflicts: list[Json] = []
+        self.conflicts: list[Conflict] = []
         self.moved: dict[str, str] = {}  # pointers of the request that are other ones in the form
 
     def read(self) -> Any:
-        return read(self.data, self.kind, lenient=True)
+        return read(self.data, self.kind)
 
     def untouched(self) -> Json:
         """Its data if it were submitted as it was first shown, to tell what has been changed."""

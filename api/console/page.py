@@ -22,9 +22,9 @@ from api.console.choices import Choices
 from api.console.filling import Posted, check_size
 from api.console.forms import Form
 from api.http import observing, problems
+from api.http.replies import PRIVATE
 from api.http.request import MIB, ApiRequest
-from api.http.routing import PRIVATE
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import differences, labels, narration
@@ -67,12 +67,12 @@ class Page(ApiRequest):
             self.choices.words = self.words = Words(request.cookies["lang"])
 
     def set_cookie(self, name: str, value: str) -> None:
-        secure, age = self.request.url.scheme == "https", sessions.SESSION_SECONDS if value else 0
+        secure, age = self.raw.url.scheme == "https", sessions.SESSION_SECONDS if value else 0
         self.cookies.append(Cookie(name, value=value, max_age=age, httponly=True, secure=secure))
 
     async def read_post(self) -> None:
         """A post from another site is turned away even where no session is at stake yet."""
-        headers = self.request.headers
+        headers = self.raw.headers
         origin = headers.get("origin", "//" + headers.get("host", "")).partition("//")[2]
         site = headers.get("sec-fetch-site") or (
             "same-origin" if origin == headers.get("host") else ""
@@ -97,7 +97,7 @@ class Page(ApiRequest):
 
     async def identify(self) -> Caller:
         for campaign in dict.fromkeys([self.path.get("id"), None]):
-            cookie = self.request.cookies.get(sessions.cookie_name(campaign), "")
+            cookie = self.raw.cookies.get(sessions.cookie_name(campaign), "")
             if cookie and (caller := await sessions.check(self.ledger, cookie)):
                 self._session, sent = cookie, self.field("_csrf").encode()
                 if self.posted is not None and not hmac.compare_digest(
@@ -116,9 +116,13 @@ class Page(ApiRequest):
             else None
         )
 
-    async def enter(self, *, gm: bool = False) -> tuple[Access, Replay]:
+    async def enter_as_gm(self) -> tuple[GmAccess, Replay]:
+        access, present = await self.enter()
+        return access.as_gm(), present
+
+    async def enter(self) -> tuple[Access, Replay]:
         """The access, and the campaign as far as its caller may know it."""
-        access = await self.gm_access() if gm else await self.access()
+        access = await self.access()
         known = await access.known()
         self.words = access.words = known.speaking(self.words)
         self.choices = Choices(
@@ -198,7 +202,7 @@ PAGES: dict[str, HTTPRouteHandler] = {}
 
 async def _answer(asked: Page, handler: Handler) -> ASGIResponse:
     try:
-        if asked.request.method == "POST":
+        if asked.raw.method == "POST":
             await asked.read_post()
         return await handler(asked)
     except Exception as failure:

@@ -16,6 +16,7 @@ from api.service.errors import (
     TooLargeError,
     UnauthorizedError,
 )
+from domain.answers import Answer
 from domain.refusals import (
     ConflictError,
     LedgerError,
@@ -27,6 +28,7 @@ from domain.values import Json
 from domain.wording import Words
 from projections.engine.fold import FoldError
 from projections.views import documents
+from projections.views.answers import Conflict, Fault
 from replays.corrections.accepting import UnresolvedError
 from replays.journal.entries import DamagedError
 from replays.store import UnavailableError
@@ -51,19 +53,42 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 log = logging.getLogger("grail")
 
 
-def document(error: LedgerError, status: int, words: Words) -> Json:
-    """The first refusal stands at the top, and all of them under `errors`."""
-    errors = [documents.refusal(refusal, words) for refusal in error.refusals]
-    problem = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
-    problem |= {"detail": " ".join(dict.fromkeys(each["message"] for each in errors))}
-    problem |= {key: value for key, value in errors[0].items() if key != "message"}
-    if error.index is not None:
-        problem["index"] = error.index
-    if error.places:
-        problem["place"] = error.places[0]
-    if isinstance(error, UnresolvedError):
-        problem["conflicts"] = documents.conflicts(error.conflicts, words)
-    return problem | {"errors": errors}
+class Problem(Answer, kw_only=True):
+    """An RFC 9457 problem. The first fault stands at the top, and all of them under `errors`."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+    params: Json
+    pointer: str | None = None
+    rule: str | None = None
+    waivable: bool | None = None
+    index: int | None = None
+    place: str | None = None
+    conflicts: list[Conflict] | None = None
+    errors: list[Fault]
+
+
+def document(error: LedgerError, status: int, words: Words) -> Problem:
+    first, *_ = errors = [documents.refusal(refusal, words) for refusal in error.refusals]
+    unresolved = error.conflicts if isinstance(error, UnresolvedError) else ()
+    return Problem(
+        type="about:blank",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=" ".join(dict.fromkeys(each.message for each in errors)),
+        code=first.code,
+        params=first.params,
+        pointer=first.pointer,
+        rule=first.rule,
+        waivable=first.waivable,
+        index=error.index,
+        place=error.places[0] if error.places else None,
+        conflicts=documents.conflicts(unresolved, words) or None,
+        errors=errors,
+    )
 
 
 def _discreet(error: LedgerError, caller: Caller | None, words: Words) -> LedgerError:
@@ -101,7 +126,7 @@ def diagnose(
 
 def respond(
     request: Request[Any, Any, Any], failure: Exception, caller: Caller | None = None
-) -> Response[Json]:
+) -> Response[Problem]:
     error, status, headers = diagnose(failure, caller, words := words_for(request))
     problem = document(error, status, words)
     return Response(problem, status_code=status, media_type=MEDIA_TYPE, headers=headers)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -11,11 +10,11 @@ import msgspec
 from litestar import Request
 
 from api.http.language import words_for
-from api.service.access import Access
-from api.service.callers import PUBLIC, Caller
+from api.service.access import Access, GmAccess
+from api.service.callers import PUBLIC, Caller, Operator
 from api.service.errors import TooLargeError
 from api.service.ledger import Ledger
-from domain.input.reading import MAX_DEPTH, Typed, read
+from domain.input.reading import MAX_DEPTH, Loose, Typed, read
 from domain.refusals import MalformedError
 from domain.values import Seq
 from replays.journal import entries
@@ -33,7 +32,7 @@ _canonical = msgspec.json.Encoder(order="sorted").encode
 
 class ApiRequest:
     def __init__(self, request: Request[Any, Any, Any], max_body: int = MIB) -> None:
-        self.request = request
+        self.raw = request
         self.ledger: Ledger = request.app.state.ledger
         self.words = words_for(request)
         self.path: dict[str, Any] = request.path_params
@@ -43,7 +42,7 @@ class ApiRequest:
         self._body: bytes | None = None
 
     def token(self) -> str | None:
-        scheme, _, token = self.request.headers.get("authorization", "").partition(" ")
+        scheme, _, token = self.raw.headers.get("authorization", "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else None
 
     async def identify(self) -> Caller:
@@ -60,29 +59,29 @@ class ApiRequest:
     async def access(self) -> Access:
         access = await Access.begin(self.ledger, await self.caller(), self.path["id"], self.words)
         if self.reads:
-            if self.request.scope["query_string"] and "as" in self.request.query_params:
-                access.look_as(self.request.query_params["as"])
-        elif self.request.method == "POST":
+            if self.raw.scope["query_string"] and "as" in self.raw.query_params:
+                access.look_as(self.raw.query_params["as"])
+        elif self.raw.method == "POST":
             access.request = await self.idempotency()
-            if (tags := self.request.headers.get("if-match", "*").strip()) != "*":
+            if (tags := self.raw.headers.get("if-match", "*").strip()) != "*":
                 access.expected_seqs = re.findall(r'[^\s,"]+', tags.replace("W/", ""))
         return access
 
-    async def gm_access(self) -> Access:
-        """Turns others away before their request is looked at."""
-        access = await self.access()
-        access.require_gm()
-        return access
+    async def gm_access(self) -> GmAccess:
+        return (await self.access()).as_gm()
+
+    async def operator(self) -> Operator:
+        return (await self.caller()).as_operator()
 
     def number(self, name: str) -> int:
         """A number in the path."""
-        number: int = read({name: Typed(self.path[name])}, dict[str, Seq], lenient=True)[name]
+        number: int = read(Loose({name: Typed(self.path[name])}), dict[str, Seq])[name]
         return number
 
     async def body(self) -> bytes:
         if self._body is None:
             chunks, size = [], 0
-            async for chunk in self.request.stream():
+            async for chunk in self.raw.stream():
                 # What is over the limit is dropped but read, or the client could miss the answer.
                 if (size := size + len(chunk)) <= self._max_body:
                     chunks.append(chunk)
@@ -104,32 +103,32 @@ class ApiRequest:
             raise MalformedError.of("too_deep", limit=MAX_DEPTH) from None
 
     async def read(self, kind: type[Q]) -> Q:
-        return await self.digest(lambda data: read(data, kind))
-
-    async def digest(self, job: Callable[[Any], T]) -> T:
-        """Works on the JSON body: in a thread, if it is long enough to hold others up."""
         data = await self.json()
+        return await self.digest(lambda: read(data, kind))
+
+    async def digest(self, job: Callable[[], T]) -> T:
+        """Works on the body: in a thread, if it is long enough to hold others up."""
         if len(await self.body()) <= QUICK_BODY:
-            return job(data)
-        return await self.ledger.work(self.admitted or PUBLIC, partial(job, data))
+            return job()
+        return await self.ledger.work(self.admitted or PUBLIC, job)
 
     def query(self, kind: type[Q]) -> Q:
         """A misspelled parameter is an error where it matters: `dryrun` must not post for real."""
-        if not self.request.scope["query_string"]:
+        if not self.raw.scope["query_string"]:
             return kind()
         known = kind.__struct_encode_fields__
         given = {
             key: Typed(value)
-            for key, value in self.request.query_params.items()
+            for key, value in self.raw.query_params.items()
             if key in known or (not self.reads and key != "lang")
         }
         if given.get("dry_run") == "":
             raise MalformedError.of("empty", "/dry_run", field="dry_run")
-        return read(given, kind, lenient=True)
+        return read(Loose(given), kind)
 
     async def idempotency(self) -> entries.Request | None:
         """The key, with a digest that ignores the body's spacing and the order of its fields."""
-        if (key := self.request.headers.get("idempotency-key")) is None:
+        if (key := self.raw.headers.get("idempotency-key")) is None:
             return None
         if quoted := _QUOTED.fullmatch(key):
             key = re.sub(r"\\(.)", r"\1", quoted[1])
@@ -139,4 +138,4 @@ class ApiRequest:
         # If it is not JSON, the route reads it or says what is wrong with it.
         with suppress(*entries.UNREADABLE):
             body = _canonical(msgspec.json.decode(body))
-        return entries.Request(key, sha256(self.request.scope["path"].encode() + body).hexdigest())
+        return entries.Request(key, sha256(self.raw.scope["path"].encode() + body).hexdigest())

@@ -1,58 +1,77 @@
-"""Declares each route once, for Litestar and for the OpenAPI document alike."""
+"""A route is its handler's signature. Who may call it, and its documentation, follow from that.
+
+A parameter is a part of the path, the `query`, the `body`, the request itself, or who is calling.
+They are filled in order, so a caller is turned away before its request is looked at.
+"""
 
 import re
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
-import msgspec
 from litestar import Request
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 
 from api.http import observing, problems
+from api.http.replies import Reply, json_reply
 from api.http.request import MIB, ApiRequest
+from api.service.access import Access, GmAccess
+from api.service.callers import Caller, Operator
 
 CAMPAIGN = "/v1/campaigns/{id}"
-JSON = "application/json"
 KEY = ("Idempotency-Key",)
-PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
-Handler = Callable[[ApiRequest], Awaitable[Any]]
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
+Provider = Callable[[ApiRequest], Awaitable[object]]
+
+_AUTHENTICATED: dict[object, Provider] = {
+    Caller: ApiRequest.caller,
+    Operator: ApiRequest.operator,
+    Access: ApiRequest.access,
+    GmAccess: ApiRequest.gm_access,
+}
 
 
 @dataclass(frozen=True)
 class Route:
-    """`answers` has the type of each success by its status, or for text its media types."""
+    """The first of its `statuses` is the usual one."""
 
     method: Method
     path: str
-    handler: Handler
-    answers: Mapping[int, Any]
-    body: Any = None
-    query: type[msgspec.Struct] | None = None
-    headers: tuple[str, ...] = ()
-    public: bool = False
-    max_body: int = MIB
+    handler: Callable[..., Awaitable[object]]
+    statuses: tuple[int, ...]
+    headers: tuple[str, ...]
+    public: bool
+    max_body: int
+
+    @cached_property
+    def types(self) -> dict[str, Any]:
+        """Of its parameters, and under `return` of its answer."""
+        return get_type_hints(self.handler, include_extras=True)
 
     def for_litestar(self) -> HTTPRouteHandler:
-        usual = next(iter(self.answers))
+        parameters = {name: kind for name, kind in self.types.items() if name != "return"}
+        if (next(iter(parameters.values()), None) in _AUTHENTICATED) == self.public:
+            raise TypeError(f"{self.path} must be public, or first ask who is calling")
+        providers = [_provider(name, kind) for name, kind in parameters.items()]
 
         async def serve(request: Request[Any, Any, Any]) -> ASGIResponse:
-            started, call = time.perf_counter(), ApiRequest(request, self.max_body)
+            started, asked = time.perf_counter(), ApiRequest(request, self.max_body)
             try:
-                answer = await self.handler(call)
-                response = answer if isinstance(answer, ASGIResponse) else reply(answer, usual)
-                if call.reads and _is_held(request, response):
-                    response = reply(None, 304, response.headers.get("etag", "").strip('"'))
+                answer = await self.handler(*[await provide(asked) for provide in providers])
+                response = self._response(answer)
+                if asked.reads and _is_held(request, response):
+                    response = json_reply(None, 304, response.headers.get("etag", "").strip('"'))
             except Exception as failure:
-                problem = problems.respond(request, failure, call.admitted)
+                problem = problems.respond(request, failure, asked.admitted)
                 response = problem.to_asgi_response(None, request)
             response.is_head_response = request.method == "HEAD"
             observing.observe(
-                request.method, self.path, response.status_code, started, call.path.get("id")
+                request.method, self.path, response.status_code, started, asked.path.get("id")
             )
             return response
 
@@ -61,6 +80,29 @@ class Route:
         return HTTPRouteHandler(
             path, http_method=methods, status_code=200, request_max_body_size=None
         )(serve)
+
+    def _response(self, answer: object) -> ASGIResponse:
+        if isinstance(answer, Reply):
+            return json_reply(answer.answer, answer.status or self.statuses[0], answer.etag)
+        return answer if isinstance(answer, ASGIResponse) else json_reply(answer, self.statuses[0])
+
+
+def _provider(name: str, kind: Any) -> Provider:
+    if kind in _AUTHENTICATED:
+        return _AUTHENTICATED[kind]
+    if name == "body" and get_origin(kind) is Annotated:
+        return ApiRequest.body if get_args(kind)[0] is bytes else ApiRequest.json
+    if name == "body":
+        return partial(ApiRequest.read, kind=kind)
+
+    async def at_hand(request: ApiRequest) -> object:
+        if kind is ApiRequest:
+            return request
+        if name == "query":
+            return request.query(kind)
+        return request.number(name) if kind is int else request.path[name]
+
+    return at_hand
 
 
 def _is_held(request: Request[Any, Any, Any], response: ASGIResponse) -> bool:
@@ -71,32 +113,26 @@ def _is_held(request: Request[Any, Any, Any], response: ASGIResponse) -> bool:
     )
 
 
-@dataclass
 class Routes:
     """The routes of one topic."""
 
-    topic: str
-    routes: list[Route] = field(default_factory=list)
+    def __init__(self, topic: str) -> None:
+        self.topic = topic
+        self.routes: list[Route] = []
 
     def __call__(
-        self, method: Method, path: str, answers: Mapping[int, Any], **details: Any
+        self,
+        method: Method,
+        path: str,
+        *statuses: int,
+        headers: tuple[str, ...] = (),
+        public: bool = False,
+        max_body: int = MIB,
     ) -> Callable[[Handler], Handler]:
         def declare(handler: Handler) -> Handler:
-            self.routes.append(Route(method, path, handler, answers, **details))
+            self.routes.append(
+                Route(method, path, handler, statuses or (200,), headers, public, max_body)
+            )
             return handler
 
         return declare
-
-
-def reply(document: object, status: int = 200, etag: str | None = None) -> ASGIResponse:
-    headers = PRIVATE | {"ETag": f'"{etag}"'} if etag else PRIVATE
-    body = b"" if status in (204, 304) else msgspec.json.encode(document)
-    return ASGIResponse(body=body, status_code=status, media_type=JSON, headers=headers)
-
-
-def text_reply(body: bytes, media_type: str, save_as: str | None = None) -> ASGIResponse:
-    """`save_as` is never users' text, which has no place in a header."""
-    headers = PRIVATE | {"Content-Security-Policy": "sandbox; default-src 'none'"}
-    if save_as:
-        headers["Content-Disposition"] = f'attachment; filename="{save_as}"'
-    return ASGIResponse(body=body, status_code=200, media_type=media_type, headers=headers)

@@ -1,9 +1,9 @@
 """One caller's request to one campaign."""
 
 from collections.abc import Callable, Collection
-from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from functools import partial
+from typing import Any, NewType, Self, TypeVar
 
 from api.service.callers import PUBLIC, Caller
 from api.service.errors import ForbiddenError, StaleError, UnauthorizedError
@@ -23,6 +23,10 @@ from replays.queries.perspective import Perspective
 from replays.queries.publications import is_settled
 
 T = TypeVar("T")
+
+Plan = Callable[[Change], T]
+Again = Callable[[Change, list[Record[Any]]], T]
+"""Answers a request that was recorded before, from those records."""
 
 
 def made_before(request: Request | None, *streams: Stream[Any]) -> list[Record[Any]]:
@@ -68,13 +72,14 @@ class Access:
     def administration(self) -> Administration:
         return self.campaign.administration
 
-    def require_gm(self) -> None:
+    def as_gm(self) -> "GmAccess":
         if not self.caller.is_gm:
             raise ForbiddenError.of("not_gm")
+        return GmAccess(self)
 
     def look_as(self, wanted: str, pointer: str = "/as") -> None:
         """Makes a GM's access that of a player, or of the `public`."""
-        self.require_gm()
+        self.as_gm()
         if player := self.administration.player(as_id(wanted)):
             self.caller = Caller("player", player.name, self.campaign.id, player.id)
         elif wanted == "public":
@@ -91,6 +96,15 @@ class Access:
             else None
         )
         return player.characters if player else ()
+
+    def speaks_for(self) -> set[str]:
+        """The characters for whom a player or a relay may act."""
+        token, players = (
+            self.administration.tokens.get(self.caller.id or ""),
+            self.administration.players,
+        )
+        relayed = (players.get(player) for player in (token.action.players if token else ()))
+        return set(self.characters).union(*(player.characters for player in relayed if player))
 
     async def perspective(self) -> Perspective:
         return Perspective(
@@ -120,44 +134,32 @@ class Access:
     def note(self, change: Change, event: T) -> Record[T]:
         return change.note(administration_stream(self.campaign.id), self.administration, event)
 
-    async def write(
-        self,
-        plan: Callable[[Change], T],
-        again: Callable[[Change, list[Record[Any]]], T],
-        *,
-        slow: bool = False,
-    ) -> T:
-        """Records by `plan`, or answers by `again` if this request was recorded before."""
-
-        request = self.request
+    async def write(self, plan: Plan[T], again: Again[T] | None = None, *, slow: bool = False) -> T:
+        """Records by `plan`. Without `again`, repeating the request must do no harm."""
+        request = self.request if again else None
         if request and not self.caller.is_gm:
             # A player's keys are its own, or a clash would tell it of another's request.
             request = Request(f"{self.caller.id}\n{request.key}", request.digest)
-
-        def once(change: Change) -> T:
-            if earlier := made_before(request, self.journal, self.administration):
-                return again(change, earlier)
-            return plan(change)
-
         # Answering again may need the state as it was then.
         slow = slow or bool(request and any(map(self.journal.made_by, request.spellings())))
-        return await self._store(request, once, slow)
+        stamp, guarded = Stamp(self.caller.name, request), partial(self._guarded, plan, again)
+        if self.holder.is_gm:
+            return await self.campaign.write(stamp, guarded, slow=slow)
+        async with self.ledger.shares.lane(self.holder):
+            return await self.campaign.write(stamp, guarded, slow=slow)
 
-    async def change(self, plan: Callable[[Change], T], *, slow: bool = False) -> T:
-        """Records by `plan`, for a request that is the same however often it is repeated."""
-        return await self._store(None, plan, slow)
+    def _guarded(self, plan: Plan[T], again: Again[T] | None, change: Change) -> T:
+        """Under the lock: the token still stands, the request is new, and there is room for it."""
+        holder = self.holder
+        token = self.administration.token_with(holder.digest or "")
+        if holder.digest and token is None:
+            raise UnauthorizedError.of("bad_token")
+        earlier = made_before(change.stamp.request, self.journal, self.administration)
+        answer = again(change, earlier) if again and earlier else plan(change)
+        if token and not holder.is_gm and (size := sum(len(row[2]) for row in change.rows())):
+            self.ledger.shares.storage.spend(holder, size / max(1, len(token.players)))
+        return answer
 
-    async def _store(self, request: Request | None, plan: Callable[[Change], T], slow: bool) -> T:
-        holder, shares = self.holder, self.ledger.shares
 
-        def checked(change: Change) -> T:
-            token = self.administration.token_with(holder.digest or "")
-            if holder.digest and token is None:
-                raise UnauthorizedError.of("bad_token")
-            answer = plan(change)
-            if token and not holder.is_gm and (size := sum(len(row[2]) for row in change.rows())):
-                shares.storage.spend(holder, size / max(1, len(token.players)))
-            return answer
-
-        async with nullcontext() if holder.is_gm else shares.lane(holder):
-            return await self.campaign.write(Stamp(self.caller.name, request), checked, slow=slow)
+GmAccess = NewType("GmAccess", Access)
+"""An access that has been checked. What only a GM may do asks for this type."""

@@ -4,8 +4,9 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from api.service import founding
-from api.service.access import Access
-from api.service.callers import Caller
+from api.service.access import GmAccess
+from api.service.callers import Operator
+from api.service.founding import Founded
 from api.service.ledger import Ledger
 from api.service.storage.campaign import Campaign
 from api.service.storage.directory import STREAM, journal_stream
@@ -19,8 +20,7 @@ from replays.journal.entries import DamagedError, Request
 from replays.journal.replay import Progress
 
 
-async def export(access: Access) -> bytes:
-    access.require_gm()
+async def export(access: GmAccess) -> bytes:
     return await access.work(partial(_archive, access.ledger, access.campaign.id))
 
 
@@ -35,14 +35,13 @@ def _archive(ledger: Ledger, campaign_id: str) -> bytes:
 
 async def import_file(
     ledger: Ledger,
-    caller: Caller,
+    caller: Operator,
     name: str,
     data: bytes,
     request: Request | None = None,
     progress: Progress = iter,
-) -> Json:
+) -> Founded:
     """Stores an archive, with its hashes and times, or a campaign file, as a new campaign."""
-    founding.require_operator(caller)
     return await founding.found(ledger, partial(parse_journal, name, data, progress), request)
 
 

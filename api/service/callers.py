@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from api.service.errors import ForbiddenError
+
 Role = Literal["operator", "gm", "relay", "player", "public"]
 
 
@@ -21,8 +23,17 @@ class Caller(Struct, frozen=True):
         """The operator could issue itself a GM's token anyway, so it needs none."""
         return self.role in ("operator", "gm")
 
+    def as_operator(self) -> "Operator":
+        if self.role != "operator":
+            raise ForbiddenError.of("not_operator")
+        return OPERATOR
 
-OPERATOR = Caller("operator", "operator")
+
+class Operator(Caller, frozen=True):
+    """What only the operator may do asks for this type."""
+
+
+OPERATOR = Operator("operator", "operator")
 PUBLIC = Caller("public", "public")
 
 

@@ -4,19 +4,19 @@ from copy import copy
 from functools import partial
 from typing import Annotated, Any
 
-from msgspec import to_builtins
-
 from api.service import cases
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.callers import PUBLIC, new_id
+from api.service.cases import DisputeView
 from api.service.errors import ForbiddenError
 from api.service.storage.administration import Dispute
 from api.service.storage.events import DisputeClosed, DisputeOpened
 from api.service.storage.writer import Change
 from domain.actions import Adjust
+from domain.answers import Answer
 from domain.corrections import Correction, Target
 from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
-from domain.values import FEW, Id, Json, Reason, Value, Word
+from domain.values import FEW, Id, Reason, Value, Word
 from replays.corrections import accepting
 from replays.journal.entries import Record
 from replays.queries import explanations
@@ -42,7 +42,13 @@ class Ruling(Value, frozen=True):
     corrections: Annotated[tuple[Target, ...], FEW] = ()
 
 
-async def open_dispute(access: Access, claim: Claim) -> Json:
+class Disputes(Answer):
+    """Those that the caller may see."""
+
+    disputes: list[DisputeView]
+
+
+async def open_dispute(access: Access, claim: Claim) -> DisputeView:
     if not access.caller.is_gm and access.caller.role != "player":
         raise ForbiddenError.of("not_player")
     perspective = None if access.caller.is_gm else await access.perspective()
@@ -69,14 +75,13 @@ async def open_dispute(access: Access, claim: Claim) -> Json:
         opened = DisputeOpened(new_id(), claim.claim, known.seq, question, target, player)
         return access.note(change, opened).action.id
 
-    return _summary(
+    return cases.summary(
         access,
         Dispute(access.administration.disputes[await access.write(plan, _same_dispute)].opened),
     )
 
 
-async def close_dispute(access: Access, dispute_id: str, ruling: Ruling) -> Json:
-    access.require_gm()
+async def close_dispute(access: GmAccess, dispute_id: str, ruling: Ruling) -> DisputeView:
 
     def plan(change: Change) -> str:
         if _find(access, dispute_id).closed:
@@ -120,38 +125,18 @@ def _find(access: Access, dispute_id: str) -> Dispute:
     return dispute
 
 
-def listing(access: Access) -> list[Json]:
-    return [_summary(access, dispute) for dispute in _visible(access).values()]
+def listing(access: Access) -> list[DisputeView]:
+    return [cases.summary(access, dispute) for dispute in _visible(access).values()]
 
 
-def _summary(access: Access, dispute: Dispute) -> Json:
-    opened, closed = dispute.opened, dispute.closed
-    summary: Json = {"id": opened.action.id, "status": "closed" if closed else "open"}
-    summary |= {
-        "claim": opened.action.claim,
-        "opened_by": opened.by,
-        "opened_at": opened.recorded_at,
-    }
-    if question := opened.action.question:
-        summary |= question.document()
-    elif access.caller.is_gm and (target := opened.action.target) is not None:
-        written = to_builtins(access.journal.records[target].action)
-        summary |= {"target": target, "about": written["type"]}
-    if closed:
-        summary |= {"ruling": closed.action.ruling}
-        summary |= {"closed_by": closed.by, "closed_at": closed.recorded_at}
-    return summary
-
-
-async def case(access: Access, dispute_id: str, audience: str | None = None) -> Json:
+async def case(access: Access, dispute_id: str, audience: str | None = None) -> DisputeView:
     """The dispute with its arithmetic: for the caller, or as it may be shown to that audience."""
     dispute, reader = _find(access, dispute_id), copy(access)
     if audience == "public":
         reader.caller = PUBLIC
     elif audience == "gm":
-        access.require_gm()
+        access.as_gm()
     elif audience:
         reader.look_as(audience, "/for")
-    summary = _summary(reader, dispute)
     work_out = cases.for_gm if reader.caller.is_gm else cases.for_others
-    return await access.work(partial(work_out, reader, dispute, summary))
+    return await access.work(partial(work_out, reader, dispute))

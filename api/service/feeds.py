@@ -6,15 +6,32 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
+
 from api.service.access import Access
 from api.service.errors import BusyError
+from domain.answers import Answer
 from domain.refusals import LedgerError, MalformedError
-from domain.values import Json
+from projections.views.answers import EventView
 from replays.queries import feeds
 
 # In one process: of a campaign, of a GM's token, and of any other.
 MAX_STREAMS, GM_STREAMS, OWN_STREAMS = 500, 250, 20
 _CHUNK = 200
+
+
+class Events(Answer):
+    """A page of events."""
+
+    events: list[EventView]
+    next: int | str
+    has_more: bool
+
+
+class ViewChanged(Answer):
+    """On a stream: the player has been given other characters."""
+
+    history_changed: bool
 
 
 def position(access: Access, cursor: str | None) -> int:
@@ -30,9 +47,13 @@ def cursor_at(access: Access, seq: int) -> int | str:
     return seq if access.caller.is_gm else access.administration.cursors.hide(seq)
 
 
-async def after(access: Access, seq: int, limit: int) -> list[tuple[int, Json]]:
+def _with_id(access: Access, seq: int, event: EventView) -> EventView:
+    return replace(event, id=access.administration.cursors.hide(seq))
+
+
+async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventView]]:
     """The next events, each with its seq, which is not for every caller's eyes."""
-    events: Iterator[tuple[int, Json]]
+    events: Iterator[tuple[int, EventView]]
     if access.caller.is_gm:
         present = access.journal.present
         words, records = present.speaking(access.words), access.journal.records
@@ -40,9 +61,9 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, Json]]:
         events = ((n, feeds.event(access.journal, present, records[n], words)) for n in seqs)
     else:
         seen = (await access.perspective()).events(seq)
-        events = ((n, {"id": cursor_at(access, n)} | event) for n, event in seen)
+        events = ((n, _with_id(access, n, event)) for n, event in seen)
 
-    def take() -> list[tuple[int, Json]]:
+    def take() -> list[tuple[int, EventView]]:
         return list(islice(events, limit))
 
     if access.journal.present.seq - seq <= _CHUNK:
@@ -50,25 +71,22 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, Json]]:
     return await access.work(take)
 
 
-async def page(access: Access, cursor: str | None, limit: int) -> Json:
+async def page(access: Access, cursor: str | None, limit: int) -> Events:
     """`next` moves only with what is shown, or it would betray what is not."""
     start = position(access, cursor)
     found = await after(access, start, limit + 1)
     shown = found[:limit]
-    return {
-        "events": [event for _, event in shown],
-        "next": cursor_at(access, shown[-1][0] if shown else start),
-        "has_more": len(found) > limit,
-    }
+    cursor_after = cursor_at(access, shown[-1][0] if shown else start)
+    return Events([event for _, event in shown], cursor_after, len(found) > limit)
 
 
-async def latest(access: Access, count: int) -> list[Json]:
+async def latest(access: Access, count: int) -> list[EventView]:
     """The last events that the caller may see, however many hidden ones lie between them."""
     if access.caller.is_gm:
         found = await after(access, max(0, access.journal.present.seq - count), count)
         return [event for _, event in found]
     found = await access.work(partial((await access.perspective()).latest, count))
-    return [{"id": cursor_at(access, seq)} | event for seq, event in found]
+    return [_with_id(access, seq, event) for seq, event in found]
 
 
 def check_room(access: Access) -> None:
@@ -81,7 +99,7 @@ def check_room(access: Access) -> None:
 
 async def follow(
     access: Access, seq: int, renew: Callable[[], Awaitable[Access]]
-) -> AsyncIterator[tuple[int | str, Json] | None]:
+) -> AsyncIterator[tuple[int | str, EventView | ViewChanged] | None]:
     """Each event with its cursor, and None as a heartbeat, for as long as `renew` allows."""
     loop, campaign, ledger = asyncio.get_running_loop(), access.campaign, access.ledger
     try:
@@ -96,7 +114,7 @@ async def follow(
             access = await renew()
             if access.characters != characters:
                 characters = access.characters
-                yield cursor_at(access, seq), {"history_changed": True}
+                yield cursor_at(access, seq), ViewChanged(True)
             found = await after(access, seq, _CHUNK)
             for seq, event in found:
                 yield cursor_at(access, seq), event

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from api.service.access import made_before
-from api.service.callers import Caller, new_id, new_token, token_hash
-from api.service.errors import ForbiddenError
+from api.service.callers import Operator, new_id, new_token, token_hash
 from api.service.ledger import Ledger
 from api.service.storage.administration import Administration
 from api.service.storage.campaign import Campaign
 from api.service.storage.directory import STREAM, administration_stream, journal_stream
 from api.service.storage.events import CampaignListed, TokenIssued
 from api.service.storage.writer import Change
-from domain.values import Json
+from domain.answers import Answer
 from replays.files import campaigns
 from replays.journal.entries import Request, Stamp, seal
 from replays.journal.journal import Journal
@@ -22,38 +21,49 @@ FIRST_TOKEN = "gm"
 Founding = Callable[[], tuple[Journal, list[bytes]]]
 
 
-def require_operator(caller: Caller) -> None:
-    if caller.role != "operator":
-        raise ForbiddenError.of("not_operator")
+class Founded(Answer):
+    """A new campaign. Only a hash of the GM's token is kept, so it is shown this once."""
+
+    id: str
+    gm_token: str
 
 
-async def listing(ledger: Ledger, caller: Caller) -> list[Json]:
-    require_operator(caller)
+class ListedCampaign(Answer):
+    """A campaign of this service."""
+
+    id: str
+    name: str
+    game: str
+    created_at: str
+
+
+class Campaigns(Answer):
+    """All the campaigns."""
+
+    campaigns: list[ListedCampaign]
+
+
+async def listing(ledger: Ledger, caller: Operator) -> list[ListedCampaign]:
     await ledger.refresh()
     return [
-        {"id": key, "name": r.action.name, "game": r.action.game, "created_at": r.recorded_at}
+        ListedCampaign(key, r.action.name, r.action.game, r.recorded_at)
         for key, r in ledger.directory.campaigns.items()
     ]
 
 
 async def create(
     ledger: Ledger,
-    caller: Caller,
+    caller: Operator,
     data: object,
     request: Request | None = None,
-    *,
-    lenient: bool = False,
-) -> Json:
+) -> Founded:
     """Starts a campaign from a campaign file's content: all of it, or none."""
-    require_operator(caller)
-    return await found(
-        ledger, partial(campaigns.begin, data, Stamp(caller.name), lenient=lenient), request
-    )
+    return await found(ledger, partial(campaigns.begin, data, Stamp(caller.name)), request)
 
 
 async def found(
     ledger: Ledger, build: Founding, request: Request | None = None, demo: str | None = None
-) -> Json:
+) -> Founded:
     """Stores the journal that `build` makes as a new campaign, with a GM's token."""
     await ledger.refresh()
     if earlier := made_before(request, ledger.directory):
@@ -76,17 +86,17 @@ async def found(
     if (founded := await ledger.write(Stamp("operator", request), plan)) != campaign.id:
         return await reissue(ledger, founded)
     ledger.remember(campaign)
-    return {"id": campaign.id, "gm_token": token}
+    return Founded(campaign.id, token)
 
 
-async def reissue(ledger: Ledger, campaign_id: str, name: str = FIRST_TOKEN) -> Json:
+async def reissue(ledger: Ledger, campaign_id: str, name: str = FIRST_TOKEN) -> Founded:
     """Replaces a campaign's GM token: only its hash is kept, so it cannot be shown again."""
     campaign, token = await ledger.campaign(campaign_id), new_token(campaign_id)
     stream, issued = administration_stream(campaign_id), _gm_token(name, token)
     await campaign.write(
         Stamp("operator"), lambda change: change.note(stream, campaign.administration, issued)
     )
-    return {"id": campaign_id, "gm_token": token}
+    return Founded(campaign_id, token)
 
 
 def _gm_token(name: str, token: str) -> TokenIssued:

@@ -10,12 +10,11 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from api.service.callers import Caller
-from api.service.founding import require_operator
+from api.service.callers import Operator
 from api.service.ledger import Ledger
 from api.service.storage import backups
+from api.service.storage.backups import Contents
 from domain.refusals import LedgerError
-from domain.values import Json
 from domain.wording import Words
 from replays.store import SQLiteStore
 from replays.store.sqlite import companions
@@ -70,7 +69,7 @@ def back_up_for(day: date, store: SQLiteStore, kept: int) -> None:
     any_day = glob.escape(daily_path(store, "").name) + "[0-9]" * 4 + "-[0-9][0-9]" * 2
     for leftover in path.parent.glob(f"{any_day}.*.part*"):
         leftover.unlink()
-    if damaged := backups.back_up(store, path)["damaged"]:
+    if damaged := backups.back_up(store, path).damaged:
         log.error("The backup has damaged streams, so no older one is dropped: %s", damaged)
         return
     older = sorted(set(path.parent.glob(any_day)) - {path}, reverse=True)
@@ -79,9 +78,8 @@ def back_up_for(day: date, store: SQLiteStore, kept: int) -> None:
             old.unlink()
 
 
-async def download(ledger: Ledger, caller: Caller) -> tuple[AsyncIterator[bytes], Json]:
-    """A whole backup as of now, and the report on it."""
-    require_operator(caller)
+async def download(ledger: Ledger, caller: Operator) -> tuple[AsyncIterator[bytes], int, Contents]:
+    """A whole backup as of now, its size, and the report on it."""
     folder = tempfile.TemporaryDirectory()  # which also goes if the download never starts
     path = Path(folder.name) / "backup.sqlite"
     report = await ledger.work(caller, partial(backups.back_up, ledger.database.store, path))
@@ -91,4 +89,4 @@ async def download(ledger: Ledger, caller: Caller) -> tuple[AsyncIterator[bytes]
             while chunk := await ledger.database.io(partial(file.read, _CHUNK)):
                 yield chunk
 
-    return chunks(), report | {"bytes": path.stat().st_size}
+    return chunks(), path.stat().st_size, report

@@ -1,28 +1,30 @@
 """Declaring, reading and closing a scene's sealed orders, and drafting its actions from them."""
 
-from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Annotated, Any
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.callers import new_id
 from api.service.errors import ForbiddenError
-from api.service.storage.events import Declared, SceneClosed
 from api.service.storage.writer import Change
+from domain.answers import Answer, Varying, with_fields_of
 from domain.input.patches import plain
 from domain.refusals import ConflictError, MalformedError, NotFoundError, Refusal, RefusedError
 from domain.values import Json, Text, Value, as_id
-from domain.wording import Words
 from projections.engine.ids import unknown_id
 from projections.views import documents
+from projections.views.answers import Fault
 from projections.views.viewers import Viewer
-from replays.journal.decoding import read_actions
 from replays.journal.entries import Record
 from replays.journal.replay import Replay
 from replays.scenes import drafting
-from replays.scenes.orders import Orders
+from replays.scenes.drafting import SceneDraftView
+from replays.scenes.events import Declared, SceneClosed
+from replays.scenes.orders import Orders, OrdersStatus
 
 MAX_REVISIONS = 100
 
@@ -34,19 +36,60 @@ class Declaration(Value, frozen=True):
     actions: Annotated[tuple[Any, ...], msgspec.Meta(max_length=20)] = ()
 
 
-def speaks_for(access: Access) -> set[str]:
-    """The characters for whom a player or a relay may act."""
-    token = access.administration.tokens.get(access.caller.id or "")
-    relayed = (
-        access.administration.players.get(player)
-        for player in (token.action.players if token else ())
-    )
-    return set(access.characters).union(*(player.characters for player in relayed if player))
+class OrderRevision(Answer, kw_only=True):
+    """One version of a character's orders."""
+
+    id: str
+    character: str
+    text: str
+    actions: Sequence[Json]
+    declared_at: str
+    withdrawn: bool
+    overridden_by: str | None
+    by: str | None = None
+
+
+class StandingOrder(OrderRevision, kw_only=True):
+    """The orders that hold, with each version that the reader may see."""
+
+    revisions: list[OrderRevision]
+
+
+class WithdrawnOrder(Answer):
+    """Orders that were taken back."""
+
+    character: str
+    revisions: list[OrderRevision]
+
+
+class Declarations(OrdersStatus, kw_only=True):
+    """A scene's orders, as far as the caller may read them."""
+
+    declarations: list[StandingOrder]
+    withdrawn: list[WithdrawnOrder]
+    missing: list[str] | None = None
+
+
+class DeclaredView(Varying, kw_only=True):
+    """Orders as they were taken. A relay is not told even whether they were new."""
+
+    scene: int
+    open: bool
+    deadline: datetime | None
+    character: str
+    warnings: list[Fault]
+
+
+_DeclaredInFull = with_fields_of(DeclaredView, OrderRevision)
+
+
+def _orders(access: Access, known: Replay, number: int) -> Orders:
+    return Orders(access.administration.orders, access.journal.present, known, number)
 
 
 def _author(access: Access, orders: Orders, known: Replay, character: str) -> str | None:
     """Checks that the caller may write these orders now. Returns who overrides them, if it does."""
-    own, overrider = speaks_for(access), orders.overrides().get(character)
+    own, overrider = access.speaks_for(), orders.overrides().get(character)
     # A relay never overrides: being allowed to would tell it who is whose partner.
     overriding = access.caller.is_gm or overrider in access.characters
     if not (overriding or character in own):
@@ -71,7 +114,7 @@ def _author(access: Access, orders: Orders, known: Replay, character: str) -> st
 
 def writable(access: Access, known: Replay) -> list[str]:
     """The characters whose orders a player may write in the present scene."""
-    overrides = Orders(access, known, known.state.scene).overrides()
+    overrides = _orders(access, known, known.state.scene).overrides()
     own = [
         *access.characters,
         *(key for key, other in overrides.items() if other in access.characters),
@@ -80,25 +123,23 @@ def writable(access: Access, known: Replay) -> list[str]:
     return [key for key in dict.fromkeys(own) if key in holders and not holders[key].fallen]
 
 
-async def declare(
-    access: Access, number: int, character: str, wanted: Declaration, *, lenient: bool = False
-) -> Json:
+async def declare(access: Access, number: int, character: str, wanted: Declaration) -> DeclaredView:
     known, character = await access.known(), as_id(character)
     partner = (await access.campaign.published()).state.partners.get(character)
 
     def read_orders() -> tuple[tuple[Json, ...], list[Refusal]]:
-        _author(access, Orders(access, known, number), known, character)
+        _author(access, _orders(access, known, number), known, character)
         if not (wanted.text.strip() or wanted.actions):
             raise MalformedError.of("empty", "/text", field="text")
-        actions, warnings = drafting.read_orders(wanted.actions, known, character, lenient=lenient)
+        actions, warnings = drafting.read_orders(wanted.actions, known, character)
         eyes = [character] if access.caller.is_gm else access.characters
         warnings += drafting.check_orders(actions, known, Viewer(frozenset(eyes)))
         return tuple(plain(actions)), warnings
 
     stored, warnings = await access.work(read_orders)  # before the lock, which others wait for
 
-    def plan(change: Change) -> Json:
-        orders = Orders(access, known, number)
+    def plan(change: Change) -> DeclaredView:
+        orders = _orders(access, known, number)
         overrider = _author(access, orders, known, character)
         record = orders.last(character, overrider)
         if not record or (record.action.text, record.action.actions) != (wanted.text, stored):
@@ -107,35 +148,33 @@ async def declare(
             )
             record = access.note(change, declared)
         words = known.speaking(access.words)
-        answer = orders.summary() | {"warnings": [documents.refusal(w, words) for w in warnings]}
-        # A relay is not told even whether the player had said the same before.
-        return answer | (
-            {"character": character}
-            if access.caller.role == "relay"
-            else _described(access, record)
-        )
+        taken: Json = asdict(orders.status()) | {
+            "warnings": [documents.refusal(w, words) for w in warnings]
+        }
+        if access.caller.role == "relay":
+            return DeclaredView(**taken, character=character)
+        return _DeclaredInFull(**taken, **_described(access, record).as_json())
 
-    return await access.change(plan)
+    return await access.write(plan)
 
 
 async def withdraw(access: Access, number: int, character: str) -> None:
     known, character = await access.known(), as_id(character)
 
     def plan(change: Change) -> None:
-        orders = Orders(access, known, number)
+        orders = _orders(access, known, number)
         if last := orders.last(character, _author(access, orders, known, character)):
             access.note(
                 change, replace(last.action, id=new_id(), text="", actions=(), withdrawn=True)
             )
 
-    await access.change(plan)
+    await access.write(plan)
 
 
-async def close(access: Access, number: int) -> Json:
-    access.require_gm()
+async def close(access: GmAccess, number: int) -> Declarations:
 
     def plan(change: Change, *_: object) -> None:
-        orders = Orders(access, access.journal.present, number)
+        orders = _orders(access, access.journal.present, number)
         if not orders.is_closed:
             access.note(change, SceneClosed(orders.start.seq))
 
@@ -143,24 +182,24 @@ async def close(access: Access, number: int) -> Json:
     return await listing(access, number)
 
 
-def _described(access: Access, record: Record[Declared]) -> Json:
+def _described(access: Access, record: Record[Declared]) -> OrderRevision:
     declared = record.action
-    document = {
-        "id": declared.id,
-        "character": declared.character,
-        "text": declared.text,
-        "actions": declared.actions,
-        "declared_at": record.recorded_at,
-        "withdrawn": declared.withdrawn,
-        "overridden_by": declared.overridden_by,
-    }
-    return document | {"by": record.by} if access.caller.is_gm else document
+    return OrderRevision(
+        id=declared.id,
+        character=declared.character,
+        text=declared.text,
+        actions=declared.actions,
+        declared_at=record.recorded_at,
+        withdrawn=declared.withdrawn,
+        overridden_by=declared.overridden_by,
+        by=record.by if access.caller.is_gm else None,
+    )
 
 
-async def listing(access: Access, number: int) -> Json:
+async def listing(access: Access, number: int) -> Declarations:
     """The declarations that the caller may read, each with its revisions."""
     known, own = await access.known(), set(access.characters)
-    orders = Orders(access, known, number)
+    orders = _orders(access, known, number)
 
     def readable(record: Record[Declared]) -> bool:
         declared = record.action
@@ -171,45 +210,18 @@ async def listing(access: Access, number: int) -> Json:
     for character, records in orders.revisions.items():
         revisions = [_described(access, record) for record in records if readable(record)]
         if character in standing and readable(standing[character]):
-            declarations.append(_described(access, standing[character]) | {"revisions": revisions})
+            holding = _described(access, standing[character])
+            declarations.append(StandingOrder(**asdict(holding), revisions=revisions))
         elif character not in standing and readable(records[-1]):
-            withdrawn.append({"character": character, "revisions": revisions})
-    document = orders.summary() | {"declarations": declarations, "withdrawn": withdrawn}
-    return document | {"missing": orders.missing()} if access.caller.is_gm else document
+            withdrawn.append(WithdrawnOrder(character, revisions))
+    missing = orders.missing() if access.caller.is_gm else None
+    return Declarations(
+        **asdict(orders.status()), declarations=declarations, withdrawn=withdrawn, missing=missing
+    )
 
 
-def draft(access: Access, number: int) -> Json:
-    """What the declarations come to, for the GM to edit and post. It leaves out what is posted."""
-    access.require_gm()
+def draft(access: GmAccess, number: int) -> SceneDraftView:
     present = access.journal.present
-    orders, words = Orders(access, present, number), present.speaking(access.words)
-    if not orders.is_current:
-        raise ConflictError.of("scene_over", scene=number)
-    draft = _rehearse(orders, present, words)
-    # A Servant keeps its own orders if the spell that was to rewrite them is refused.
-    refused = read_actions((entry["action"] for entry in draft["refused"]), present.game)
-    orders.failed_overriders = set(map(present.game.overrider, refused)) - {None}
-    return _rehearse(orders, present, words) if orders.failed_overriders else draft
-
-
-def _rehearse(orders: Orders, present: Replay, words: Words) -> Json:
-    posted = Counter((action.declaration, action.type) for action in orders.posted())
-    cited = {declaration for declaration, _ in posted}
-    declared, prose = [], []
-    for record in orders.standing().values():
-        if not record.action.actions and record.action.id not in cited:
-            prose.append(
-                {
-                    "id": record.action.id,
-                    "character": record.action.character,
-                    "text": record.action.text,
-                }
-            )
-        for action in orders.actions(record):
-            posted[record.action.id, action.type] -= 1
-            if posted[record.action.id, action.type] < 0:
-                declared.append(replace(action, declaration=record.action.id))
-    draft = drafting.SceneDraft(present, declared, words)
-    findings = present.game.resolve(draft)
-    result = {"actions": draft.actions, "refused": draft.refused, "prose_only": prose}
-    return orders.summary() | result | {"missing": orders.missing()} | findings
+    return drafting.draft_scene(
+        _orders(access, present, number), present, present.speaking(access.words)
+    )

@@ -6,18 +6,22 @@ from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.storage.writer import Change
 from domain.actions import Action
+from domain.answers import Answer
 from domain.corrections import Correction
 from domain.input.reading import read
 from domain.refusals import MalformedError, located
-from domain.values import Json, Value
+from domain.values import Value
 from replays.corrections import what_if as trying
-from replays.journal.decoding import read_action, read_actions
-from replays.journal.drafts import Draft, Receipt, receipts
+from replays.corrections.answers import DifferenceView
+from replays.journal.decoding import read_actions
+from replays.journal.drafts import receipts
 from replays.journal.entries import Record, Stamp
+from replays.journal.receipts import ReceiptView
 
 MAX_BATCH = 5_000
 MAX_CORRECTIONS = 100  # each costs a replay
@@ -36,64 +40,66 @@ class WhatIf(Value, frozen=True):
     corrections: Annotated[tuple[Any, ...], Meta(max_length=MAX_CORRECTIONS)]
 
 
-async def post(
-    access: Access, data: object, *, dry_run: bool = False, lenient: bool = False
-) -> Json:
-    access.require_gm()
-    action = read_action(data, access.journal.game, lenient=lenient)
-    return (await _record(access, [action], dry_run=dry_run, lenient=lenient, batch=False))[0]
+class Receipts(Answer):
+    """One for each action of a batch."""
+
+    results: list[ReceiptView]
 
 
-async def post_batch(
-    access: Access, data: object, *, dry_run: bool = False, lenient: bool = False
-) -> list[Json]:
-    access.require_gm()
-    actions = await access.work(partial(_listed, access, data, Batch, "actions", lenient))
+async def read_batch(access: GmAccess, data: object) -> list[Action]:
+    game = access.journal.game
+    actions = await access.work(lambda: read_actions(read(data, Batch).actions, game))
     if (count := sum(isinstance(action, Correction) for action in actions)) > MAX_CORRECTIONS:
         limit = {"field": "corrections", "length": count, "limit": MAX_CORRECTIONS}
         raise MalformedError.of("too_long", "/actions", **limit)
-    return await _record(access, actions, dry_run=dry_run, lenient=lenient, batch=True)
+    return actions
 
 
-async def what_if(access: Access, data: object, *, lenient: bool = False) -> Json:
-    """Takes no lock: it works on a replay, which never changes."""
-    access.require_gm()
-    corrections = await access.work(partial(_listed, access, data, WhatIf, "corrections", lenient))
-    difference = await access.work(
-        lambda: trying.what_if(access.journal, corrections, lenient=lenient)
+async def read_what_if(access: GmAccess, data: object) -> list[Action]:
+    game = access.journal.game
+    return await access.work(
+        lambda: read_actions(read(data, WhatIf).corrections, game, "corrections")
     )
-    return difference.document(access.words)
 
 
-def _listed(access: Access, data: object, kind: type, field: str, lenient: bool) -> list[Action]:
-    listed = getattr(read(data, kind, lenient=lenient), field)
-    return read_actions(listed, access.journal.game, field, lenient=lenient)
+async def post(access: GmAccess, action: Action, *, dry_run: bool = False) -> ReceiptView:
+    return (await post_all(access, [action], None, dry_run=dry_run))[0]
 
 
-async def _record(
-    access: Access, actions: list[Action], *, dry_run: bool, lenient: bool, batch: bool
-) -> list[Json]:
+async def post_all(
+    access: GmAccess,
+    actions: Sequence[Action],
+    field: str | None = "actions",
+    *,
+    dry_run: bool = False,
+) -> list[ReceiptView]:
+    """All or none. A refusal points into the list that the request has as that `field`."""
+    plan = partial(_accept, access, actions, field)
+    if dry_run:
+        views = await access.work(partial(plan, Change(Stamp(access.caller.name))))
+        return [replace(view, hash=None, dry_run=True) for view in views]
     slow = len(actions) > _QUICK_BATCH or any(isinstance(action, Correction) for action in actions)
-
-    def accept(draft: Draft) -> list[Json]:
-        access.require_expected_seq()
-        accepted = []
-        for index, action in enumerate(actions):
-            with located(f"/actions/{index}", index) if batch else nullcontext():
-                accepted.append(draft.add(action, lenient=lenient))
-        return _answers(access, accepted, draft.fold.state.names())
-
-    def again(_: Change, records: list[Record[Any]]) -> list[Json]:
-        return _answers(
-            access, receipts(access.journal, records), access.journal.present.state.names()
-        )
-
-    if not dry_run:
-        return await access.write(lambda change: accept(access.draft(change)), again, slow=slow)
-    answers = await access.work(lambda: accept(Draft(access.journal, Stamp(access.caller.name))))
-    return [answer | {"hash": None, "dry_run": True} for answer in answers]
+    return await access.write(plan, partial(_answer_again, access), slow=slow)
 
 
-def _answers(access: Access, accepted: Sequence[Receipt], names: dict[str, str]) -> list[Json]:
-    words = access.words.knowing(names)
-    return [receipt.document(words) for receipt in accepted]
+def _accept(
+    access: Access, actions: Sequence[Action], field: str | None, change: Change
+) -> list[ReceiptView]:
+    access.require_expected_seq()
+    draft, accepted = access.draft(change), []
+    for index, action in enumerate(actions):
+        with located(f"/{field}/{index}", index) if field else nullcontext():
+            accepted.append(draft.add(action))
+    words = access.words.knowing(draft.fold.state.names())
+    return [receipt.view(words) for receipt in accepted]
+
+
+def _answer_again(access: Access, _: Change, records: list[Record[Any]]) -> list[ReceiptView]:
+    words = access.journal.present.speaking(access.words)
+    return [receipt.view(words) for receipt in receipts(access.journal, records)]
+
+
+async def what_if(access: GmAccess, corrections: Sequence[Action]) -> DifferenceView:
+    """Takes no lock: it works on a replay, which never changes."""
+    difference = await access.work(partial(trying.what_if, access.journal, corrections))
+    return difference.view(access.words)

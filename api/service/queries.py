@@ -5,30 +5,48 @@ from hashlib import sha256
 
 import msgspec
 
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.errors import ForbiddenError
+from domain.answers import Answer
 from domain.refusals import MalformedError, NotFoundError
-from domain.values import Json, Seq, Value, as_id
+from domain.values import Seq, Value, as_id
+from projections.engine.answers import CharacterView, RegionView
 from projections.engine.ids import unknown_id
 from projections.views import documents
+from projections.views.answers import StateView
+from replays.corrections.answers import DifferenceView
 from replays.corrections.differences import Difference
-from replays.journal.periods import changes_made
 from replays.journal.replay import Replay
 from replays.queries import explanations
+from replays.queries.answers import Explanation
 from replays.queries.perspective import Perspective
+from replays.queries.rules import RulesView, in_words, standing_changes
 
 
-async def about(access: Access) -> Json:
+class About(Answer):
+    """A campaign's name and setting."""
+
+    id: str
+    name: str
+    game: str
+    rules: str
+    auto_publish: bool
+    npcs: dict[str, str]
+    regions: list[RegionView] | None = None
+
+
+async def about(access: Access) -> About:
     known, created = await access.known(), access.journal.created
-    return {
-        "id": access.campaign.id,
-        "name": created.name,
-        "game": known.game.name,
-        "rules": known.rules.name,
-        "auto_publish": created.auto_publish,
-        "npcs": dict(known.state.npcs),
-        **known.game.setting(known.state, secrets=access.caller.is_gm or known.state.revealed),
-    }
+    secrets = access.caller.is_gm or known.state.revealed
+    return About(
+        id=access.campaign.id,
+        name=created.name,
+        game=known.game.name,
+        rules=known.rules.name,
+        auto_publish=created.auto_publish,
+        npcs=dict(known.state.npcs),
+        regions=known.game.regions(known.state, secrets=secrets),
+    )
 
 
 class Moment(Value, frozen=True):
@@ -43,7 +61,7 @@ NOW = Moment()
 
 
 async def _then(access: Access, when: Moment) -> Replay | Perspective:
-    """A GM's replay of that moment, or anyone else's sight of it."""
+    """A GM's replay of that moment, or anyone else's perspective of it."""
     if when.at is not None and not access.caller.is_gm:
         raise ForbiddenError.of("seq_for_gm", "/at")
     if when.at is not None and when.scene is not None:
@@ -62,25 +80,26 @@ async def _then(access: Access, when: Moment) -> Replay | Perspective:
     )
 
 
-async def state(access: Access, when: Moment = NOW) -> tuple[Json, str]:
+async def state(access: Access, when: Moment = NOW) -> tuple[StateView, str]:
     """The state, and its ETag."""
-    if isinstance(view := await _then(access, when), Replay):
-        return view.document(access.words), str(view.seq)
-    seen = await access.glance(view.state)
+    if isinstance(then := await _then(access, when), Replay):
+        return then.view(access.words), str(then.seq)
+    seen = await access.glance(then.state)
     return seen, "v" + sha256(msgspec.json.encode(seen)).hexdigest()[:31]
 
 
-async def difference(access: Access, start: int, end: int | None, *, corrected: bool) -> Json:
-    access.require_gm()
+async def difference(
+    access: GmAccess, start: int, end: int | None, *, corrected: bool
+) -> DifferenceView:
 
     def compare() -> Difference:
         before, after = (access.journal.travel(seq, corrected=corrected) for seq in (start, end))
         return Difference.between(before, after)
 
-    return (await access.work(compare)).document(access.words)
+    return (await access.work(compare)).view(access.words)
 
 
-async def character(access: Access, wanted: str, when: Moment = NOW) -> Json:
+async def character(access: Access, wanted: str, when: Moment = NOW) -> CharacterView:
     if isinstance(present := await _then(access, when), Perspective):
         return present.character(wanted)
     wanted = as_id(wanted)
@@ -88,8 +107,7 @@ async def character(access: Access, wanted: str, when: Moment = NOW) -> Json:
         return documents.npc(present.state, wanted)
     if wanted not in present.state.characters:
         raise NotFoundError(unknown_id(present.state, wanted, "subject"))
-    game = present.game
-    return game.standing(present.state, wanted) | game.sheet(present.state, present.rules, wanted)
+    return documents.character(present.state, present.rules, wanted)
 
 
 async def account(
@@ -99,26 +117,18 @@ async def account(
     subject: str | None,
     track: str | None,
     when: Moment = NOW,
-) -> Json:
-    if isinstance(view := await _then(access, when), Perspective):
-        return await access.work(partial(view.explain, view.ask(character, name, subject, track)))
-    question = explanations.ask(view, character, name, subject, track)
+) -> Explanation:
+    if isinstance(then := await _then(access, when), Perspective):
+        return await access.work(partial(then.explain, then.ask(character, name, subject, track)))
+    question = explanations.ask(then, character, name, subject, track)
     return await access.work(
-        partial(explanations.explain, view, question, access.words, access.journal)
+        partial(explanations.of_account, then, question, access.words, access.journal)
     )
 
 
-async def rules(access: Access) -> Json:
-    """With the standing changes. What is void may never have been published, and is left out."""
+async def rules(access: Access) -> RulesView:
     known = await access.known()
-
-    def changes() -> list[Json]:
-        made = changes_made(access.journal.history(known.seq).rule_entries)
-        return [
-            {"type": record.action.type, "scope": record.action.scope, "rules": changed}
-            | (explanations.correction(record) if access.caller.is_gm else {})
-            for record, changed in made
-        ]
-
-    listed = await access.work(changes) if known.marks.latest else []
-    return documents.rule_set(known.rules, access.words) | {"changes": listed}
+    changes = partial(standing_changes, access.journal, known.seq, signed=access.caller.is_gm)
+    return in_words(
+        known.rules, await access.work(changes) if known.marks.latest else [], access.words
+    )

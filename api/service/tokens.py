@@ -1,16 +1,18 @@
 """Named tokens, for co-GMs and bots."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.callers import new_id, new_token, token_hash
 from api.service.storage.events import TokenIssued, TokenRevoked
 from api.service.storage.writer import Change
+from domain.answers import Answer
 from domain.input.spelling import nearest
 from domain.refusals import NotFoundError, RefusedError
-from domain.values import FEW, Json, Name, Value, as_id
+from domain.values import FEW, Name, Value, as_id
 from replays.journal.entries import Record
 
 MAX_TOKENS = 500
@@ -24,14 +26,29 @@ class NewToken(Value, frozen=True):
     players: Annotated[tuple[Name, ...], FEW] = ()
 
 
-def _described(record: Record[TokenIssued]) -> Json:
+class Token(Answer):
+    """A named token. Its secret is shown only when it is issued."""
+
+    id: str
+    name: str
+    role: str
+    players: Sequence[str]
+    issued_at: str
+    token: str | None = None
+
+
+class Tokens(Answer):
+    """The standing tokens of GMs and relays."""
+
+    tokens: list[Token]
+
+
+def _described(record: Record[TokenIssued], secret: str | None = None) -> Token:
     issued = record.action
-    described = {"id": issued.id, "name": issued.name, "role": issued.role}
-    return described | {"players": issued.players, "issued_at": record.recorded_at}
+    return Token(issued.id, issued.name, issued.role, issued.players, record.recorded_at, secret)
 
 
-def listing(access: Access) -> list[Json]:
-    access.require_gm()
+def listing(access: GmAccess) -> list[Token]:
     return [
         _described(r) for r in access.administration.tokens.values() if r.action.role != "player"
     ]
@@ -49,8 +66,7 @@ def check_room(access: Access) -> None:
         raise RefusedError.of("too_many", limit=MAX_TOKENS)
 
 
-async def issue(access: Access, wanted: NewToken) -> Json:
-    access.require_gm()
+async def issue(access: GmAccess, wanted: NewToken) -> Token:
     token = new_token(access.campaign.id)
 
     def plan(change: Change) -> Record[TokenIssued]:
@@ -66,7 +82,7 @@ async def issue(access: Access, wanted: NewToken) -> Json:
     def again(change: Change, earlier: list[Record[Any]]) -> Record[TokenIssued]:
         return renew(access, change, earlier[0].action.id, token)
 
-    return _described(await access.write(plan, again)) | {"token": token}
+    return _described(await access.write(plan, again), token)
 
 
 def renew(access: Access, change: Change, token_id: str, token: str) -> Record[TokenIssued]:
@@ -78,12 +94,11 @@ def renew(access: Access, change: Change, token_id: str, token: str) -> Record[T
     )
 
 
-async def revoke(access: Access, token_id: str) -> None:
-    access.require_gm()
+async def revoke(access: GmAccess, token_id: str) -> None:
 
     def plan(change: Change) -> None:
         if token_id not in access.administration.tokens:
             raise NotFoundError.of("not_found", thing="token")
         access.note(change, TokenRevoked(token_id))
 
-    await access.change(plan)
+    await access.write(plan)

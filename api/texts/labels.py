@@ -1,77 +1,103 @@
 """What scenes, accounts and values are called, for every door that shows them to people."""
 
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec.structs import asdict
+
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.answers import CharacterView, SceneView, Standing
+from projections.games import GAMES
+from replays.corrections.answers import BalanceChange, Disclosure
+from replays.queries.answers import ExplainedPosting, WhyNot
 
 
 def headings(words: Words, *keys: str) -> list[str]:
     return [words.say(f"heading.{key}") for key in keys]
 
 
-def scene_title(scene: Json | None, words: Words) -> str:
+class AboutAccount(Protocol):
+    @property
+    def account(self) -> str | None: ...
+
+    @property
+    def subject(self) -> str | None: ...
+
+    @property
+    def track(self) -> str | None: ...
+
+
+def scene_title(scene: SceneView | None, words: Words) -> str:
     if scene is None:
         return words.say("phrase.before_first_scene")
-    title = words.say("phrase.scene", **scene)
-    return f"{title} · {words.say('phrase.day', **scene)}" if "day" in scene else title
+    title = words.say("phrase.scene", number=scene.number)
+    return f"{title} · {words.say('phrase.day', **scene.as_json())}" if scene.held("day") else title
+
+
+_SUBJECTS = {
+    name: account.per for game in GAMES.values() for name, account in game.accounts.items()
+}
 
 
 def subject_name(account: str, subject: str, words: Words) -> str:
-    return words.term("item", subject) if account == "items" else words.who(subject)
+    per = _SUBJECTS.get(account) or "subject"
+    return words.who(subject) if per == "subject" else words.term(per, subject)
 
 
-def account_title(fields: Json, words: Words) -> str:
-    named = [words.term("account", fields["account"])]
-    if fields.get("subject"):
-        named.append(subject_name(fields["account"], fields["subject"], words))
-    if fields.get("track"):
-        named.append(words.term("track", fields["track"]))
+def account_title(about: AboutAccount, words: Words) -> str:
+    named = [words.term("account", account := about.account or "")]
+    if about.subject:
+        named.append(subject_name(account, about.subject, words))
+    if about.track:
+        named.append(words.term("track", about.track))
     return " · ".join(named)
 
 
-def cause(entry: Json, words: Words) -> str:
+def cause(entry: ExplainedPosting | WhyNot, words: Words) -> str:
     """The action behind a posting, as far as its reader may know it."""
-    parts = [f"#{entry['seq']}"] if "seq" in entry else []
-    parts.append(words.say("phrase.scene", number=entry["scene"]) if entry.get("scene") else "")
-    if action := entry.get("action"):
+    parts = [f"#{entry.seq}"] if entry.seq is not None else []
+    parts.append(words.say("phrase.scene", number=entry.scene) if entry.scene else "")
+    if action := entry.action:
         parts.append(words.term("action", action["type"]))
         parts.append(f"({action['ref']})" if "ref" in action else "")
     return " ".join(filter(None, parts)) or words.say("phrase.before_first_scene")
 
 
-def posting_title(posting: Json, words: Words) -> str:
-    change = f"{account_title(posting, words)} {posting['amount']:+} → {posting['balance']}"
+def posting_title(posting: ExplainedPosting, words: Words) -> str:
+    change = f"{account_title(posting, words)} {posting.amount:+} → {posting.balance}"
     return f"{cause(posting, words)}: {change}"
 
 
-def step_rows(posting: Json, words: Words) -> list[list[str]]:
+def step_rows(posting: ExplainedPosting, words: Words) -> list[list[str]]:
     return [
-        [step["text"], words.term("basis", step["basis"]), f"{step['sentence']} [{step['rule']}]"]
-        for step in posting["steps"]
+        [step.text, words.term("basis", step.basis), f"{step.sentence} [{step.rule}]"]
+        for step in posting.steps
     ]
 
 
-def change_rows(changes: list[Json], words: Words) -> list[list[str]]:
+def change_rows(changes: Sequence[BalanceChange], words: Words) -> list[list[str]]:
     return [
         [
-            words.who(change["character"]),
+            words.who(change.character),
             account_title(change, words),
-            value(change["account"], change["before"], words) or "-",
-            value(change["account"], change["after"], words) or "-",
-            str(change.get("first_seq") or ""),
+            value(change.account, change.before, words) or "-",
+            value(change.account, change.after, words) or "-",
+            str(change.first_seq or ""),
         ]
         for change in changes
     ]
 
 
-def disclosure(entry: Json, words: Words) -> str:
-    return words.say(f"difference.{entry['change']}", **entry)
+def disclosure(entry: Disclosure, words: Words) -> str:
+    return words.say(f"difference.{entry.change}", **asdict(entry))
 
 
-def cell(entry: Json, field: str, words: Words) -> str:
+def cell(entry: Standing | CharacterView, field: str, words: Words) -> str:
     """One field of a character's standing, in a few words."""
-    if f"max_{field}" in entry:
-        return f"{entry[field]}/{entry[f'max_{field}']}"
-    return value(field, entry.get(field), words)
+    if (maximum := entry.held(f"max_{field}")) is not None:
+        return f"{entry.held(field)}/{maximum}"
+    return value(field, entry.held(field), words)
 
 
 def value(field: str, held: object, words: Words) -> str:

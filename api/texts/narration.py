@@ -1,7 +1,7 @@
 """An event in words. It is told from its document, so it can say no more than its viewer sees."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,7 +12,9 @@ from api.texts.markup import Bullet, Line, Paragraph
 from domain.input.reading import shape_of, unwrap
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.answers import CharacterView
 from projections.engine.game import AnyGame
+from projections.views.answers import EventView, PostingView
 from replays.journal.decoding import action_type
 
 _UNTOLD = ("type", "public_note", "declaration", "evidence", "rules", "changes", "adds", "patch")
@@ -24,18 +26,18 @@ def action_shapes(game: AnyGame) -> dict[str, shapes.StructType]:
     return {shape.tag: shape for shape in union.types}
 
 
-def blocks(event: Json, game: AnyGame, words: Words) -> Iterator[Line]:
-    if event.get("history_changed"):
+def blocks(event: EventView, game: AnyGame, words: Words) -> Iterator[Line]:
+    if event.history_changed:
         yield Paragraph(words.say("report.history_changed"))
-    action = event.get("action", {})
+    action = event.action or {}
     if action.get("type", "publish") != "publish":
         yield Paragraph(told(action, game, words))
-    if note := event.get("public_note") or action.get("public_note"):
+    if note := event.public_note or action.get("public_note"):
         yield Paragraph(note)
-    yield from (Bullet(differences.rule_line(rule, words)) for rule in event.get("rules", ()))
-    for notice in event["notices"]:
-        yield Bullet(notice["message"])
-    yield from map(Bullet, moves(event["postings"], words))
+    yield from (Bullet(differences.rule_line(rule, words)) for rule in event.rules or ())
+    for notice in event.notices:
+        yield Bullet(notice.message)
+    yield from map(Bullet, moves(event.postings, words))
 
 
 def told(action: Json, game: AnyGame, words: Words) -> str:
@@ -96,19 +98,20 @@ def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words) -> st
     return words.format_field(data, marks.get("vocabulary", ""))
 
 
-def moves(postings: list[Json], words: Words) -> Iterator[str]:
+def moves(postings: Sequence[PostingView], words: Words) -> Iterator[str]:
     """A line for each character: every account that moved, by how much and to what."""
     moved: defaultdict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     for posting in postings:
-        accounts, title = moved[posting["character"]], labels.account_title(posting, words)
-        accounts[title] = (accounts.get(title, (0, 0))[0] + posting["amount"], posting["balance"])
+        accounts, title = moved[posting.character], labels.account_title(posting, words)
+        accounts[title] = (accounts.get(title, (0, 0))[0] + posting.amount, posting.balance)
     for character, accounts in moved.items():
         if changes := [f"{title} {by:+} → {to}" for title, (by, to) in accounts.items() if by]:
             yield f"{words.who(character)}: {', '.join(changes)}"
 
 
-def sheet(document: Json, game: AnyGame, words: Words) -> list[str]:
-    """What a character's document says of its sheet, a line for each field."""
+def sheet(character: CharacterView, game: AnyGame, words: Words) -> list[str]:
+    """What is known of a character's sheet, a line for each field."""
+    document = character.as_json()
     lines: dict[str, list[str]] = {}
     for kind in game.sheets:
         shape = action_shapes(game)[str(kind.__struct_config__.tag)]

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from api.texts import labels, markup, narration
 from api.texts.markup import Format, Heading, Line, Paragraph
 from domain.actions import StartScene
+from domain.answers import Answer
 from domain.corrections import Correction
-from domain.values import Json, Value
+from domain.values import Value
 from domain.wording import Words
 from projections.engine.cast import mentions
 from projections.engine.fold import Outcome
@@ -36,6 +38,31 @@ class Layout(Value, frozen=True):
         return markup.split(list(blocks), self.format, self.max_length)
 
 
+class Message(Answer):
+    """What one reader is told of a scene, beyond the public post."""
+
+    name: str
+    characters: Sequence[str]
+    parts: list[str]
+
+
+class Report(Answer):
+    """A scene's public post and private messages."""
+
+    scene: int
+    format: str
+    public: list[str]
+    private: list[Message]
+    unpublished: bool | None = None
+
+
+class Chronicle(Answer):
+    """The story so far."""
+
+    format: str
+    parts: list[str]
+
+
 def unplayed(replay: Replay, readers: Sequence[Reader]) -> list[Reader]:
     """Each character that has no reader, as a reader of its own."""
     played = {character for _, characters in readers for character in characters}
@@ -47,7 +74,7 @@ def _lines(outcome: Outcome, viewer: Viewer, replay: Replay, words: Words) -> li
         return []
     if not isinstance(outcome.action, StartScene):
         return list(narration.blocks(event, replay.game, words))
-    start = event.pop("action")
+    start, event = event.action or {}, replace(event, action=None)
     deadline = (
         [Paragraph(f"{words.term('field', 'deadline')}: {start['deadline']}")]
         if "deadline" in start
@@ -106,7 +133,7 @@ def scene(
     readers: Sequence[Reader],
     layout: Layout,
     words: Words,
-) -> Json:
+) -> Report:
     """A private message leaves out what the public post says."""
     words = replay.speaking(words)
     title = _title(replay.scene_start(number), words) if number else labels.scene_title(None, words)
@@ -130,19 +157,8 @@ def scene(
         Heading(title),
         *_or_nothing([line for told in public.values() for line in told], words),
     ]
-    return {
-        "scene": number,
-        "format": layout.format,
-        "public": layout.parts(post),
-        "private": [
-            {
-                "name": name,
-                "characters": characters,
-                "parts": layout.parts(message(name, characters)),
-            }
-            for name, characters in readers
-        ],
-    }
+    private = [Message(name, own, layout.parts(message(name, own))) for name, own in readers]
+    return Report(number, layout.format, layout.parts(post), private)
 
 
 def _or_nothing(lines: list[Line], words: Words) -> list[Line]:
@@ -151,7 +167,7 @@ def _or_nothing(lines: list[Line], words: Words) -> list[Line]:
 
 def chronicle(
     journal: Journal, replay: Replay, viewer: Viewer, layout: Layout, words: Words
-) -> Json:
+) -> Chronicle:
     words = replay.speaking(words)
     asides = _Asides(journal, replay)
     lines: list[Line] = [Heading(journal.created.name)]
@@ -162,4 +178,4 @@ def chronicle(
         lines += [Heading(_title(outcomes[0], words), 2)] if number else []
         lines += [line for outcome in outcomes for line in _lines(outcome, viewer, replay, words)]
         lines += asides.of(number, viewer, words)
-    return {"format": layout.format, "parts": layout.parts(lines)}
+    return Chronicle(layout.format, layout.parts(lines))

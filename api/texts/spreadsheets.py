@@ -17,12 +17,12 @@ Rows = Iterator[Sequence[object]]
 def standings(replay: Replay, words: Words) -> Rows:
     fields = [field for group in replay.game.columns for field in group]
     yield ["id", *labels.headings(words, "character"), *(words.term("account", f) for f in fields)]
-    for key, entry in replay.document(words)["characters"].items():
+    for key, entry in replay.view(words).characters.items():
         # A bare number for each balance: Excel would read "12/30" as a date.
-        values = ((field, entry.get(field)) for field in fields)
+        values = ((field, entry.held(field)) for field in fields)
         yield [
             key,
-            entry["name"],
+            entry.name,
             *(v if type(v) is int else labels.value(f, v, words) for f, v in values),
         ]
 

@@ -38,7 +38,7 @@ class Play(Value, frozen=True):
     summon_to: Annotated[Row, vocabulary("row")] = "front"
 
 
-class Ruling(Value, frozen=True):
+class CardRuling(Value, frozen=True):
     """The GM's word on a fighter's card: that it `wins` its exchange or not, or its `base`."""
 
     actor: CharacterId
@@ -48,4 +48,4 @@ class Ruling(Value, frozen=True):
 
 class Turn(Value, frozen=True):
     plays: Annotated[tuple[Play, ...], FEW] = ()
-    rulings: Annotated[tuple[Ruling, ...], FEW] = ()
+    rulings: Annotated[tuple[CardRuling, ...], FEW] = ()

@@ -50,20 +50,28 @@ class Typed(str):
     __slots__ = ()
 
 
+class Loose(dict[str, Any]):
+    """A table from a file, a form or a query, where a number may be text and a blank is nothing.
+
+    A door marks what it takes in. Whatever part of it is read later is marked in turn.
+    """
+
+    @staticmethod
+    def like(source: object, data: Any) -> Any:
+        """For data that was made from the source."""
+        return Loose(data) if isinstance(source, Loose) and isinstance(data, dict) else data
+
+
 @overload
-def read(
-    data: object, kind: type[T], *, lenient: bool = False, stored: Container[str] = ()
-) -> T: ...
+def read(data: object, kind: type[T], *, stored: Container[str] = ()) -> T: ...
 @overload
-def read(
-    data: object, kind: object, *, lenient: bool = False, stored: Container[str] = ()
-) -> Any: ...
-def read(data: object, kind: Any, *, lenient: bool = False, stored: Container[str] = ()) -> Any:
-    """The data as a `kind`. `lenient` is for files and forms, where a number may be text.
+def read(data: object, kind: object, *, stored: Container[str] = ()) -> Any: ...
+def read(data: object, kind: Any, *, stored: Container[str] = ()) -> Any:
+    """The data as a `kind`.
 
     The fields that are named as `stored` are no input, and are taken as `reread` takes them.
     """
-    return _Reader([], lenient, stored).whole(data, kind)
+    return _Reader([], isinstance(data, Loose), stored).whole(data, kind)
 
 
 def reread(data: object, kind: Any) -> Any:
@@ -156,9 +164,9 @@ class _Reader:
     deepest = MAX_DEPTH
 
     def __init__(
-        self, faults: list[Refusal], lenient: bool = False, stored: Container[str] = ()
+        self, faults: list[Refusal], loose: bool = False, stored: Container[str] = ()
     ) -> None:
-        self.faults, self.lenient, self.stored = faults, lenient, stored
+        self.faults, self.loose, self.stored = faults, loose, stored
 
     def whole(self, data: object, kind: Any) -> Any:
         value = self.value(data, shape_of(kind), ())
@@ -179,9 +187,10 @@ class _Reader:
             chosen = self.member(data, shape, path)
             return chosen and self.value(_with_unread(data, chosen, shape), chosen, path)
         if isinstance(shape, shapes.AnyType):
-            return self.anything(data, path)
+            self.anything(data, path)
+            return Loose(data) if self.loose and isinstance(data, dict) else data
         wanted = _KINDS[type(shape)]
-        if self.lenient:
+        if self.loose:
             data = _coerce(data, wanted)
         if (found := _kind_of(data)) != wanted:
             return self.fault("wrong_type", path, wanted=wanted, found=found)
@@ -240,7 +249,7 @@ class _Reader:
                 self.fault("duplicate_key", (*path, key))
             elif not path and key in self.stored and value is not None:
                 given[key] = _Rereader(self.faults).value(value, fields[key].type, (key,))
-            elif value is None or (self.lenient and isinstance(value, str) and not value.strip()):
+            elif value is None or (self.loose and isinstance(value, str) and not value.strip()):
                 blank.add(key)
             else:
                 given[key] = self.value(value, fields[key].type, (*path, key))
@@ -251,7 +260,7 @@ class _Reader:
 
     def spelled(self, written: str, marks: Json) -> str:
         """The field that a key means. The fields of stats have terms."""
-        key = as_id(_excerpt(written)).lower() if self.lenient else written
+        key = as_id(_excerpt(written)).lower() if self.loose else written
         return (keyword(written, marks["vocabulary"]) or key) if "vocabulary" in marks else key
 
     def table(self, data: Json, shape: shapes.DictType, _: Json, path: Path) -> Json:
@@ -262,21 +271,21 @@ class _Reader:
                 if key is not None and key in clean:
                     self.fault("duplicate_key", place)
                 clean[key] = self.value(value, shape.value_type, place)
-        return clean
+        return (
+            Loose(clean) if self.loose and isinstance(shape.value_type, shapes.AnyType) else clean
+        )
 
     def sequence(
         self, data: list[Any], shape: shapes.VarTupleType, marks: Json, path: Path
     ) -> tuple[Any, ...]:
         if not self.fits(len(data), shape, path):
             return ()
-        if "graded" in marks and self.lenient:
+        if "graded" in marks and self.loose:
             data = ["" if item is None else item for item in data]
         return tuple(self.value(item, shape.item_type, (*path, n)) for n, item in enumerate(data))
 
     def text(self, data: str, shape: shapes.StrType, marks: Json, path: Path) -> str | None:
-        tidy = (
-            "role" in marks or "vocabulary" in marks or (self.lenient and "verbatim" not in marks)
-        )
+        tidy = "role" in marks or "vocabulary" in marks or (self.loose and "verbatim" not in marks)
         trimmed = data.strip() if tidy else data
         # The size before any work. Composing makes one letter of four at most.
         if shape.max_length is not None and len(trimmed) > 4 * shape.max_length:
@@ -327,7 +336,7 @@ class _Reader:
     def boolean(self, data: bool, shape: shapes.BoolType, _: Json, path: Path) -> bool:
         return data
 
-    def anything(self, data: Any, path: Path) -> Any:
+    def anything(self, data: Any, path: Path) -> None:
         """Data that is read later, when its type is known. Here it need only be fit to keep."""
         if len(path) > self.deepest:
             self.fault("too_deep", path[:3], limit=MAX_DEPTH)
@@ -341,7 +350,6 @@ class _Reader:
             self.fault("broken_text", path)
         elif isinstance(data, int) and data.bit_length() > _MOST_BITS:
             self.fault("huge_number", path)
-        return data
 
     def fits(self, length: int, shape: Any, path: Path) -> bool:
         if shape.max_length is not None and length > shape.max_length:

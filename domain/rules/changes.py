@@ -7,16 +7,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain.answers import Answer
 from domain.corrections import ChangeRules
 from domain.input.patches import merge_patch, restated
-from domain.input.reading import read
+from domain.input.reading import Loose, read
 from domain.input.spelling import nearest
 from domain.refusals import MalformedError
 from domain.rules.rule_set import RuleSet, as_shipped, check_fixed, differing, rebased
 from domain.values import Json, pointer_to
 
 
-def understood(change: ChangeRules, rules: RuleSet, *, lenient: bool = False) -> ChangeRules:
+def understood(change: ChangeRules, rules: RuleSet) -> ChangeRules:
     """A change to the rules in force, as it is to be stored. Raises MalformedError."""
     changes, before = change.changes, rules.as_data()
     if "extends" in changes:
@@ -25,7 +26,7 @@ def understood(change: ChangeRules, rules: RuleSet, *, lenient: bool = False) ->
     for section in (key for key in changes if key in before and before[key] is None):
         raise MalformedError.of("no_such_section", pointer_to(section), field=section)
     untouched = before.keys() - changes.keys()
-    changed = read(_written(rules, changes, ()), type(rules), lenient=lenient, stored=untouched)
+    changed = read(Loose.like(changes, _written(rules, changes, ())), type(rules), stored=untouched)
     shipped = as_shipped(rules)
     for rule in differing(rules, changed):
         if changed.parameter(rule) is None and shipped.parameter(rule) is not None:
@@ -110,9 +111,15 @@ def _leaves(value: object, path: str) -> list[str]:
     return [leaf for key, inner in value.items() for leaf in _leaves(inner, f"{path}.{key}")]
 
 
-def compared(before: RuleSet, after: RuleSet) -> list[Json]:
-    """Each rule that differs, with its parameters in the one and the other."""
+class RuleChange(Answer):
+    """A rule that differs, with its parameters in the one rule set and the other."""
+
+    rule: str
+    before: Any
+    after: Any
+
+
+def compared(before: RuleSet, after: RuleSet) -> list[RuleChange]:
     return [
-        {"rule": rule, "before": before.parameter(rule), "after": after.parameter(rule)}
-        for rule in differing(before, after)
+        RuleChange(r, before.parameter(r), after.parameter(r)) for r in differing(before, after)
     ]

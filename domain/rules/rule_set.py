@@ -15,7 +15,7 @@ from typing import Any, Literal, Self
 import msgspec
 
 from domain.input.patches import plain
-from domain.input.reading import MAX_FAULTS, read
+from domain.input.reading import MAX_FAULTS, Loose, read
 from domain.input.spelling import bare, nearest
 from domain.refusals import MalformedError, Refusal
 from domain.values import Json, Name, Value, pointer_to
@@ -132,8 +132,6 @@ def resolve(
     wanted: str | Json,
     type_of: Callable[[str], type[RuleSet]],
     current: RuleSet | None = None,
-    *,
-    lenient: bool = False,
 ) -> RuleSet:
     """The rule set that a name or an overlay stands for. `type_of` knows each game's type."""
     overlay = {} if isinstance(wanted, str) else read(wanted, Json)
@@ -145,8 +143,10 @@ def resolve(
         raise MalformedError.of("no_extends", "/extends", choices=shipped_names())
     check_fixed(overlay)
     kind = type_of(base["game"])
-    before, rules = msgspec.convert(base, kind), read(_merge(base, overlay), kind, lenient=lenient)
-    if faults := [f for f in rules.faults_beyond(before) if not (lenient and f.waivable)]:
+    before = msgspec.convert(base, kind)
+    rules = read(Loose.like(wanted, _merge(base, overlay)), kind)
+    from_file = isinstance(wanted, Loose)
+    if faults := [f for f in rules.faults_beyond(before) if not (from_file and f.waivable)]:
         raise MalformedError(*faults)
     return rebased(rules, before)
 

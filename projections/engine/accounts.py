@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar, Generic
 
+from domain.answers import A, with_fields_of
 from domain.refusals import Refusal
 from domain.values import Json
 from domain.wording import keyword
@@ -119,3 +120,14 @@ def balances_shown(holder: Holder, accounts: Iterable[AnyAccount]) -> Json:
             else:
                 shown[name][subject] = balance
     return shown
+
+
+def with_balances(base: type[A], accounts: Iterable[AnyAccount]) -> type[A]:
+    """The type of a standing that has the fields of `balances_shown`."""
+    types: dict[str, Any] = {}
+    for account in (account for account in accounts if not account.on_sheet):
+        held: Any = dict[str, int] if account.tracked else int
+        types[account.name] = dict[str, held] if account.per else held
+        if account.has_maximum:
+            types[f"max_{account.name}"] = int
+    return with_fields_of(base, **types)

@@ -1,16 +1,18 @@
 """What a game must offer to have battles played in the ledger, turn by turn."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from random import Random
 from typing import Any, ClassVar
 
 from domain.actions import Action
 from domain.values import Json, Value
 from domain.wording import Words
+from projections.engine.answers import CharacterView
+from projections.engine.battle_log import BattleLog, Options
 
-Knowledge = dict[str, Json]
-"""A viewer's document of each character."""
+Knowledge = Mapping[str, CharacterView]
+"""Each character as a viewer knows it."""
 
 
 class Calculator(ABC):
@@ -41,11 +43,15 @@ class Calculator(ABC):
         """False for a sealed play that events have overtaken, such as a fallen fighter's."""
 
     @abstractmethod
-    def options(self, character: str, others: Sequence[Any]) -> Json:
+    def options(self, character: str, others: Sequence[Any], turn: int) -> Options:
         """What is open to a character now, beside what its partner has handed in."""
 
     @abstractmethod
     def close(self, closing: Any, evidence: Json) -> Action: ...
+
+    @abstractmethod
+    def present(self) -> list[str]:
+        """Those who are on the field, or have fallen there."""
 
     @abstractmethod
     def involves(self, characters: Set[str]) -> bool: ...
@@ -54,9 +60,9 @@ class Calculator(ABC):
     def team(self, character: str) -> set[str]: ...
 
     @abstractmethod
-    def document(
+    def log(
         self, words: Words, eyes: Set[str] | None = None, known: Knowledge | None = None
-    ) -> Json:
+    ) -> BattleLog:
         """The log: whole, or as the players of `eyes` may read it."""
 
 

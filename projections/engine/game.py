@@ -12,6 +12,7 @@ from domain.rules.rule_set import RuleSet
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.accounts import AnyAccount, SheetAccount
+from projections.engine.answers import CharacterView, Findings, RegionView, SceneView, Standing
 from projections.engine.book import Book, Bound, R, S
 from projections.engine.calculator import BattleSystem
 from projections.engine.mechanics import Drafting, Mechanic, Procedure, one_by_one
@@ -22,6 +23,8 @@ class Game(ABC, Generic[S, R]):
     name: ClassVar[str]
     rules_type: ClassVar[type[RuleSet]]
     usual_rules: ClassVar[str]
+    character_type: ClassVar[type[CharacterView]]
+    """It has a field for all that `standing`, `sheet` and `dossier` give."""
     sheets: ClassVar[tuple[type[Action], ...]]
     circumstances: ClassVar[tuple[str, ...]]
     """The fields of a standing that are neither balances, conditions nor of the sheet."""
@@ -63,11 +66,11 @@ class Game(ABC, Generic[S, R]):
         """Brings what lasts, such as an item's bonus, in line with rules that have just changed."""
 
     @abstractmethod
-    def scene(self, state: S) -> Json:
+    def scene(self, state: S) -> SceneView:
         """The present scene, as the state document shows it."""
 
     @abstractmethod
-    def standing(self, state: S, character: str) -> Json:
+    def standing(self, state: S, character: str) -> Standing:
         """A character's entry in the GM's state document."""
 
     @abstractmethod
@@ -90,7 +93,7 @@ class Game(ABC, Generic[S, R]):
         account = self.accounts.get(parts(key)[0])
         return account.resting_value(rules) if account else None
 
-    def conditions(self, state: S, character: str) -> Mapping[str, object]:
+    def conditions(self, state: S, character: str) -> Mapping[str, int | str | None]:
         """What a difference compares besides balances."""
         return {"status": state.characters[character].status}
 
@@ -108,9 +111,9 @@ class Game(ABC, Generic[S, R]):
     def as_known(self, state: S, team: Set[str]) -> S:
         """A copy of the state in which no check can depend on what the team does not know."""
 
-    def setting(self, state: S, *, secrets: bool) -> Json:
-        """What there is besides characters, such as a map."""
-        return {}
+    def regions(self, state: S, *, secrets: bool) -> list[RegionView] | None:
+        """The map, in a game that has one."""
+        return None
 
     # Sealed orders.
 
@@ -118,10 +121,10 @@ class Game(ABC, Generic[S, R]):
         """Who may, by this action, rewrite its partner's orders for the scene."""
         return None
 
-    def resolve(self, draft: Drafting[S, R]) -> Json:
+    def resolve(self, draft: Drafting[S, R]) -> Findings:
         """Drafts a scene's actions from its orders. Returns what else the GM should know."""
         one_by_one(draft, draft.orders)
-        return {}
+        return Findings()
 
 
 AnyGame = Game[Any, Any]

@@ -9,6 +9,7 @@ from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddServant
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.answers import Findings, RegionView, SceneView, Standing
 from projections.engine.calculator import BattleSystem
 from projections.engine.game import Game
 from projections.engine.mechanics import Procedure
@@ -23,6 +24,7 @@ from projections.grail.state import War, WarBook, WarDraft
 class GrailWar(Game[War, GrailRules]):
     name = "grail"
     rules_type = GrailRules
+    character_type = standings.WarCharacter
     usual_rules = "grail-cards"
     sheets = (AddServant, AddMaster)
     circumstances = ("role", "region", "away")
@@ -42,10 +44,10 @@ class GrailWar(Game[War, GrailRules]):
         for character in book.state.characters.values():
             inventory.fit(book, character)
 
-    def scene(self, state: War) -> Json:
-        return {"number": state.scene, "day": state.day, "phase": state.now.phase}
+    def scene(self, state: War) -> SceneView:
+        return standings.WarScene(state.scene, state.day, state.now.phase)
 
-    def standing(self, state: War, character: str) -> Json:
+    def standing(self, state: War, character: str) -> Standing:
         return standings.standing(state, state.characters[character])
 
     def sheet(self, state: War, rules: GrailRules, character: str) -> Json:
@@ -68,9 +70,9 @@ class GrailWar(Game[War, GrailRules]):
             for code, params in warnings(state, character, rules)
         ]
 
-    def conditions(self, state: War, character: str) -> Mapping[str, object]:
+    def conditions(self, state: War, character: str) -> Mapping[str, int | str | None]:
         standing = self.standing(state, character)
-        return {field: standing[field] for field in ("status", "partner", "sanctions")}
+        return {field: standing.held(field) for field in ("status", "partner", "sanctions")}
 
     def knowledge(self, state: War, character: str) -> Iterable[Fact]:
         return state.characters[character].known | {f for f in state.public if f[0] != character}
@@ -84,17 +86,14 @@ class GrailWar(Game[War, GrailRules]):
     def as_known(self, state: War, team: Set[str]) -> War:
         return views.as_known(state, team)
 
-    def setting(self, state: War, *, secrets: bool) -> Json:
-        return views.setting(state, secrets=secrets)
+    def regions(self, state: War, *, secrets: bool) -> list[RegionView]:
+        return views.regions(state, secrets=secrets)
 
     def overrider(self, action: Action) -> str | None:
         return command_spells.overrider(action)
 
-    def resolve(self, draft: WarDraft) -> Json:
+    def resolve(self, draft: WarDraft) -> Findings:
         for kind, procedure in self.procedures.items():
             if orders := [order for order in draft.orders if type(order) is kind]:
                 procedure.draft(draft, orders)
-        return {
-            "away": sorted(draft.state.now.away),
-            "encounters": whereabouts.encounters(draft.state),
-        }
+        return Findings(sorted(draft.state.now.away), whereabouts.encounters(draft.state))

@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Sequence, Set
 
+from msgspec.structs import replace
+
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddServant, Phantasm
 from domain.values import Json
+from projections.engine.answers import RegionView
 from projections.engine.mechanics import only
 from projections.engine.state import Fact
 from projections.grail.ledgers import intel
+from projections.grail.standings import PhantasmExcerpt
 from projections.grail.state import Character, Scene, War
 
 # What each grade of `intel.shows` opens of a sheet.
@@ -59,7 +63,9 @@ def _names(sheet: AddServant, facts: Collection[Fact], knows_all: bool) -> Json:
         "true_name": (sheet.id, "true_name", "") in facts and sheet.true_name,
         "keywords": sorted(fact[2] for fact in facts if fact[:2] == (sheet.id, "keyword")),
         # By title, since even their order on the sheet is not known.
-        "phantasms": sorted(filter(None, phantasms), key=lambda shown: shown["title"]),
+        "phantasms": sorted(
+            map(PhantasmExcerpt.from_json, filter(None, phantasms)), key=lambda shown: shown.title
+        ),
     }
     return {field: value for field, value in known.items() if value}
 
@@ -97,13 +103,11 @@ def as_known(war: War, team: Set[str]) -> War:
     return known
 
 
-def setting(war: War, *, secrets: bool) -> Json:
-    fields = ("tags", "exposure", "notes") if secrets else ()
-    regions = (only(region, "id", "name", *fields) for region in war.regions.values())
-    return {
-        "regions": [
-            {key: value for key, value in region.items() if key != "type"}
-            | {"adjacent": sorted(war.adjacent[region["id"]])}
-            for region in regions
-        ]
-    }
+def regions(war: War, *, secrets: bool) -> list[RegionView]:
+    shown = []
+    for key, region in war.regions.items():
+        view = RegionView(id=key, name=region.name, adjacent=sorted(war.adjacent[key]))
+        if secrets:
+            view = replace(view, tags=region.tags, exposure=region.exposure, notes=region.notes)
+        shown.append(view)
+    return shown

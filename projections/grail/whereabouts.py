@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Protocol
 
-from domain.values import Json
+from projections.engine.answers import Encounter
 from projections.grail.state import Character, War, WarBook
 
 
@@ -66,14 +66,13 @@ def regions_within(war: War, start: str, steps: int) -> set[str]:
     return reached
 
 
-def encounters(war: War) -> list[Json]:
-    """Where more than one team is, and so a battle may follow."""
+def encounters(war: War) -> list[Encounter]:
     present = defaultdict(list)
     for key, region in war.now.at.items():
         if key not in war.now.away and not war.characters[key].fallen:
             present[region].append(key)
     return [
-        {"region": region, "characters": there}
+        Encounter(region, there)
         for region, there in present.items()
         if any(not war.on_team(war.characters[there[0]], other) for other in there)
     ]

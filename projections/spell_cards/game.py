@@ -9,6 +9,7 @@ from domain.spell_cards.decks import bill
 from domain.spell_cards.rules import SpellCardRules
 from domain.values import Json
 from projections.engine import game_master
+from projections.engine.answers import SceneView, Standing
 from projections.engine.cast import mentions, place
 from projections.engine.game import Game
 from projections.engine.ids import reject_unknown
@@ -22,6 +23,7 @@ from projections.spell_cards.state import Story, StoryBook
 class GensouEngi(Game[Story, SpellCardRules]):
     name = "spell_cards"
     rules_type = SpellCardRules
+    character_type = views.DuelistView
     usual_rules = "gensou-engi"
     sheets = (act.AddDuelist,)
     circumstances = ("name", "npc")
@@ -40,10 +42,10 @@ class GensouEngi(Game[Story, SpellCardRules]):
             if named not in book.state.characters:
                 reject_unknown(book, named, role, place(path))
 
-    def scene(self, state: Story) -> Json:
+    def scene(self, state: Story) -> SceneView:
         return views.scene(state)
 
-    def standing(self, state: Story, character: str) -> Json:
+    def standing(self, state: Story, character: str) -> Standing:
         return views.standing(state.characters[character])
 
     def sheet(self, state: Story, rules: SpellCardRules, character: str) -> Json:

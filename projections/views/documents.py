@@ -1,113 +1,107 @@
-"""The GM's documents: the state, postings and notices as plain data, with nothing held back."""
+"""The state, postings and notices as the GM sees them, with nothing held back."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Container, Iterable
+from typing import Any, TypeVar
 
+from domain.answers import with_extras
 from domain.refusals import Refusal
 from domain.rules.rule_set import RuleSet
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.answers import CharacterView, Standing
 from projections.engine.book import Notice, Posting
 from projections.engine.fold import Outcome
-from projections.engine.state import State, account_fields
+from projections.engine.state import State, account_fields, parts
 from projections.games import game_of
+from projections.views.answers import Conflict, Fault, NoticeView, PostingView, StateView, StepView
+
+N = TypeVar("N", bound=NoticeView)
 
 
-def progress(state: State[Any], rules: RuleSet) -> Json:
+def progress(state: State[Any], rules: RuleSet) -> StateView:
     """How far the campaign has come, which everyone may know."""
-    return {
-        "status": "ended" if state.ended else "running",
-        "scene": game_of(rules).scene(state) if state.scene else None,
-    }
+    scene = game_of(rules).scene(state) if state.scene else None
+    return StateView(status="ended" if state.ended else "running", scene=scene, characters={})
 
 
-def standings(state: State[Any], rules: RuleSet) -> Json:
+def standings(state: State[Any], rules: RuleSet) -> dict[str, Standing]:
     game = game_of(rules)
     return {character: game.standing(state, character) for character in state.characters}
 
 
-def npc(state: State[Any], wanted: str) -> Json:
+def character(
+    state: State[Any], rules: RuleSet, wanted: str, leave: Container[str] = ()
+) -> CharacterView:
+    game = game_of(rules)
+    fields = game.standing(state, wanted).as_json() | game.sheet(state, rules, wanted)
+    return game.character_type.from_json({k: held for k, held in fields.items() if k not in leave})
+
+
+def npc(state: State[Any], wanted: str) -> CharacterView:
     """All that there is to an NPC, which everyone may know."""
-    return {"id": wanted, "name": state.npcs[wanted], "role": "npc"}
+    return CharacterView(id=wanted, name=state.npcs[wanted], role="npc")
 
 
-def conflicts(outcomes: Iterable[Outcome], words: Words) -> list[Json]:
+def conflicts(outcomes: Iterable[Outcome], words: Words) -> list[Conflict]:
     return [
-        {
-            "seq": outcome.seq,
-            "type": outcome.action.type,
-            "code": outcome.refusals[0].code,
-            "rule": outcome.refusals[0].rule,
-            "message": " ".join(words.refusal(refusal) for refusal in outcome.refusals),
-            "resolution": "skipped" if outcome.skipped else "kept",
-        }
+        Conflict(
+            seq=outcome.seq,
+            type=outcome.action.type,
+            code=outcome.refusals[0].code,
+            rule=outcome.refusals[0].rule,
+            message=" ".join(words.refusal(refusal) for refusal in outcome.refusals),
+            resolution="skipped" if outcome.skipped else "kept",
+        )
         for outcome in outcomes
     ]
 
 
-def refusal(refusal: Refusal, words: Words) -> Json:
-    document: Json = {
-        "code": refusal.code,
-        "message": words.refusal(refusal),
-        "params": refusal.params,
-    }
-    if refusal.pointer:
-        document["pointer"] = refusal.pointer
-    if refusal.rule:
-        document |= {"rule": refusal.rule, "waivable": refusal.waivable}
-    return document
+def refusal(refusal: Refusal, words: Words) -> Fault:
+    return Fault(
+        code=refusal.code,
+        message=words.refusal(refusal),
+        params=refusal.params,
+        pointer=refusal.pointer or None,
+        rule=refusal.rule,
+        waivable=refusal.waivable if refusal.rule else None,
+    )
 
 
-def posting(posting: Posting, rules: RuleSet) -> Json:
-    """A posting without its seq, which only the GM may see."""
-    basis = rules.basis
-    return {
-        "scene": posting.scene,
-        "character": posting.character,
-        **account_fields(posting.account),
-        "amount": posting.amount,
-        "balance": posting.balance,
-        "rule": posting.rule,
-        "steps": [
-            {
-                "rule": step.rule,
-                "basis": basis.get(step.rule, "house"),
-                "op": step.op,
-                "operand": step.operand,
-                "value": step.value,
-            }
-            for step in posting.steps
+def posting(posting: Posting, rules: RuleSet, seq: int | None = None) -> PostingView:
+    """Only the GM may see the `seq`."""
+    basis, (account, subject, track) = rules.basis, parts(posting.account)
+    return PostingView(
+        seq=seq,
+        scene=posting.scene,
+        character=posting.character,
+        account=account,
+        subject=subject,
+        track=track,
+        amount=posting.amount,
+        balance=posting.balance,
+        rule=posting.rule,
+        steps=[
+            StepView(s.rule, basis.get(s.rule, "house"), s.op, s.operand, s.value)
+            for s in posting.steps
         ],
-    }
+    )
 
 
-def notice(notice: Notice, words: Words) -> Json:
+def notice(notice: Notice, words: Words, kind: type[N]) -> N:
     about = account_fields(notice.account) if notice.account else {}
-    params = {"character": notice.character, **about, **(notice.params or {})}
+    params: Json = {"character": notice.character, **about, **(notice.params or {})}
     message = words.say(f"notice.{notice.code}", **params)
-    return {"code": notice.code, "rule": notice.rule, **params, "message": message}
+    return with_extras(kind, params)(code=notice.code, rule=notice.rule, message=message, **params)
 
 
-def effects(outcome: Outcome | None, words: Words) -> Json:
+def effects(
+    outcome: Outcome | None, words: Words
+) -> tuple[list[PostingView], list[NoticeView], list[str]]:
+    """An action's postings, notices and warnings."""
     if outcome is None:
-        return {"postings": [], "notices": [], "warnings": []}
-    return {
-        "postings": [{"seq": outcome.seq, **posting(p, outcome.rules)} for p in outcome.postings],
-        "notices": [notice(n, words) for n in outcome.notices],
-        "warnings": [words.say("difference.idle_waiver", rule=r) for r in outcome.idle_waivers],
-    }
-
-
-def rule_set(rules: RuleSet, words: Words) -> Json:
-    """The parameters as an overlay would name them, and under `rules` each rule in words."""
-    document = rules.as_data()
-    document["rules"] = [
-        {
-            "id": rule,
-            "basis": basis,
-            "value": rules.parameter(rule),
-            "sentence": rules.sentence(rule, words),
-        }
-        for rule, basis in document.pop("basis").items()
-    ]
-    return document
+        return [], [], []
+    return (
+        [posting(each, outcome.rules, outcome.seq) for each in outcome.postings],
+        [notice(each, words, NoticeView) for each in outcome.notices],
+        [words.say("difference.idle_waiver", rule=rule) for rule in outcome.idle_waivers],
+    )

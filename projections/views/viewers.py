@@ -7,17 +7,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from domain.corrections import Correction
 from domain.rules.rule_set import RuleSet
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.answers import CharacterView, Standing
 from projections.engine.book import Notice, Posting
 from projections.engine.fold import Outcome
 from projections.engine.mechanics import Onlooker
 from projections.engine.state import State
 from projections.games import game_of
 from projections.views import documents
+from projections.views.answers import EventView, NoticeView
 
 _GM_ONLY = ("ref", "note", "waive", "reason", "declaration", "evidence")  # even after the reveal
 
@@ -40,26 +43,24 @@ class Viewer(Struct, frozen=True):
         )
 
 
-def standings(state: State[Any], rules: RuleSet, viewer: Viewer) -> Json:
+def standings(state: State[Any], rules: RuleSet, viewer: Viewer) -> dict[str, Standing]:
     game = game_of(rules)
     return {
         key: game.standing(state, key)
         if viewer.sees_books_of(key, state.partners)
-        else {"name": holder.name, "status": holder.status}
+        else Standing(name=holder.name, status=holder.status)
         for key, holder in state.characters.items()
     }
 
 
-def character(state: State[Any], rules: RuleSet, viewer: Viewer, wanted: str) -> Json:
+def character(state: State[Any], rules: RuleSet, viewer: Viewer, wanted: str) -> CharacterView:
     game, holder = game_of(rules), state.characters[wanted]
+    if viewer.sees_books_of(wanted, state.partners):
+        is_own = viewer.revealed or wanted in viewer.characters
+        return documents.character(state, rules, wanted, () if is_own else game.personal)
+    observers = sorted(viewer.characters & state.characters.keys())
     known = {"id": wanted, "name": holder.name, "status": holder.status}
-    if not viewer.sees_books_of(wanted, state.partners):
-        observers = sorted(viewer.characters & state.characters.keys())
-        return known | game.dossier(state, rules, wanted, observers)
-    whole = game.standing(state, wanted) | game.sheet(state, rules, wanted)
-    if viewer.revealed or wanted in viewer.characters:
-        return known | whole
-    return known | {field: value for field, value in whole.items() if field not in game.personal}
+    return game.character_type.from_json(known | game.dossier(state, rules, wanted, observers))
 
 
 def action(outcome: Outcome, viewer: Viewer) -> Json | None:
@@ -79,11 +80,14 @@ def hears(notice: Notice, outcome: Outcome, viewer: Viewer) -> bool:
     return notice.audience == "public"
 
 
-def notice(heard: Notice, outcome: Outcome, viewer: Viewer, words: Words) -> Json:
-    document = documents.notice(heard, words)
-    if not viewer.sees_books_of(heard.character, outcome.partners):
-        del document["rule"]  # it would tell how someone fell
-    return document
+def notice(heard: Notice, outcome: Outcome, viewer: Viewer, words: Words) -> NoticeView:
+    view = documents.notice(heard, words, NoticeView)
+    # The rule would tell how someone fell.
+    return (
+        view
+        if viewer.sees_books_of(heard.character, outcome.partners)
+        else replace(view, rule=None)
+    )
 
 
 def perceived(outcome: Outcome, viewer: Viewer) -> tuple[list[Posting], list[Notice]]:
@@ -92,19 +96,18 @@ def perceived(outcome: Outcome, viewer: Viewer) -> tuple[list[Posting], list[Not
     return postings, [heard for heard in outcome.notices if hears(heard, outcome, viewer)]
 
 
-def event(outcome: Outcome, viewer: Viewer, words: Words) -> Json | None:
+def event(outcome: Outcome, viewer: Viewer, words: Words) -> EventView | None:
     """What the viewer learns from one action, if anything."""
     if outcome.skipped:
         return None
     postings, notices = perceived(outcome, viewer)
-    seen: Json = {
-        "action": action(outcome, viewer),
-        "public_note": outcome.action.public_note,
-        "postings": [documents.posting(posting, outcome.rules) for posting in postings],
-        "notices": [notice(heard, outcome, viewer, words) for heard in notices],
-    }
-    if not any(seen.values()):
+    seen, note = action(outcome, viewer), outcome.action.public_note
+    if not (seen or note or postings or notices):
         return None
-    return {"scene": outcome.scene} | {
-        key: value for key, value in seen.items() if value is not None
-    }
+    return EventView(
+        scene=outcome.scene,
+        action=seen,
+        public_note=note,
+        postings=[documents.posting(posting, outcome.rules) for posting in postings],
+        notices=[notice(heard, outcome, viewer, words) for heard in notices],
+    )

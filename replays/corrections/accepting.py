@@ -1,6 +1,6 @@
-"""Accepting a correction: finding its target, completing it, and settling its conflicts."""
+"""Accepting a correction: completing it, trying it out, and settling its conflicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from domain.actions import Action, joined_waivers
 from domain.corrections import AdoptRules, Amend, ChangeRules, Correction, Insert, Target, Void
 from domain.input.patches import merge_patch, patch_between, plain, restated
-from domain.input.reading import read
+from domain.input.reading import Loose, read
 from domain.input.spelling import nearest
 from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
 from domain.rules import changes
 from projections.engine.fold import Outcome
+from projections.engine.ids import check_waivers
 from projections.games import resolve_rules
-from replays.journal.decoding import game_action_type
-from replays.journal.entries import Record
+from replays.journal.decoding import action_type, game_action_type
+from replays.journal.entries import Record, Stamp, seal
 from replays.journal.history import History
 from replays.journal.replay import Replay
 
@@ -44,24 +45,34 @@ def find(target: Target, refs: Mapping[str, int], last: int, pointer: str) -> in
     return refs[target]
 
 
-def complete(
-    correction: Correction, now: Replay, history: History, refs: Mapping[str, int], *, lenient: bool
-) -> Correction:
+def accept(
+    wanted: Correction, before: Replay, history: History, draw: Callable[[Action], Action]
+) -> tuple[Correction, Replay]:
+    """The correction as it is to be stored, and the campaign after it. Raises if it may not be."""
+    correction = _complete(wanted, before, history)
+    if correction.brings:
+        check_waivers(correction.brings.waive, before.rules, "/action")
+        correction = _carrying(correction, draw(correction.brings))
+    trial, _ = seal(correction, action_type(before.game), before.last, Stamp(""))
+    return correction, _try_out(trial, before, history.then(trial))
+
+
+def _complete(correction: Correction, now: Replay, history: History) -> Correction:
     """The correction as it is stored: with its patch applied, or its rules resolved."""
     if isinstance(correction, AdoptRules):
         with located("/rules"):
-            rules = resolve_rules(correction.rules, now.periods[-1].base, lenient=lenient)
+            rules = resolve_rules(correction.rules, now.periods[-1].base)
         if rules.game != now.rules.game:
             raise RefusedError.of("other_game_rules", "/rules", rules=rules.name)
         return replace(correction, rules=rules.as_data())
     if isinstance(correction, ChangeRules):
         with located("/changes"):
-            return changes.understood(correction, now.rules, lenient=lenient)
+            return changes.understood(correction, now.rules)
     if isinstance(correction, Insert):
-        find(correction.after, refs, now.seq, "/after")
+        find(correction.after, history.refs, now.seq, "/after")
         return correction
     assert isinstance(correction, Void | Amend)
-    if (seq := find(correction.target, refs, now.seq, "/target")) == 0:
+    if (seq := find(correction.target, history.refs, now.seq, "/target")) == 0:
         raise RefusedError.of("creation_stands", "/target")
     if by := history.marks.voided.get(seq):
         raise RefusedError.of("already_void", "/target", seq=seq, by=by)
@@ -69,10 +80,10 @@ def complete(
         return correction
     if (standing := history.version(seq)) is None:
         raise RefusedError.of("amends_correction", "/target", seq=seq)
-    return _amending(correction, standing, now, lenient)
+    return _amending(correction, standing, now)
 
 
-def _amending(amend: Amend[Action], standing: Action, now: Replay, lenient: bool) -> Correction:
+def _amending(amend: Amend[Action], standing: Action, now: Replay) -> Correction:
     action, patch = amend.action, amend.patch
     if (action is None) == (patch is None):
         raise MalformedError.of("action_or_patch", "/action")
@@ -80,7 +91,7 @@ def _amending(amend: Amend[Action], standing: Action, now: Replay, lenient: bool
         before, kind = plain(standing), game_action_type(now.game)
         with located("/patch"):
             untouched = before.keys() - patch.keys()
-            action = read(merge_patch(before, patch), kind, lenient=lenient, stored=untouched)
+            action = read(Loose.like(patch, merge_patch(before, patch)), kind, stored=untouched)
         patch = restated(patch, before, plain(action))
         patch.pop("ref", None)
     assert action
@@ -89,12 +100,7 @@ def _amending(amend: Amend[Action], standing: Action, now: Replay, lenient: bool
     return replace(amend, action=replace(action, ref=standing.ref), patch=patch)
 
 
-def carried(correction: Correction) -> Action | None:
-    """The game action that a correction brings."""
-    return correction.action if isinstance(correction, Amend | Insert) else None
-
-
-def carrying(correction: Correction, drawn: Action) -> Correction:
+def _carrying(correction: Correction, drawn: Action) -> Correction:
     """The correction with its action's draws made. That also gets the correction's waivers."""
     action = replace(drawn, waive=joined_waivers(drawn.waive, correction.waive))
     if isinstance(correction, Amend) and correction.patch is not None:
@@ -103,19 +109,9 @@ def carrying(correction: Correction, drawn: Action) -> Correction:
     return replace(correction, action=action)
 
 
-def own_seq(record: Record[Any], refs: Mapping[str, int]) -> int:
-    """The seq under which a correction's own action is played."""
-    if isinstance(record.action, Amend):
-        target = record.action.target
-        return target if isinstance(target, int) else refs[target]
-    return record.seq
-
-
-def try_out(
-    record: Record[Any], before: Replay, history: History, refs: Mapping[str, int]
-) -> Replay:
-    """Folds the history that a correction makes. Raises if it may not be accepted."""
-    correction, own = record.action, own_seq(record, refs)
+def _try_out(record: Record[Any], before: Replay, history: History) -> Replay:
+    """Folds the history that a correction makes."""
+    correction, own = record.action, history.played_as(record)
 
     def keeps(seq: int, refusals: list[Refusal]) -> bool:
         earlier = before.outcome(seq)
@@ -126,7 +122,7 @@ def try_out(
     _check_periods(before, history)
     after = Replay.of(history, record, [before], keeps=keeps)
     if (outcome := after.outcome(own)) and outcome.skipped:
-        with located("/action" if carried(correction) else ""):
+        with located("/action" if correction.brings else ""):
             raise RefusedError(*outcome.refusals)
     if correction.on_conflict == "refuse" and (conflicts := new_conflicts(before, after)):
         raise UnresolvedError(conflicts)

@@ -2,69 +2,74 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import Any
 
 from domain.input.patches import narrowed, plain
 from domain.rules.rule_set import RuleSet, as_shipped, differing
 from domain.values import Json
 from domain.wording import Caution
 from projections.views import documents
+from replays.corrections.answers import FieldChange
 from replays.journal.replay import Replay
 
 
-def _fields(before: Json, after: Json) -> Iterator[Json]:
+def _fields(before: Json, after: Json, **whose: Any) -> Iterator[FieldChange]:
     for field in before | after:
         if (old := before.get(field)) != (new := after.get(field)):
-            yield {"field": field, "before": old, "after": new}
+            yield FieldChange(field=field, before=old, after=new, **whose)
 
 
 def _in_both(before: Replay, after: Replay) -> list[str]:
     return [key for key in before.state.characters if key in after.state.characters]
 
 
-def sheets(before: Replay, after: Replay) -> list[Json]:
+def sheets(before: Replay, after: Replay) -> list[FieldChange]:
     """As upgrades and items have left them."""
     return [
-        {"character": key, **field}
+        field
         for key in _in_both(before, after)
-        for field in _fields(*(plain(r.game.sheet(r.state, r.rules, key)) for r in (before, after)))
+        for field in _fields(
+            *(plain(r.game.sheet(r.state, r.rules, key)) for r in (before, after)), character=key
+        )
     ]
 
 
-def amended_fields(before: Replay, after: Replay) -> list[Json]:
+def amended_fields(before: Replay, after: Replay) -> list[FieldChange]:
     versions = (
         (seq, before.outcome(seq), after.outcome(seq))
         for seq in sorted(before.marks.amended | after.marks.amended)
     )
     return [
-        {"seq": seq, **field}
+        field
         for seq, old, new in versions
         if old and new and old.action is not new.action
-        for field in _fields(plain(old.action), plain(new.action))
+        for field in _fields(plain(old.action), plain(new.action), seq=seq)
     ]
 
 
-def situation(before: Replay, after: Replay) -> list[Json]:
+def situation(before: Replay, after: Replay) -> list[FieldChange]:
     """The rest of what a GM is shown. Of a thing that only one has, just the `id` is listed."""
     old, new = (_things(replay, _in_both(before, after)) for replay in (before, after))
-    found = []
+    found: list[FieldChange] = []
     for thing, key in old | new:
         pair = [things.get((thing, key), {}) for things in (old, new)]
         shown = pair if all(pair) else [{"id": key} if fields else {} for fields in pair]
-        found += [{"thing": thing, "id": key, **field} for field in _fields(*shown)]
+        found += _fields(*shown, thing=thing, id=key)
     return found
 
 
 def _things(replay: Replay, characters: list[str]) -> dict[tuple[str, str | None], Json]:
     game, state = replay.game, replay.state
     things: dict[tuple[str, str | None], Json] = {
-        ("campaign", None): documents.progress(state, replay.rules) | {"reveal": state.revealed}
+        ("campaign", None): documents.progress(state, replay.rules).as_json()
+        | {"reveal": state.revealed}
     }
     things |= {("npc", key): {"name": name} for key, name in state.npcs.items()}
-    for region in game.setting(state, secrets=True).get("regions", ()):
-        things["region", region["id"]] = plain(region)
+    for region in game.regions(state, secrets=True) or ():
+        things["region", region.id] = plain(region)
     for key in characters:
         standing = game.standing(state, key)
-        things["character", key] = {field: standing[field] for field in game.circumstances}
+        things["character", key] = {field: standing.held(field) for field in game.circumstances}
     return things
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from domain.actions import Disclose
-from domain.rules.changes import compared
+from domain.rules.changes import RuleChange, compared
 from domain.values import Json
 from domain.wording import Caution, Words
 from projections.engine.fold import Outcome
@@ -14,6 +14,7 @@ from projections.engine.state import AccountKey, Fact, account_fields
 from projections.views import documents
 from replays.corrections import comparing
 from replays.corrections.accepting import new_conflicts
+from replays.corrections.answers import BalanceChange, DifferenceView, Disclosure, FieldChange
 from replays.journal.replay import Replay
 
 Key = tuple[str, AccountKey]
@@ -58,17 +59,17 @@ def partings(before: Replay, after: Replay) -> Iterator[tuple[int, Key, int | No
 
 
 class Difference(Struct, frozen=True):
-    changes: list[Json]
+    balances: list[BalanceChange]
     conflicts: list[Outcome]
     passing_again: list[int]
     gained: list[tuple[str, Fact]]
     lost: list[tuple[str, Fact]]
     taken_back: list[Caution]
     names: Mapping[str, str]
-    sheets: list[Json] = []
-    rules: list[Json] = []
-    fields: list[Json] = []
-    situation: list[Json] = []
+    sheets: list[FieldChange] = []
+    rules: list[RuleChange] = []
+    fields: list[FieldChange] = []
+    situation: list[FieldChange] = []
     cautions: list[Caution] = []
     idle_waivers: tuple[str, ...] = ()
 
@@ -78,7 +79,7 @@ class Difference(Struct, frozen=True):
         changes, lost = _changes(before, after), sorted(knew - knows)
         still = {outcome.seq for outcome in after.conflicts}
         return cls(
-            changes=changes,
+            balances=changes,
             conflicts=new_conflicts(before, after),
             passing_again=[
                 o.seq for o in before.conflicts if o.seq not in still and after.outcome(o.seq)
@@ -94,49 +95,62 @@ class Difference(Struct, frozen=True):
             cautions=list(comparing.cautions(before, after)),
         )
 
+    @property
+    def changes(self) -> list[Json]:
+        return [change.as_json() for change in self.balances]
+
     def document(self, words: Words | None = None) -> Json:
-        words = (words or Words()).knowing(self.names)
+        return self.view(words or Words()).as_json()
+
+    def view(self, words: Words) -> DifferenceView:
+        words = words.knowing(self.names)
         disclosures = [
-            {"character": character, "subject": subject, "what": what, "change": change}
-            | ({"which": which} if which else {})
-            for change, facts in (("gained", self.gained), ("lost", self.lost))
-            for character, (subject, what, which) in facts
+            *(
+                Disclosure(who, about, what, "gained", which)
+                for who, (about, what, which) in self.gained
+            ),
+            *(
+                Disclosure(who, about, what, "lost", which)
+                for who, (about, what, which) in self.lost
+            ),
         ]
-        others = {key: getattr(self, key) for key in ("sheets", "rules", "fields", "situation")}
-        counted = (self.changes, self.conflicts, disclosures, self.passing_again)
-        unchanged = not any((*counted, *others.values()))
+        counted = (self.balances, self.conflicts, disclosures, self.passing_again)
+        unchanged = not any((*counted, self.sheets, self.rules, self.fields, self.situation))
         waivers = [("idle_waiver", {"rule": rule}) for rule in self.idle_waivers]
-        return {
-            "summary": words.say("difference.none") if unchanged else self._summary(words),
-            "unchanged": unchanged,
-            "changes": self.changes,
-            **others,
-            "conflicts": documents.conflicts(self.conflicts, words),
-            "passing_again": self.passing_again,
-            "disclosures": disclosures,
-            "warnings": [
+        return DifferenceView(
+            summary=words.say("difference.none") if unchanged else self._summary(words),
+            unchanged=unchanged,
+            changes=self.balances,
+            sheets=self.sheets,
+            rules=self.rules,
+            fields=self.fields,
+            situation=self.situation,
+            conflicts=documents.conflicts(self.conflicts, words),
+            passing_again=self.passing_again,
+            disclosures=disclosures,
+            warnings=[
                 words.say(f"difference.{key}", **params)
                 for key, params in (*self.taken_back, *self.cautions, *waivers)
             ],
-        }
+        )
 
     def _summary(self, words: Words) -> str:
         said = words.say(
-            "difference.some", changes=len(self.changes), conflicts=len(self.conflicts)
+            "difference.some", changes=len(self.balances), conflicts=len(self.conflicts)
         )
         more = len(self.sheets) + len(self.rules) + len(self.fields) + len(self.situation)
         return f"{said} {words.say('difference.more', count=more)}" if more else said
 
 
-def _values(replay: Replay) -> dict[Key, object]:
-    values: dict[Key, object] = {}
+def _values(replay: Replay) -> dict[Key, int | str | None]:
+    values: dict[Key, int | str | None] = {}
     for key, holder in replay.state.characters.items():
         held = {**replay.game.conditions(replay.state, key), **holder.balances}
         values |= {(key, account): value for account, value in held.items()}
     return values
 
 
-def _value(replay: Replay, values: dict[Key, object], key: Key) -> object:
+def _value(replay: Replay, values: dict[Key, int | str | None], key: Key) -> int | str | None:
     """Null for a character who is not there."""
     if key in values or key[0] not in replay.state.characters:
         return values.get(key)
@@ -144,7 +158,7 @@ def _value(replay: Replay, values: dict[Key, object], key: Key) -> object:
     return resting[0] if resting else 0
 
 
-def _changes(before: Replay, after: Replay) -> list[Json]:
+def _changes(before: Replay, after: Replay) -> list[BalanceChange]:
     old, new = _values(before), _values(after)
     values = {key: (_value(before, old, key), _value(after, new, key)) for key in old | new}
     changed = {key: pair for key, pair in values.items() if pair[0] != pair[1]}
@@ -158,8 +172,13 @@ def _changes(before: Replay, after: Replay) -> list[Json]:
         character: n for n, character in enumerate(before.state.characters | after.state.characters)
     }
     return [
-        {"character": key[0], **account_fields(key[1]), "before": then, "after": now}
-        | {"first_seq": first.get(key) or _first_about(key[0], before, after)}
+        BalanceChange(
+            character=key[0],
+            **account_fields(key[1]),
+            before=then,
+            after=now,
+            first_seq=first.get(key) or _first_about(key[0], before, after),
+        )
         for key, (then, now) in sorted(changed.items(), key=lambda item: order[item[0][0]])
     ]
 
@@ -182,7 +201,7 @@ def _knowledge(replay: Replay) -> set[tuple[str, Fact]]:
 
 
 def _taken_back(
-    before: Replay, after: Replay, changes: list[Json], lost: list[tuple[str, Fact]]
+    before: Replay, after: Replay, changes: list[BalanceChange], lost: list[tuple[str, Fact]]
 ) -> Iterator[Caution]:
     """Warnings: the ledger can forget, and the players cannot."""
     knowers = defaultdict(list)
@@ -193,8 +212,8 @@ def _taken_back(
     informed = defaultdict(list)
     learnt = {name for name, account in before.game.balances.items() if account.learnt}
     for change in changes:
-        if change["account"] in learnt and (change["after"] or 0) < (change["before"] or 0):
-            informed[change["account"], change["subject"]].append(change["character"])
+        if change.account in learnt and int(change.after or 0) < int(change.before or 0):
+            informed[change.account, change.subject or ""].append(change.character)
     for (account, subject), characters in informed.items():
         params = {"characters": list(dict.fromkeys(characters)), "subject": subject}
         yield "knows_less", params | {"account": account}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.actions import Action
 from domain.corrections import AdoptRules, Correction
-from domain.input.reading import read
+from domain.input.reading import Loose, read
 from domain.refusals import located
 from domain.values import Json
 from replays.corrections.differences import Difference
@@ -22,8 +22,6 @@ def what_if(
     journal: Journal,
     corrections: Sequence[Action],
     field: str = "corrections",
-    *,
-    lenient: bool = False,
 ) -> Difference:
     """What the corrections would change. A conflict is listed as skipped, instead of refusing."""
     draft, idle = Draft(journal, _STAMP), list[str]()
@@ -31,7 +29,7 @@ def what_if(
         if isinstance(action, Correction) and action.on_conflict == "refuse":
             action = replace(action, on_conflict="skip")
         with located(f"/{field}/{index}", index):
-            receipt = draft.add(action, lenient=lenient)
+            receipt = draft.add(action)
         if len(corrections) == 1 and receipt.difference:
             return receipt.difference
         if answer := receipt.difference or receipt.outcome:
@@ -44,5 +42,5 @@ def under(journal: Journal, rules: str | Json, base: Replay | None = None) -> Re
     """The campaign after one more retroactive adoption, with `skip`, which takes up no seq."""
     draft = Draft(journal, _STAMP, base=base)
     adoption = {"rules": rules, "scope": "retroactive", "reason": "what if", "on_conflict": "skip"}
-    draft.add(read(adoption, AdoptRules), lenient=True)
+    draft.add(read(Loose(adoption), AdoptRules))
     return replace(draft.replay(), last=draft.start.last)

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from msgspec.structs import replace
+
 from domain.actions import CreateCampaign
+from domain.answers import Answer
 from domain.corrections import ChangeRules
 from domain.input.patches import plain
 from domain.input.reading import reread
 from domain.refusals import MalformedError
 from domain.rules.changes import layered
-from domain.values import Json
 from projections.games import GAMES, stored_rules
 from replays.files import encodings
 from replays.journal.decoding import action_type
@@ -25,6 +27,16 @@ LEFT_OUT = ("players", "tokens", "orders", "battles", "disputes", "webhooks")
 _START = re.compile(rb'\s*{\s*"(hash|entry)"')
 
 
+class Verdict(Answer):
+    """On an archive that opens: its end, and where a hash that was asked for stands."""
+
+    ok: bool
+    seq: int
+    head: str
+    head_seq: int | None = None
+    at_end: bool | None = None
+
+
 def is_archive(data: bytes) -> bool:
     return bool(_START.match(data[:400].translate(None, b"\0\xef\xbb\xbf\xff\xfe")))
 
@@ -36,11 +48,11 @@ def write(lines: Iterable[bytes]) -> bytes:
     return b"".join(line + b"\n" for line in kept)
 
 
-def end_of(archive: bytes) -> Json:
+def end_of(archive: bytes) -> Verdict:
     """The last seq and hash of an archive that has just been written."""
     last = unseal_alone(archive.rstrip().rpartition(b"\n")[2], Any)
     assert last
-    return {"ok": True, "seq": last.seq, "head": last.hash}
+    return Verdict(True, last.seq, last.hash)
 
 
 def _lines(data: bytes) -> list[bytes]:
@@ -95,15 +107,15 @@ def _check_changes(records: list[Record[Any]]) -> None:
                 raise DamagedError.of("entry_invalid", seq=record.seq, cause="changes")
 
 
-def verify(name: str, data: bytes, head: str | None = None) -> Json:
+def verify(name: str, data: bytes, head: str | None = None) -> Verdict:
     """Checks that it opens. Only a `head` noted elsewhere can show that its end is cut off."""
     with _blamed(name):
         hashes = [record.hash for record in _trusted(_lines(data)).records]
-        report = {"ok": True, "seq": len(hashes) - 1, "head": hashes[-1]}
+        report = Verdict(True, len(hashes) - 1, hashes[-1])
         if head is None:
             return report
         if not re.fullmatch("[0-9a-f]{64}", head := head.strip().lower()):
             raise MalformedError.of("bad_hash")
         if head not in hashes:
             raise DamagedError.of("head_missing", seq=len(hashes) - 1, head=head)
-    return report | {"head_seq": hashes.index(head), "at_end": head == hashes[-1]}
+    return replace(report, head_seq=hashes.index(head), at_end=head == hashes[-1])

@@ -27,18 +27,16 @@ class CampaignFile(Value, frozen=True):
     actions: Annotated[tuple[Any, ...], Meta(max_length=MAX_ACTIONS)] = ()
 
 
-def begin(
-    data: object, stamp: Stamp, *, lenient: bool = False, progress: Progress = iter
-) -> tuple[Journal, list[bytes]]:
+def begin(data: object, stamp: Stamp, *, progress: Progress = iter) -> tuple[Journal, list[bytes]]:
     """The journal of a campaign file's content, and its lines. All of it passes, or none."""
-    campaign = read(data, CampaignFile, lenient=lenient)
+    campaign = read(data, CampaignFile)
     with located("/rules"):
-        rules = resolve_rules(campaign.rules, lenient=lenient)
+        rules = resolve_rules(campaign.rules)
     journal, first = Journal.begin(campaign.name, rules, stamp, auto_publish=campaign.auto_publish)
     # The same file must give the same draws every time that it is replayed.
     draft = Draft(journal, stamp, lambda seq: Random(f"{campaign.name}/{seq}"))
     for index, action in enumerate(progress(campaign.actions)):
         with located(f"/actions/{index}", index):
-            draft.add(read_action(action, journal.game, lenient=lenient), lenient=lenient)
+            draft.add(read_action(action, journal.game))
     draft.commit()
     return journal, [first, *draft.lines]

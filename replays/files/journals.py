@@ -3,6 +3,7 @@
 from pathlib import Path
 from random import Random
 
+from domain.input.reading import Loose
 from domain.refusals import MalformedError, located
 from domain.values import Json
 from replays.files import archives, campaigns, source
@@ -25,22 +26,22 @@ def parse_journal(name: str, data: bytes, progress: Progress = iter) -> tuple[Jo
         return archives.read(name, data, progress)
     written = source.parse(name, data)
     with written.blamed():
-        return campaigns.begin(written.data, Stamp("file"), lenient=True, progress=progress)
+        return campaigns.begin(written.data, Stamp("file"), progress=progress)
 
 
 def without_battle(written: source.Source) -> tuple[Json, object]:
     """A fight file is a campaign file with a `battle`: here are the two."""
     if not isinstance(written.data, dict) or "battle" not in written.data:
         raise MalformedError.of("missing_field", "/battle", field="battle")
-    campaign = {"name": written.name, "rules": usual_rules(None).name} | written.data
-    return campaign, campaign.pop("battle")
+    campaign = Loose({"name": written.name, "rules": usual_rules(None).name} | written.data)
+    return campaign, Loose.like(campaign, campaign.pop("battle"))
 
 
 def play_script(written: source.Source) -> tuple[Journal, PlayedBattle]:
     """Plays a fight file. The journal ends with the battle's action."""
     with written.blamed():
         campaign, script = without_battle(written)
-        journal, _ = campaigns.begin(campaign, Stamp("file"), lenient=True)
+        journal, _ = campaigns.begin(campaign, Stamp("file"))
         with located("/battle"):
             played, action = from_script(journal.present, script, Random(journal.created.name))
             (draft := Draft(journal, Stamp("file"))).add(action)

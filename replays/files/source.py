@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from domain.input.reading import Typed
+from domain.input.reading import Loose, Typed
 from domain.refusals import LedgerError, MalformedError
 from replays.files import encodings, fences, json_text, toml_text, yaml_text
 
@@ -65,18 +65,22 @@ def parse(name: str, data: bytes) -> Source:
             try:
                 # As in YAML, 1.10 stays what was typed until its field says what it is.
                 document = json_text.parse(text, float if ending == "json" else Typed)
-                return Source(name, document, cache(lambda: json_text.lines(text)))
+                return Source(name, _loose(document), cache(lambda: json_text.lines(text)))
             except MalformedError:
                 if ending == "json" or (text.lstrip().startswith('{"') and len(text) > 10**5):
                     raise
         if len(data) > MAX_YAML_BYTES:
             raise MalformedError.of("yaml_too_large", limit=MAX_YAML_BYTES // 2**20)
         if ending == "toml":
-            return Source(name, toml_text.parse(text), cache(lambda: toml_text.lines(text)))
+            return Source(name, _loose(toml_text.parse(text)), cache(lambda: toml_text.lines(text)))
         document, lines = yaml_text.parse(text)
         if document is None:
             raise MalformedError.of("empty_file")
-        return Source(name, document, lambda: lines)
+        return Source(name, _loose(document), lambda: lines)
     except MalformedError as error:
         error.places = [f"{name}:{refusal.params.get('line', 1)}" for refusal in error.refusals]
         raise
+
+
+def _loose(document: object) -> object:
+    return Loose(document) if isinstance(document, dict) else document

@@ -41,21 +41,19 @@ def _foreign_tags(game: AnyGame) -> set[object]:
     return {tag for each in GAMES.values() for tag in _by_tag(each)} - set(_by_tag(game))
 
 
-def read_action(data: object, game: AnyGame, *, lenient: bool = False) -> Action:
+def read_action(data: object, game: AnyGame) -> Action:
     tag = data.get("type") if isinstance(data, dict) else None
     if isinstance(tag, str) and tag in _foreign_tags(game):
         raise RefusedError.of("other_game_action", "/type", type=tag, rules=game.usual_rules)
     # msgspec takes a union apart anew at each conversion, so a plain tag goes straight to its type.
     kind = _by_tag(game).get(tag) if isinstance(tag, str) else None
-    action: Action = read(data, kind or action_type(game), lenient=lenient)
+    action: Action = read(data, kind or action_type(game))
     return action
 
 
-def read_actions(
-    items: Iterable[object], game: AnyGame, field: str = "actions", *, lenient: bool = False
-) -> list[Action]:
+def read_actions(items: Iterable[object], game: AnyGame, field: str = "actions") -> list[Action]:
     actions = []
     for index, item in enumerate(items):
         with located(f"/{field}/{index}", index):
-            actions.append(read_action(item, game, lenient=lenient))
+            actions.append(read_action(item, game))
     return actions

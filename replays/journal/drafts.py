@@ -5,24 +5,20 @@ from collections.abc import Callable, Sequence
 from random import Random, SystemRandom
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.actions import Action
 from domain.corrections import Correction
 from domain.refusals import RefusedError
-from domain.values import Json
-from domain.wording import Words
 from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
-from projections.views import documents
 from replays.corrections import accepting
-from replays.corrections.differences import Difference
 from replays.journal.checkpoints import Checkpoint, next_due
 from replays.journal.decoding import action_type
 from replays.journal.entries import Record, Stamp, seal, unseal
 from replays.journal.history import History, refs_of
 from replays.journal.journal import Journal
+from replays.journal.receipts import Receipt
 from replays.journal.replay import Replay
 
 Dice = Callable[[int], Random]
@@ -31,19 +27,6 @@ Dice = Callable[[int], Random]
 
 def fair_dice(seq: int) -> Random:
     return SystemRandom()
-
-
-class Receipt(Struct, frozen=True):
-    """The answer to one accepted action. A correction's has its difference."""
-
-    record: Record[Any]
-    outcome: Outcome | None
-    difference: Difference | None = None
-
-    def document(self, words: Words) -> Json:
-        receipt = {"seq": self.record.seq, "hash": self.record.hash}
-        receipt |= documents.effects(self.outcome, words)
-        return receipt | self.difference.document(words) if self.difference else receipt
 
 
 class Draft:
@@ -84,11 +67,11 @@ class Draft:
         """Adds the draft to its journal. Its lines must be stored first."""
         self._journal.advance(self.records, self._reached(share=True))
 
-    def add(self, action: Action, *, lenient: bool = False) -> Receipt:
+    def add(self, action: Action) -> Receipt:
         """Accepts an action, or raises and leaves the draft as it was."""
         self._check_labels(action)
         if isinstance(action, Correction):
-            return self._correct(action, lenient)
+            return self._correct(action)
         record, line = self._seal(self._drawn(action))
         outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: False)
         if outcome.skipped:
@@ -106,32 +89,19 @@ class Draft:
             return Receipt(record, outcome)
         before = self.replay()
         self._keep(record)
-        self._go_on_from(after := Replay.of(self._history(), record, [before]))
-        return self._corrected(record, before, after)
+        self._go_on_from(after := Replay.of(history := self._history(), record, [before]))
+        return Receipt.of_correction(record, history, before, after)
 
-    def _correct(self, wanted: Correction, lenient: bool) -> Receipt:
-        before, refs = self.replay(), self._all_refs()
-        correction = accepting.complete(wanted, before, self._history(), refs, lenient=lenient)
-        if inner := accepting.carried(correction):
-            check_waivers(inner.waive, self.fold.rules, "/action")
-            correction = accepting.carrying(correction, self._drawn(inner))
-        # The entry says which actions end up skipped, so it is tried out before it is sealed.
-        trial, _ = self._seal(correction)
-        after = accepting.try_out(trial, before, self._history(trial), refs)
+    def _correct(self, wanted: Correction) -> Receipt:
+        before, history = self.replay(), self._history()
+        correction, after = accepting.accept(wanted, before, history, self._drawn)
+        # The entry says which actions end up skipped, so that a load needs only one replay.
         skipped = tuple(outcome.seq for outcome in after.conflicts if outcome.skipped)
         record, line = self._seal(correction, skipped)
         self._keep(record, line)
         marks = replace(after.marks, skipped=frozenset(skipped))
         self._go_on_from(after := replace(after, last=record, marks=marks))
-        return self._corrected(record, before, after)
-
-    def _corrected(self, record: Record[Any], before: Replay, after: Replay) -> Receipt:
-        outcome = after.outcome(accepting.own_seq(record, self._all_refs()))
-        brings = accepting.carried(record.action) is not None
-        idle = outcome.idle_waivers if outcome and brings else record.action.waive
-        return Receipt(
-            record, outcome, replace(Difference.between(before, after), idle_waivers=idle)
-        )
+        return Receipt.of_correction(record, history, before, after)
 
     def _drawn(self, action: Action) -> Action:
         seq = self.last.seq + 1
@@ -140,8 +110,8 @@ class Draft:
     def _all_refs(self) -> ChainMap[str, int]:
         return ChainMap(self._refs, self._journal.refs)
 
-    def _history(self, *more: Record[Any]) -> History:
-        return self._journal.history(self.start.seq, [*self.records, *more], self._all_refs())
+    def _history(self) -> History:
+        return self._journal.history(self.start.seq, self.records, self._all_refs())
 
     def _seal(self, action: Action, skipped: tuple[int, ...] = ()) -> tuple[Record[Action], bytes]:
         return seal(action, action_type(self.fold.game), self.last, self._stamp, skipped)

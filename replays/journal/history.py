@@ -69,7 +69,8 @@ class History:
         known_turns: dict[tuple[str, ...], dict[int, Period]],
     ) -> None:
         """`corrections` are those among the records. `known_turns` is a cache for one journal."""
-        self._records, self._refs, self._known_turns = records, refs, known_turns
+        self._records, self.refs, self._known_turns = records, refs, known_turns
+        self._corrections = corrections
         voided: dict[int, int] = {}
         # Backward, because a void can itself be voided.
         for record in reversed(corrections):
@@ -105,6 +106,15 @@ class History:
         for record in self.rule_entries[1:]:
             yield record.seq, 0 if record.action.scope == "retroactive" else record.seq
 
+    def then(self, correction: Record[Any]) -> "History":
+        records, corrections = [*self._records, correction], [*self._corrections, correction]
+        return History(records, self.refs, corrections, self._known_turns)
+
+    def played_as(self, correction: Record[Any]) -> int:
+        """The seq under which the action that a correction brings is played."""
+        is_amendment = isinstance(correction.action, Amend)
+        return self._seq(correction.action.target) if is_amendment else correction.seq
+
     def position(self, seq: int) -> int:
         """Where an entry counts: an inserted action at its anchor, and any other at its own seq."""
         return self._positions.get(seq, seq)
@@ -121,7 +131,7 @@ class History:
         return min(places, default=len(self._records))
 
     def _seq(self, target: Target) -> int:
-        return target if isinstance(target, int) else self._refs.get(target, -1)
+        return target if isinstance(target, int) else self.refs.get(target, -1)
 
     @cached_property
     def turns(self) -> dict[int, Period]:

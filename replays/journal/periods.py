@@ -6,9 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from domain.corrections import AdoptRules, ChangeRules
-from domain.rules.changes import compared, layered
+from domain.rules.changes import RuleChange, compared, layered
 from domain.rules.rule_set import RuleSet
-from domain.values import Json
 from projections.games import stored_rules
 from replays.journal.entries import Record
 
@@ -50,7 +49,7 @@ def periods(standing: Sequence[Record[Any]]) -> Iterator[Period]:
         yield turn
 
 
-def changes_made(standing: Sequence[Record[Any]]) -> Iterator[tuple[Record[Any], list[Json]]]:
+def changes_made(standing: Sequence[Record[Any]]) -> Iterator[tuple[Record[Any], list[RuleChange]]]:
     """Each standing rule correction, with what it changes after those before it."""
     base = rules = stored_rules(standing[0].action.rules)
     changes: list[ChangeRules] = []

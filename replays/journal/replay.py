@@ -19,6 +19,7 @@ from projections.engine.game import AnyGame
 from projections.engine.state import State
 from projections.games import game_of
 from projections.views import documents
+from projections.views.answers import StateView
 from replays.journal.checkpoints import Checkpoint, next_due
 from replays.journal.entries import Record
 from replays.journal.history import Cut, History, Marks
@@ -196,11 +197,14 @@ class Replay(Struct, frozen=True):
     def speaking(self, words: Words) -> Words:
         return words.knowing(self.state.names())
 
+    def view(self, words: Words) -> StateView:
+        """The state, as the GM sees it."""
+        return replace(
+            documents.progress(self.state, self.rules),
+            seq=self.seq,
+            characters=documents.standings(self.state, self.rules),
+            conflicts=documents.conflicts(self.conflicts, self.speaking(words)),
+        )
+
     def document(self, words: Words | None = None) -> Json:
-        """The GM's state document."""
-        return {
-            "seq": self.seq,
-            **documents.progress(self.state, self.rules),
-            "characters": documents.standings(self.state, self.rules),
-            "conflicts": documents.conflicts(self.conflicts, self.speaking(words or Words())),
-        }
+        return self.view(words or Words()).as_json()

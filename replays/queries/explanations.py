@@ -1,10 +1,11 @@
 """Why a balance is what it is: its postings, with their arithmetic in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import asdict, replace
 
 from domain.refusals import NotFoundError
 from domain.rules.rule_set import RuleSet
@@ -15,11 +16,21 @@ from projections.engine.fold import Outcome
 from projections.engine.ids import unknown_choice, unknown_id
 from projections.engine.state import AccountKey, account_fields, parts
 from projections.views import documents
+from projections.views.answers import CorrectionView
 from replays.corrections.differences import Key
 from replays.corrections.revisions import Revision, trails
 from replays.journal.entries import Record
 from replays.journal.journal import Journal
 from replays.journal.replay import Replay
+from replays.queries.answers import (
+    Arithmetic,
+    ExplainedPosting,
+    ExplainedStep,
+    Explanation,
+    RemovedPosting,
+    RevisionView,
+    WhyNot,
+)
 
 
 class Question(Struct, frozen=True, omit_defaults=True):
@@ -83,83 +94,100 @@ def entries(replay: Replay, question: Question) -> Iterator[tuple[Outcome, Posti
 def explain(
     replay: Replay, question: Question, words: Words | None = None, journal: Journal | None = None
 ) -> Json:
-    """The GM's explanation. Its postings add up to its balance.
+    """The GM's explanation, as plain data. Its postings add up to its balance.
 
     Given the journal, it also says which corrections changed each posting, or removed one.
     """
-    words = replay.speaking(words or Words())
+    return of_account(replay, question, words or Words(), journal).as_json()
+
+
+def of_account(
+    replay: Replay, question: Question, words: Words, journal: Journal | None = None
+) -> Explanation:
+    words = replay.speaking(words)
     revised = trails(journal, replay, lambda key: question.covers(*key)) if journal else {}
     postings, why_not, counted = [], [], Counter[tuple[int, Key]]()
     for outcome, entry in entries(replay, question):
-        document = _entry(outcome, entry, words)
         if isinstance(entry, Notice):
-            why_not.append(document)
+            why_not.append(_why_not(outcome, entry, words))
             continue
         place = (outcome.seq, (entry.character, entry.account))
         own = revised[place].of(counted[place]) if place in revised else []
-        postings.append(document | {"corrections": [_revision(r, words) for r in own]})
+        postings.append(
+            replace(_posting(outcome, entry, words), corrections=_revisions(own, words))
+        )
         counted[place] += 1
     removed = [
-        {"seq": seq, **account_fields(key[1]), "corrections": [_revision(r, words) for r in gone]}
+        RemovedPosting(seq=seq, **account_fields(key[1]), corrections=_revisions(gone, words))
         for (seq, key), trail in revised.items()
         for gone in trail.removed()
     ]
-    return summary(replay, question, postings, why_not, words) | {"removed": removed}
+    return replace(summary(replay, question, postings, why_not, words), removed=removed)
 
 
-def explain_action(replay: Replay, seq: int, words: Words) -> Json:
+def of_action(replay: Replay, seq: int, words: Words) -> Arithmetic:
     """All that one action did to any account."""
     words, outcome = replay.speaking(words), replay.outcome(seq)
     if outcome is None:
-        return {"postings": [], "why_not": []}
-    return {
-        "postings": [_entry(outcome, posting, words) for posting in outcome.postings],
-        "why_not": [_entry(outcome, notice, words) for notice in outcome.notices if notice.account],
-    }
+        return Arithmetic(postings=[], why_not=[])
+    return Arithmetic(
+        postings=[_posting(outcome, posting, words) for posting in outcome.postings],
+        why_not=[_why_not(outcome, notice, words) for notice in outcome.notices if notice.account],
+    )
 
 
-def _entry(outcome: Outcome, entry: Posting | Notice, words: Words) -> Json:
-    cause = {"seq": outcome.seq, "scene": outcome.scene, "action": to_builtins(outcome.action)}
-    if isinstance(entry, Posting):
-        return cause | worded(entry, outcome.rules, words)
-    return cause | documents.notice(entry, words)
+def _posting(outcome: Outcome, posting: Posting, words: Words) -> ExplainedPosting:
+    return replace(
+        worded(posting, outcome.rules, words), seq=outcome.seq, action=to_builtins(outcome.action)
+    )
 
 
-def correction(record: Record[Any]) -> Json:
-    """Who corrected, when and why."""
-    signed = {"seq": record.seq, "by": record.by, "recorded_at": record.recorded_at}
-    return signed | {"type": record.action.type, "reason": record.action.reason}
+def _why_not(outcome: Outcome, notice: Notice, words: Words) -> WhyNot:
+    said = documents.notice(notice, words, WhyNot)
+    return replace(said, seq=outcome.seq, scene=outcome.scene, action=to_builtins(outcome.action))
 
 
-def _revision(revision: Revision, words: Words) -> Json:
-    document = correction(revision.correction) | {
-        "before": revision.before,
-        "after": revision.after,
-    }
-    return document | {"message": words.say("difference.revised", **document)}
+def correction(record: Record[Any]) -> CorrectionView:
+    return CorrectionView(
+        record.seq, record.by, record.recorded_at, record.action.type, record.action.reason
+    )
+
+
+def _revisions(revisions: Sequence[Revision], words: Words) -> list[RevisionView]:
+    told: Iterator[Json] = (
+        asdict(correction(r.correction)) | {"before": r.before, "after": r.after} for r in revisions
+    )
+    return [RevisionView(**each, message=words.say("difference.revised", **each)) for each in told]
 
 
 def summary(
-    replay: Replay, question: Question, postings: list[Json], why_not: list[Json], words: Words
-) -> Json:
+    replay: Replay,
+    question: Question,
+    postings: list[ExplainedPosting],
+    why_not: list[WhyNot],
+    words: Words,
+) -> Explanation:
     if not postings and question.subject:
         account = (question.account, question.subject, question.track)
         if resting := replay.game.resting_value(replay.rules, account):
             opening = Posting.opening(question.character, account, *resting)
             postings = [worded(opening, replay.rules, words)]
-    balance = sum(posting["amount"] for posting in postings)
-    return question.document() | {"balance": balance, "postings": postings, "why_not": why_not}
+    balance = sum(posting.amount for posting in postings)
+    return Explanation(**asdict(question), balance=balance, postings=postings, why_not=why_not)
 
 
-def worded(posting: Posting, rules: RuleSet, words: Words) -> Json:
+def worded(posting: Posting, rules: RuleSet, words: Words) -> ExplainedPosting:
     """A posting whose steps have their rule's sentence, and say what a bound took off."""
-    document = documents.posting(posting, rules)
-    document["sentence"] = rules.sentence(posting.rule, words)
-    before = 0
-    for step in document["steps"]:
-        step["sentence"] = rules.sentence(step["rule"], words)
-        if step["op"] in ("cap", "floor"):
-            step["taken_off"] = abs(before - step["value"])
-        step["text"] = words.say(f"step.{step['op']}", **step)
-        before = step["value"]
-    return document
+    view, steps, before = documents.posting(posting, rules), [], 0
+    for step in view.steps:
+        taken_off = abs(before - step.value) if step.op in ("cap", "floor") else None
+        text = words.say(
+            f"step.{step.op}", operand=step.operand, value=step.value, taken_off=taken_off
+        )
+        sentence = rules.sentence(step.rule, words)
+        steps.append(
+            ExplainedStep(**asdict(step), sentence=sentence, text=text, taken_off=taken_off)
+        )
+        before = step.value
+    sentence = rules.sentence(posting.rule, words)
+    return ExplainedPosting(**asdict(replace(view, steps=steps)), sentence=sentence)

@@ -5,19 +5,24 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from msgspec.structs import replace
+
 from domain.actions import Disclose, EndCampaign
 from domain.corrections import Correction
 from domain.refusals import NotFoundError
-from domain.values import Json, as_id
+from domain.values import as_id
 from domain.wording import Words
-from projections.engine.book import Posting
+from projections.engine.answers import CharacterView
+from projections.engine.book import Notice, Posting
 from projections.engine.fold import Outcome
 from projections.engine.state import AccountKey
 from projections.views import documents, viewers
+from projections.views.answers import EventView, StateView
 from projections.views.viewers import Viewer
 from replays.journal.journal import Journal
 from replays.journal.replay import Replay
 from replays.queries import explanations
+from replays.queries.answers import Arithmetic, ExplainedPosting, Explanation, WhyNot
 from replays.queries.explanations import Question
 from replays.queries.publications import EVERYONE, rewritten
 
@@ -36,15 +41,12 @@ class Perspective:
         earlier.replay = self._journal.at_scene(number, corrected=True, known=self.replay)
         return earlier
 
-    def state(self) -> Json:
-        replay = self.replay
-        return {
-            **documents.progress(replay.state, replay.rules),
-            "head": self._head(),
-            "characters": viewers.standings(replay.state, replay.rules, self.viewer),
-        }
+    def state(self) -> StateView:
+        state, rules = self.replay.state, self.replay.rules
+        standings = viewers.standings(state, rules, self.viewer)
+        return replace(documents.progress(state, rules), head=self._head(), characters=standings)
 
-    def character(self, wanted: str) -> Json:
+    def character(self, wanted: str) -> CharacterView:
         state, wanted = self.replay.state, as_id(wanted)
         if wanted in state.npcs:
             return documents.npc(state, wanted)
@@ -52,33 +54,31 @@ class Perspective:
             raise NotFoundError.of("not_found", thing="character")
         return viewers.character(state, self.replay.rules, self.viewer, wanted)
 
-    def events(self, after: int) -> Iterator[tuple[int, Json]]:
+    def events(self, after: int) -> Iterator[tuple[int, EventView]]:
         """In the journal's order, so that a follower also gets what was inserted earlier on."""
         return self._feed(range(after + 1, self.replay.seq + 1))
 
-    def latest(self, count: int) -> list[tuple[int, Json]]:
+    def latest(self, count: int) -> list[tuple[int, EventView]]:
         return list(islice(self._feed(range(self.replay.seq, 0, -1)), count))[::-1]
 
-    def messages(self) -> list[Json]:
+    def messages(self) -> list[EventView]:
         """What the GM has disclosed to this viewer."""
         told = (o.seq for o in self.replay.outcomes() if isinstance(o.action, Disclose))
-        return [event for event in map(self.event, sorted(told)) if event and "action" in event]
+        return [event for event in map(self.event, sorted(told)) if event and event.action]
 
-    def _feed(self, seqs: range) -> Iterator[tuple[int, Json]]:
+    def _feed(self, seqs: range) -> Iterator[tuple[int, EventView]]:
         publications = self._journal.publications
         for seq in seqs:
             event = self.event(seq)
             if publications[bisect_left(publications, seq)] == seq and (
                 event or self._changes_view(seq)
             ):
-                event = event or {"postings": [], "notices": []}
-                event["head"] = self._journal.records[seq].hash
-                if self._rewrites_past(seq):
-                    event["history_changed"] = True
+                head, changed = self._journal.records[seq].hash, self._rewrites_past(seq)
+                event = replace(event or _nothing(), head=head, history_changed=changed)
             if event:
                 yield seq, event
 
-    def event(self, seq: int) -> Json | None:
+    def event(self, seq: int) -> EventView | None:
         written, outcome = self._journal.records[seq].action, self.replay.outcome(seq)
         event = viewers.event(outcome, self.viewer, self.words) if outcome else None
         if (
@@ -86,10 +86,9 @@ class Perspective:
             and written.public_note
             and seq not in self.replay.marks.voided
         ):
-            notes = dict.fromkeys([(event or {}).get("public_note"), written.public_note])
-            event = (event or {"postings": [], "notices": []}) | {
-                "public_note": "\n".join(filter(None, notes))
-            }
+            event = event or _nothing()
+            notes = dict.fromkeys([event.public_note, written.public_note])
+            event = replace(event, public_note="\n".join(filter(None, notes)))
         return event
 
     def _window(self, publication: int) -> range:
@@ -127,7 +126,7 @@ class Perspective:
             raise NotFoundError.of("not_found", thing="account")
         return explanations.ask(self.replay, character, account, subject, track)
 
-    def explain(self, question: Question) -> Json:
+    def explain(self, question: Question) -> Explanation:
         """A partner's postings start at the contract, with the balances carried forward."""
         hidden = _before_contract(self.replay, question.character, self.viewer)
         carried: dict[AccountKey, int] = {}
@@ -139,7 +138,7 @@ class Perspective:
             elif isinstance(entry, Posting):
                 postings.append(self._posting(outcome, entry))
             elif viewers.hears(entry, outcome, self.viewer):
-                why_not.append(self._cause(outcome) | documents.notice(entry, self.words))
+                why_not.append(self._why_not(outcome, entry))
         openings = [
             explanations.worded(
                 Posting.opening(question.character, account, balance, "campaign.carried"),
@@ -151,23 +150,26 @@ class Perspective:
         ]
         return explanations.summary(self.replay, question, openings + postings, why_not, self.words)
 
-    def explain_action(self, seq: int) -> Json:
-        outcome = self.replay.outcome(seq)
-        if outcome is None:
-            return {"postings": [], "why_not": []}
-        seen, notices = viewers.perceived(outcome, self.viewer)
-        heard = (notice for notice in notices if notice.account)
-        return {
-            "postings": [self._posting(outcome, posting) for posting in seen],
-            "why_not": [self._cause(outcome) | documents.notice(n, self.words) for n in heard],
-        }
+    def explain_action(self, seq: int) -> Arithmetic:
+        if (outcome := self.replay.outcome(seq)) is None:
+            return Arithmetic(postings=[], why_not=[])
+        seen, heard = viewers.perceived(outcome, self.viewer)
+        return Arithmetic(
+            postings=[self._posting(outcome, posting) for posting in seen],
+            why_not=[self._why_not(outcome, notice) for notice in heard if notice.account],
+        )
 
-    def _posting(self, outcome: Outcome, posting: Posting) -> Json:
-        return self._cause(outcome) | explanations.worded(posting, outcome.rules, self.words)
+    def _posting(self, outcome: Outcome, posting: Posting) -> ExplainedPosting:
+        worded = explanations.worded(posting, outcome.rules, self.words)
+        return replace(worded, action=viewers.action(outcome, self.viewer))
 
-    def _cause(self, outcome: Outcome) -> Json:
-        action = viewers.action(outcome, self.viewer)
-        return {"scene": outcome.scene} | ({"action": action} if action else {})
+    def _why_not(self, outcome: Outcome, notice: Notice) -> WhyNot:
+        said = documents.notice(notice, self.words, WhyNot)
+        return replace(said, scene=outcome.scene, action=viewers.action(outcome, self.viewer))
+
+
+def _nothing() -> EventView:
+    return EventView(postings=[], notices=[])
 
 
 def _before_contract(replay: Replay, character: str, viewer: Viewer) -> set[int]:

@@ -1,12 +1,13 @@
 """Checks and prices one sheet, with no campaign."""
 
+from domain.answers import Answer
 from domain.bills import Bill
 from domain.input.reading import read
 from domain.rules.rule_set import RuleSet
-from domain.values import Json
 from domain.wording import Words, keyword
 from projections.games import GAMES, game_of, resolve_rules
 from projections.views import documents
+from projections.views.answers import Fault
 from replays.journal.decoding import one_of
 
 
@@ -20,30 +21,46 @@ def usual_rules(data: object) -> RuleSet:
     return resolve_rules(next(iter(GAMES.values())).usual_rules)
 
 
-def check(data: object, rules: RuleSet, words: Words, *, lenient: bool = False) -> Json:
+class BillLine(Answer):
+    """One thing that a sheet pays for."""
+
+    budget: str
+    part_of: str | None
+    what: str
+    text: str
+    points: int
+
+
+class Budget(Answer):
+    """Points of one kind."""
+
+    spent: int
+    limit: int
+
+
+class BillView(Answer):
+    """A sheet's price, line by line, and its faults."""
+
+    ok: bool
+    faults: list[Fault]
+    costs: dict[str, int]
+    bill: list[BillLine]
+    budgets: dict[str, Budget]
+
+
+def check(data: object, rules: RuleSet, words: Words) -> BillView:
     game = game_of(rules)
-    sheet = read(data, one_of(game.sheets), lenient=lenient)
+    sheet = read(data, one_of(game.sheets))
     bill: Bill = game.bill(sheet, rules)
-    faults = [fault for fault in bill.faults if fault.holds(rules.basis, sheet.waive)]
-    return {
-        "ok": not faults,
-        "faults": [documents.refusal(fault, words) for fault in faults],
-        "costs": bill.costs,
-        "bill": [
-            {
-                "budget": charge.budget,
-                "part_of": charge.part_of,
-                "what": charge.what,
-                "text": f"{words.term(charge.vocabulary, charge.what)} {charge.amount}",
-                "points": charge.points,
-            }
-            for charge in bill.charges
-        ],
-        "budgets": {
-            budget: {
-                "spent": sum(c.points for c in bill.charges if c.budget == budget),
-                "limit": limit,
-            }
-            for budget, limit in bill.budgets.items()
-        },
+    faults = [documents.refusal(f, words) for f in bill.faults if f.holds(rules.basis, sheet.waive)]
+    lines = [
+        BillLine(
+            c.budget, c.part_of, c.what, f"{words.term(c.vocabulary, c.what)} {c.amount}", c.points
+        )
+        for c in bill.charges
+    ]
+    budgets = {
+        budget: Budget(sum(line.points for line in lines if line.budget == budget), limit)
+        for budget, limit in bill.budgets.items()
     }
+    return BillView(not faults, faults, bill.costs, lines, budgets)

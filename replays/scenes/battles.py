@@ -1,4 +1,4 @@
-"""Played battles, worked out from a lineup and turns: the table's, a file's, or an action's."""
+"""Played battles, worked out from a lineup and turns: a running one's, a file's, or an action's."""
 
 from collections.abc import Sequence
 from random import Random
@@ -57,9 +57,9 @@ class PlayedBattle:
             self.calculator.play(reread(turn, self.system.turn_type))
 
     @classmethod
-    def open(cls, present: Replay, opening: object, *, lenient: bool = False) -> "PlayedBattle":
+    def open(cls, present: Replay, opening: object) -> "PlayedBattle":
         system = battle_system_of(present.rules)
-        wanted: Any = read(opening, system.opening_type, lenient=lenient)
+        wanted: Any = read(opening, system.opening_type)
         check_waivers(wanted.waive, present.rules)
         # What would refuse the report had better refuse the battle before it is fought.
         if refusals := Fold(present.rules, present.state).check(system.first_report(wanted)):
@@ -74,8 +74,8 @@ class PlayedBattle:
         self.turns.append(stored := plain(turn))
         return dict(stored)
 
-    def close(self, closing: object, *, lenient: bool = False) -> Action:
-        wanted = read(closing, self.system.closing_type, lenient=lenient)
+    def close(self, closing: object) -> Action:
+        wanted = read(closing, self.system.closing_type)
         evidence = Evidence(self.lineup, self.opened_at, tuple(self.turns), plain(wanted))
         # The labels belong to the action, and the notes to the GM alone.
         for label in Action.__struct_fields__:
@@ -94,14 +94,14 @@ def _check_limits(made: Value) -> None:
 
 
 def from_script(present: Replay, data: object, random: Random) -> tuple[PlayedBattle, Action]:
-    script = read(data, Script, lenient=True)
+    script = read(data, Script)
     with located("/opening"):
-        played = PlayedBattle.open(present, script.opening, lenient=True)
+        played = PlayedBattle.open(present, script.opening)
     for n, turn in enumerate(script.turns):
         with located(f"/turns/{n}"):
-            played.play(read(turn, played.system.turn_type, lenient=True), random)
+            played.play(read(turn, played.system.turn_type), random)
     with located("/closing"):
-        return played, played.close(script.closing, lenient=True)
+        return played, played.close(script.closing)
 
 
 def from_evidence(journal: Journal, seq: int) -> PlayedBattle:

@@ -1,30 +1,35 @@
 """Declared actions: what a player may ask for, and trying a scene's out for the GM."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec import to_builtins
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from domain.actions import Action
+from domain.answers import Answer
 from domain.input.reading import read
-from domain.refusals import Refusal, RefusedError
+from domain.refusals import ConflictError, Refusal, RefusedError
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.answers import Encounter
 from projections.engine.fold import Fold
 from projections.engine.state import State
 from projections.views import documents
+from projections.views.answers import Fault
 from projections.views.viewers import Viewer
 from replays.journal.decoding import game_action_type, read_actions
 from replays.journal.replay import Replay
+from replays.scenes.orders import Orders, OrdersStatus
 
 
 def read_orders(
-    items: Sequence[object], known: Replay, character: str, *, lenient: bool = False
+    items: Sequence[object], known: Replay, character: str
 ) -> tuple[list[Action], list[Refusal]]:
     """A character's declared actions without the fields that are the GM's, and a list of those."""
     game, orders, dropped = known.game, [], []
-    for index, action in enumerate(read_actions(items, game, lenient=lenient)):
+    for index, action in enumerate(read_actions(items, game)):
         pointer = f"/actions/{index}"
         if type(action) not in game.declarable:
             choices = [kind.__struct_config__.tag for kind in game.declarable]
@@ -58,6 +63,32 @@ def check_orders(orders: Sequence[Action], known: Replay, viewer: Viewer) -> lis
     return doubts
 
 
+class RefusedOrder(Answer):
+    """An order that the rules would refuse."""
+
+    action: Json
+    errors: list[Fault]
+
+
+class ProseOrder(Answer):
+    """Orders that came without actions, for the GM to turn into some."""
+
+    id: str
+    character: str
+    text: str
+
+
+class SceneDraftView(OrdersStatus, kw_only=True):
+    """What a scene's orders come to. It leaves out what is recorded already."""
+
+    actions: list[Json]
+    refused: list[RefusedOrder]
+    prose_only: list[ProseOrder]
+    missing: list[str]
+    away: list[str] | None = None
+    encounters: list[Encounter] | None = None
+
+
 class SceneDraft:
     """The draft of a scene."""
 
@@ -65,7 +96,7 @@ class SceneDraft:
         self._fold, self.orders, self.words = present.resume(), orders, words
         self.rules = present.rules
         self.actions: list[Json] = []
-        self.refused: list[Json] = []
+        self.refused: list[tuple[Action, Sequence[Refusal]]] = []
 
     @property
     def state(self) -> State[Any]:
@@ -82,5 +113,44 @@ class SceneDraft:
             self.actions.append(to_builtins(action))
 
     def set_aside(self, action: Action, *refusals: Refusal) -> None:
-        errors = [documents.refusal(refusal, self.words) for refusal in refusals]
-        self.refused.append({"action": to_builtins(action), "errors": errors})
+        self.refused.append((action, refusals))
+
+
+def draft_scene(orders: Orders, present: Replay, words: Words) -> SceneDraftView:
+    if not orders.is_current:
+        raise ConflictError.of("scene_over", scene=orders.number)
+    findings = present.game.resolve(draft := SceneDraft(present, _unrecorded(orders), words))
+    # A Servant keeps its own orders if the spell that was to rewrite them is refused.
+    orders.failed_overriders = {present.game.overrider(a) for a, _ in draft.refused} - {None}
+    if orders.failed_overriders:
+        findings = present.game.resolve(draft := SceneDraft(present, _unrecorded(orders), words))
+    cited = {action.declaration for action in orders.posted()}
+    standing = (record.action for record in orders.standing().values())
+    return SceneDraftView(
+        **asdict(orders.status()),
+        actions=draft.actions,
+        refused=[
+            RefusedOrder(to_builtins(action), [documents.refusal(r, words) for r in refusals])
+            for action, refusals in draft.refused
+        ],
+        prose_only=[
+            ProseOrder(d.id, d.character, d.text)
+            for d in standing
+            if not d.actions and d.id not in cited
+        ],
+        missing=orders.missing(),
+        away=findings.away,
+        encounters=findings.encounters,
+    )
+
+
+def _unrecorded(orders: Orders) -> list[Action]:
+    """The declared actions that the journal lacks, each citing its declaration."""
+    posted = Counter((action.declaration, action.type) for action in orders.posted())
+    declared = []
+    for record in orders.standing().values():
+        for action in orders.actions(record):
+            posted[record.action.id, action.type] -= 1
+            if posted[record.action.id, action.type] < 0:
+                declared.append(replace(action, declaration=record.action.id))
+    return declared

@@ -1,26 +1,46 @@
-"""A scene's sealed orders, as the table holds them."""
+"""A scene's sealed orders: whose hold, who may rewrite whose, and who is missing."""
 
 from datetime import datetime
 
-from api.service.access import Access
-from api.service.storage.events import Declared
 from domain.actions import Action, StartScene
+from domain.answers import Answer
 from domain.input.reading import reread
-from domain.values import Json
 from projections.engine.fold import Fold
 from replays.journal.decoding import game_action_type
 from replays.journal.entries import Record, now
 from replays.journal.replay import Replay
+from replays.scenes.events import Declared
+
+
+class Sealed:
+    """All the orders of a campaign, by the seq of their scene's start and then by character."""
+
+    def __init__(self) -> None:
+        self.by_scene: dict[int, dict[str, list[Record[Declared]]]] = {}
+        self.closed: set[int] = set()
+
+    def add(self, record: Record[Declared]) -> None:
+        by_character = self.by_scene.setdefault(record.action.scene, {})
+        by_character.setdefault(record.action.character, []).append(record)
+
+
+class OrdersStatus(Answer):
+    """Whether a scene still takes orders."""
+
+    scene: int
+    open: bool
+    deadline: datetime | None
 
 
 class Orders:
     """They belong to the seq of the scene's start, whatever number that scene later has."""
 
-    def __init__(self, access: Access, known: Replay, number: int) -> None:
-        self._table, self._present = access.administration, access.journal.present
+    def __init__(self, sealed: Sealed, present: Replay, known: Replay, number: int) -> None:
+        """`number` is the scene's in the campaign as it is `known` to whoever asks."""
+        self._closed, self._present = sealed.closed, present
         self.number, self.start = number, known.scene_start(number)
         self.failed_overriders: set[str | None] = set()
-        self.revisions = access.administration.declarations.get(self.start.seq, {})
+        self.revisions = sealed.by_scene.get(self.start.seq, {})
 
     @property
     def deadline(self) -> datetime | None:
@@ -38,14 +58,14 @@ class Orders:
 
     @property
     def is_closed(self) -> bool:
-        return self.start.seq in self._table.closed_scenes or not self.is_current
+        return self.start.seq in self._closed or not self.is_current
 
     @property
     def is_open(self) -> bool:
         return not self.is_closed and (self.deadline is None or now() <= self.deadline)
 
-    def summary(self) -> Json:
-        return {"scene": self.number, "open": self.is_open, "deadline": self.deadline}
+    def status(self) -> OrdersStatus:
+        return OrdersStatus(self.number, self.is_open, self.deadline)
 
     def last(self, character: str, overridden_by: str | None = None) -> Record[Declared] | None:
         """The character's own last word, or that of whoever overrides it."""

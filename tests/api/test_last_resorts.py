@@ -24,7 +24,7 @@ from tests.support.driver import STAMP
 
 def test_a_fault_of_ours_tells_the_client_nothing():
     error, status, _ = diagnose(KeyError("Jumong"), None, Words())
-    problem = document(error, status, Words())
+    problem = document(error, status, Words()).as_json()
     assert (problem["status"], problem["code"]) == (500, "internal")
     assert "Jumong" not in str(problem)
 

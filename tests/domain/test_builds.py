@@ -15,7 +15,7 @@ NP = "/phantasms/0"
 
 
 def check(**fields):
-    return sheets.check(servant("azure", **fields), RULES, Words())
+    return sheets.check(servant("azure", **fields), RULES, Words()).as_json()
 
 
 def faults(**fields):
@@ -214,7 +214,7 @@ def test_the_gm_may_waive_a_rule():
 
 @pytest.mark.parametrize(("combat", "ok"), [(0, True), (99, True), (100, False)])
 def test_a_masters_stats_end_at_99(combat, ok):
-    assert sheets.check(master("elise", stats={"combat": combat}), RULES, Words())["ok"] is ok
+    assert sheets.check(master("elise", stats={"combat": combat}), RULES, Words()).ok is ok
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_a_rank_is_read_as_people_write_it(written, stored, price):
 def test_ranks_without_a_price_are_all_refused_with_what_to_write():
     with pytest.raises(MalformedError) as caught:
         check(stats=stats(strength="B-", agility="E～A", luck="?"))
-    found = [documents.refusal(refusal, Words()) for refusal in caught.value.refusals]
+    found = [documents.refusal(refusal, Words()).as_json() for refusal in caught.value.refusals]
     assert [(fault["code"], fault["pointer"]) for fault in found] == [
         ("bad_rank", f"/stats/{stat}") for stat in ("strength", "agility", "luck")
     ]

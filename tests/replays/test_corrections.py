@@ -291,7 +291,7 @@ def test_a_waiver_that_sets_nothing_aside_is_said_to_have_no_effect():
 
     def warnings(action):
         story.post(action)
-        return story.receipt.document(Words())["warnings"]
+        return story.receipt.view(Words()).warnings
 
     [said] = warnings(battle(waive=["secrecy.exposed"], ref="fight"))
     assert "secrecy.exposed had no effect" in said and "`adjust`" in said

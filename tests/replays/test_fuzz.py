@@ -71,13 +71,13 @@ def show(journal):
     """What is read can also be shown."""
     present, words = journal.present, Words("ko")
     events = [feeds.event(journal, present, record, words) for record in journal.records]
-    msgspec.json.encode([present.document(), documents.rule_set(present.rules, words), events])
+    msgspec.json.encode([present.document(), in_words(present.rules, [], words), events])
     spreadsheets.export("postings", present, words)
     everything = Viewer(frozenset(), revealed=True)
     reports.chronicle(journal, published(journal), everything, reports.Layout(), words)
     for record in journal.records:
         if getattr(record.action, "evidence", None):
-            battles.from_evidence(journal, record.seq).calculator.document(words)
+            battles.from_evidence(journal, record.seq).calculator.log(words)
 
 
 def campaign(name, data):
@@ -86,12 +86,12 @@ def campaign(name, data):
 
 def overlay(name, data):
     with (written := source.parse(name, data)).blamed():
-        documents.rule_set(resolve_rules(written.data, lenient=True), Words())
+        in_words(resolve_rules(written.data), [], Words())
 
 
 def sheet(name, data):
     written = source.parse(name, data).data
-    msgspec.json.encode(sheets.check(written, sheets.usual_rules(written), Words(), lenient=True))
+    msgspec.json.encode(sheets.check(written, sheets.usual_rules(written), Words()))
 
 
 def fight(name, data):

@@ -22,7 +22,7 @@ def test_a_load_leaves_the_collector_running_even_if_it_fails():
 
 def test_a_fault_in_the_fold_is_reported_as_ours(monkeypatch):
     _, lines = begin(load("fuyuki.yaml"), Stamp("gm"))
-    monkeypatch.setattr(secrecy, "_in_daylight", lambda war, region: {}[region])
+    monkeypatch.setattr(secrecy, "in_daylight", lambda war, region: {}[region])
     with pytest.raises(FoldError) as caught:
         Journal.load(lines)
     assert caught.value.refusals[0].code == "fold_failed"

@@ -65,8 +65,8 @@ def seen(replay, character):
     state, rules = replay.state, replay.rules
     events = {outcome.seq: viewers.event(outcome, viewer, Words()) for outcome in replay.outcomes()}
     for event in filter(None, events.values()):
-        for step in (step for posting in event["postings"] for step in posting["steps"]):
-            del step["basis"]  # a label, and nothing that happened
+        for step in (step for posting in event.postings for step in posting.steps):
+            step.basis = None  # a label, and nothing that happened
     cast = [viewers.character(state, rules, viewer, key) for key in state.characters]
     return documents.progress(state, rules), cast, {n: e for n, e in events.items() if e}
 

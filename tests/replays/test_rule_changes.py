@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from domain.rules.changes import RuleChange
 from replays.files.campaigns import begin
 from replays.journal.entries import Stamp
 from replays.journal.periods import changes_made
@@ -146,7 +147,7 @@ def test_the_standing_changes_say_nothing_of_the_void_ones():
     story.post(change("from_now", contracts={"upkeep": 9}))
     story.post(void(mistake))
     made = changes_made(story.journal.history(story.journal.present.seq).rule_entries)
-    assert [rules for _, rules in made] == [[{"rule": "contracts.upkeep", "before": 5, "after": 9}]]
+    assert [rules for _, rules in made] == [[RuleChange("contracts.upkeep", 5, 9)]]
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from tests.simulator.table import Administration
+from tests.simulator.table import Table
 from tests.support.hosting import kill
 from tests.support.server import Client, Server
 
@@ -19,7 +19,7 @@ def test_a_war_reopens_as_it_was_and_each_difference_is_whole(seed, request, tmp
     on_postgres = seed % 10 == 1
     database = request.getfixturevalue("cluster").new_database() if on_postgres else tmp_path / "db"
     with Server(database) as server:
-        tables = [Administration(server, seed, rules) for rules in RULE_SETS]
+        tables = [Table(server, seed, rules) for rules in RULE_SETS]
         for _ in range(ROUNDS):
             for table in tables:
                 for _ in range(STEPS):

@@ -84,13 +84,13 @@ class Fight:
             self.turn(**plays)
         (refusal,) = caught.value.refusals
         assert refusal.rule
-        assert documents.refusal(refusal, Words())["message"]
+        assert documents.refusal(refusal, Words()).message
         assert self.document == before
         return refusal.code
 
     @property
     def document(self):
-        return self.played.calculator.document(Words())
+        return self.played.calculator.log(Words()).as_json()
 
     def __getitem__(self, fighter):
         return self.document["fighters"][fighter]

@@ -18,6 +18,7 @@ from itertools import pairwise
 
 import pytest
 
+from domain.input.patches import plain
 from domain.refusals import RefusedError
 from domain.wording import Words
 from projections.views import documents
@@ -155,7 +156,7 @@ class War:
         draft = Draft(self.journal, STAMP)
         receipt = draft.add(self._read(action, fields))
         draft.commit()
-        return Result(receipt.document(Words()))
+        return Result(receipt.view(Words()).as_json())
 
     def refusals(self, action, /, **fields):
         """Every fault of an action, which must be refused and change nothing."""
@@ -165,7 +166,7 @@ class War:
         assert not draft.records, "a refused action was recorded"
         assert draft.fold.state == self.journal.present.state == before, "a refusal left a trace"
         for refusal in caught.value.refusals:
-            assert documents.refusal(refusal, Words())["message"], "a refusal has no words"
+            assert documents.refusal(refusal, Words()).message, "a refusal has no words"
         return caught.value.refusals
 
     def refused(self, action, /, **fields):
@@ -208,7 +209,7 @@ class War:
     def sheet(self, character):
         """As upgrades and items have left it."""
         now = self.journal.present
-        return now.game.sheet(now.state, now.rules, character)
+        return plain(now.game.sheet(now.state, now.rules, character))
 
     def knowledge(self, character, subject):
         """What is known of the subject, as pairs such as `("phantasm_title", "sword")`."""

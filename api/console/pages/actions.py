@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 from litestar.response.base import ASGIResponse
+from msgspec import Struct
 
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
@@ -11,10 +12,15 @@ from api.service import posting
 from api.service.access import Access
 from domain.corrections import Amend, Insert, Void
 from domain.input.patches import patch_between, plain
+from domain.input.reading import Loose
 from domain.refusals import MalformedError, NotFoundError
 from domain.values import Json
+from replays.corrections.answers import DifferenceView
+from replays.journal.decoding import read_action
+from replays.journal.receipts import ReceiptView
 from replays.journal.replay import Replay
 from replays.queries import sheets
+from replays.queries.sheets import BillView
 
 _DETAILS = (
     "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
@@ -33,7 +39,7 @@ def _kind(known: Replay, tag: str) -> Any:
 
 @page(CAMPAIGN + "/actions")
 async def menu(page: Page) -> ASGIResponse:
-    _, known = await page.enter(gm=True)
+    _, known = await page.enter_as_gm()
     return page.render(
         "actions.html", types=[kind.__struct_config__.tag for kind in known.game.procedures]
     )
@@ -46,7 +52,7 @@ async def act(page: Page) -> ASGIResponse:
     kind, after = _kind(known, page.path["type"]), page.params.get("after", "")
     is_sheet = kind in known.game.sheets
     if after or not is_sheet:
-        access.require_gm()
+        access.as_gm()
     if after:
         insert: Any = Insert
         form = page.form(
@@ -71,16 +77,20 @@ async def act(page: Page) -> ASGIResponse:
     return await record(page, access, form, is_sheet=is_sheet, bill=bill)
 
 
-def _bill(page: Page, form: Form, known: Replay) -> Json:
+class _Unfinished(Struct):
+    unfinished: list[str]
+
+
+def _bill(page: Page, form: Form, known: Replay) -> BillView | _Unfinished:
     """Who it is does not change the price, so the bill runs before that is filled in."""
     example = next(each for each in known.game.examples if each["type"] == page.path["type"])
     required = (field.encode_name for field in msgspec.structs.fields(form.kind) if field.required)
     sheet = {key: example[key] for key in required if isinstance(example[key], str)} | form.data
     sheet["type"] = example["type"]
     try:
-        return sheets.check(sheet, known.rules, page.words, lenient=True)
+        return sheets.check(Loose(sheet), known.rules, page.words)
     except MalformedError as error:
-        return {"unfinished": [page.words.refusal(refusal) for refusal in error.refusals[:3]]}
+        return _Unfinished([page.words.refusal(refusal) for refusal in error.refusals[:3]])
 
 
 async def record(
@@ -93,28 +103,28 @@ async def record(
     **context: Any,
 ) -> ASGIResponse:
     """Previews a form's action, or records it. A correction is confirmed only after its preview."""
-    preview = None
+    preview: DifferenceView | ReceiptView | None = None
     if form.submitted and access.caller.is_gm:
-        with form.catching():
+        with form.catching("/corrections/0"):
+            gm, wanted = (
+                access.as_gm(),
+                read_action(Loose(action or form.data), access.journal.game),
+            )
             if form.button == "record":
-                receipt = await posting.post(access, action or form.data, lenient=True)
+                receipt = await posting.post(gm, wanted)
                 back = page.params.get("back") == "duel"
-                return page.redirect(
-                    page.url("duel") if back else page.url("journal", receipt["seq"])
-                )
+                return page.redirect(page.url("duel") if back else page.url("journal", receipt.seq))
             if correction:
-                trial = {"corrections": [action or form.data]}
-                with form.catching("/corrections/0"):
-                    preview = await posting.what_if(access, trial, lenient=True)
+                preview = await posting.what_if(gm, [wanted])
             else:
-                preview = await posting.post(access, form.data, dry_run=True, lenient=True)
+                preview = await posting.post(gm, wanted, dry_run=True)
     return page.render("action.html", form=form, preview=preview, correction=correction, **context)
 
 
 @page(CAMPAIGN + "/journal/{seq}/amend")
 async def amend(page: Page) -> ASGIResponse:
     """Sends only what was changed in the form, so that it undoes nobody else's amendment."""
-    access, known = await page.enter(gm=True)
+    access, known = await page.enter_as_gm()
     seq, shown_at = page.number("seq"), first_shown_at(page, known)
     if seq > shown_at or (standing := access.journal.history(shown_at).version(seq)) is None:
         raise NotFoundError.of("amends_correction", seq=seq)
@@ -138,7 +148,7 @@ def first_shown_at(page: Page, known: Replay) -> int:
 
 @page(CAMPAIGN + "/journal/{seq}/void")
 async def void(page: Page) -> ASGIResponse:
-    access, _ = await page.enter(gm=True)
+    access, _ = await page.enter_as_gm()
     form = page.form(
         "action", Void, {"target": page.number("seq")}, hidden=["target"], omit=["waive"]
     )

@@ -10,8 +10,8 @@ from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.service import battles
 from api.service.access import Access
-from domain.input.reading import shape_of
-from domain.values import Json
+from api.service.battles import PlayedBattleView
+from domain.input.reading import Loose, shape_of
 from replays.journal.replay import Replay
 from replays.scenes.battles import battle_system_of
 
@@ -32,11 +32,9 @@ async def listing(page: Page) -> ASGIResponse:
     )
     if form and form.submitted:
         with form.catching():
-            opened = await battles.open_battle(access, form.data, lenient=True)
-            return page.redirect(page.url("battles", opened["id"]))
-    return page.render(
-        "battles.html", form=form, battles=await access.work(lambda: battles.listing(access))
-    )
+            opened = await battles.open_battle(access.as_gm(), form.data)
+            return page.redirect(page.url("battles", opened.id))
+    return page.render("battles.html", form=form, battles=await battles.listing(access))
 
 
 @page(CAMPAIGN + "/battles/{battle}")
@@ -44,18 +42,18 @@ async def battle(page: Page) -> ASGIResponse:
     access, known = await page.enter()
     log = await battles.show(access, key := page.path["battle"])
     system, here, forms = battle_system_of(known.rules), page.url("battles", key), {}
-    if log["status"] == "running" and access.caller.is_gm:
+    if log.status == "running" and access.caller.is_gm:
         if page.field("_form") == "take back":
-            await battles.take_back(access, key, page.shown_number())
+            await battles.take_back(access.as_gm(), key, page.shown_number())
             return page.redirect(here)
         if page.field("_form") == "abandon":
-            await battles.abandon(access, key)
+            await battles.abandon(access.as_gm(), key)
             return page.redirect(here)
-        fighters = log["fighters"].items()
+        fighters = log.fighters.items()
         waiting = [
             {"actor": k}
             for k, f in fighters
-            if f["row"] == "front" and not f["down"] and k not in log["hands"]
+            if f.row == "front" and not f.down and k not in log.hands
         ]
         named = [(k, page.words.who(k)) for k, _ in fighters]
         page.choices.fixed = dict.fromkeys(("actor", "target", "winner", "more_targets"), named)
@@ -66,33 +64,35 @@ async def battle(page: Page) -> ASGIResponse:
         for name, step in (("turn", battles.play_turn), ("end", battles.end)):
             if forms[name].submitted:
                 with forms[name].catching():
-                    await step(access, key, forms[name].data, lenient=True)
+                    await step(access.as_gm(), key, forms[name].data)
                     return page.redirect(here)
-    elif log["status"] == "running" and log["sealed"]:
-        for character in (c for c in access.characters if c in log["fighters"]):
+    elif log.status == "running" and log.sealed:
+        for character in (c for c in access.characters if c in log.fighters):
             form = forms[character] = await _hand_form(page, access, known, log, character)
             if form.submitted:
                 with form.catching():
-                    hand = battles.Hand(tuple(form.data.get("plays", ())), page.shown_number())
-                    await battles.hand_in(access, key, character, hand, lenient=True)
+                    hand = battles.Hand(
+                        tuple(map(Loose, form.data.get("plays", ()))), page.shown_number()
+                    )
+                    await battles.hand_in(access, key, character, hand)
                     return page.redirect(here)
     return page.render("battle.html", log=log, forms=forms)
 
 
-async def _hand_form(page: Page, access: Access, known: Replay, log: Json, character: str) -> Form:
+async def _hand_form(
+    page: Page, access: Access, known: Replay, log: PlayedBattleView, character: str
+) -> Form:
     """It offers only what is open to the character now."""
-    options, words = await battles.options(access, log["id"], character), page.words
-    choices, side = Choices(words, known, [character]), log["fighters"][character]["side"]
-    foes = [
-        (k, words.who(k)) for k, f in log["fighters"].items() if f["side"] != side and not f["down"]
-    ]
+    options, words = await battles.options(access, log.id, character), page.words
+    choices, side = Choices(words, known, [character]), log.fighters[character].side
+    foes = [(k, words.who(k)) for k, f in log.fighters.items() if f.side != side and not f.down]
     choices.fixed = {
         "card": [
-            (c["card"], words.term("card", c["card"]) + (f" ×{c['left']}" if c["left"] else ""))
-            for c in options["cards"]
+            (c.card, words.term("card", c.card) + (f" ×{c.left}" if c.left else ""))
+            for c in options.cards
         ],
-        "phantasm": [(p["phantasm"], p["title"]) for p in options["phantasms"]],
-        "spells": choices.terms("spell", options["spells"]),
+        "phantasm": [(p.phantasm, p.title) for p in options.phantasms],
+        "spells": choices.terms("spell", options.spells),
         **dict.fromkeys(("target", "more_targets"), foes),
     }
     plays: Any = shapes.VarTupleType(
@@ -102,7 +102,7 @@ async def _hand_form(page: Page, access: Access, known: Replay, log: Json, chara
     return page.form(
         f"hand {character}",
         record(plays=plays),
-        {"plays": log["hands"].get(character, [])},
+        {"plays": log.hands.get(character, [])},
         choices,
         omit=omit,
         seldom=_DETAILS,
@@ -111,7 +111,7 @@ async def _hand_form(page: Page, access: Access, known: Replay, log: Json, chara
 
 @page(CAMPAIGN + "/journal/{seq}/battle")
 async def recorded(page: Page) -> ASGIResponse:
-    access, _ = await page.enter(gm=True)
+    access, _ = await page.enter_as_gm()
     return page.render(
         "battle.html", log=await battles.show_recorded(access, page.number("seq")), forms={}
     )

@@ -11,8 +11,9 @@ from api.service.queries import Moment
 from api.texts import narration
 from domain.input.spelling import bare
 from domain.refusals import NotFoundError
-from domain.values import Id, Json, Name, Seq, Value, Word
+from domain.values import Id, Name, Seq, Value, Word
 from projections.engine.cast import mentions
+from projections.views.answers import EventView
 from replays.queries import explanations, feeds
 
 PAGE_LENGTH = 50
@@ -28,7 +29,7 @@ class Filter(Value, frozen=True):
 
 @page(CAMPAIGN + "/journal")
 async def journal(page: Page) -> ASGIResponse:
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     only = page.query(Filter)
 
     def matches(seq: int) -> bool:
@@ -42,7 +43,7 @@ async def journal(page: Page) -> ASGIResponse:
             and (only.text is None or bare(only.text) in bare(repr(action)))
         )
 
-    def find() -> list[Json]:
+    def find() -> list[EventView]:
         seqs = islice(
             filter(matches, range(min(present.seq, (only.before or present.seq + 1) - 1), 0, -1)),
             PAGE_LENGTH,
@@ -65,12 +66,12 @@ async def journal(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/journal/{seq}")
 async def entry(page: Page) -> ASGIResponse:
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     if not 0 < (seq := page.number("seq")) <= present.seq:
         raise NotFoundError.of("no_such_seq", seq=seq, last=present.seq)
     event = feeds.event(access.journal, present, access.journal.records[seq], page.words)
     return page.render(
-        "entry.html", event=event, explanation=explanations.explain_action(present, seq, page.words)
+        "entry.html", event=event, explanation=explanations.of_action(present, seq, page.words)
     )
 
 

@@ -8,6 +8,7 @@ from api.service import disputes
 from api.texts import dispute_page
 from domain.actions import Adjust
 from domain.corrections import Correction
+from replays.queries.explanations import Question
 
 _ABOUT = ("character", "account", "subject", "track", "target")
 
@@ -21,12 +22,12 @@ async def listing(page: Page) -> ASGIResponse:
     if form and form.submitted:
         with form.catching():
             return page.redirect(
-                page.url("disputes", (await disputes.open_dispute(access, form.read()))["id"])
+                page.url("disputes", (await disputes.open_dispute(access, form.read())).id)
             )
     return page.render(
         "disputes.html",
         form=form,
-        about=about,
+        about=Question(*(about.get(field, "") for field in _ABOUT[:4])),
         disputes=disputes.listing(access)[::-1],
         title_of=dispute_page.title,
     )
@@ -36,7 +37,7 @@ async def listing(page: Page) -> ASGIResponse:
 async def dispute(page: Page) -> ASGIResponse:
     access, _ = await page.enter()
     case, form = await disputes.case(access, page.path["dispute"]), None
-    if access.caller.is_gm and case["status"] == "open":
+    if access.caller.is_gm and case.status == "open":
         recent = [
             r for r in access.journal.records[-500:] if isinstance(r.action, Correction | Adjust)
         ]
@@ -47,14 +48,14 @@ async def dispute(page: Page) -> ASGIResponse:
         form = page.form("ruling", disputes.Ruling)
         if form.submitted:
             with form.catching():
-                await disputes.close_dispute(access, case["id"], form.read())
-                return page.redirect(page.url("disputes", case["id"]))
+                await disputes.close_dispute(access.as_gm(), case.id, form.read())
+                return page.redirect(page.url("disputes", case.id))
     audience = page.query(Audience).audience or "public"
     audiences = page.choices.terms("audience", ["public"])
     if access.caller.is_gm:
         audiences += [(key, player.name) for key, player in access.administration.players.items()]
         audiences += page.choices.terms("audience", ["gm"])
-    text = dispute_page.markdown(await disputes.case(access, case["id"], audience), page.words)
+    text = dispute_page.markdown(await disputes.case(access, case.id, audience), page.words)
     return page.render(
         "dispute.html",
         case=case,

@@ -4,7 +4,7 @@ from litestar.response.base import ASGIResponse
 
 from api.console.choices import Choices
 from api.console.page import CAMPAIGN, Page, page
-from api.http.routing import text_reply
+from api.http.replies import text_reply
 from api.service import archiving, players, tokens
 from api.service.webhooks import registry
 from api.texts import spreadsheets
@@ -21,11 +21,11 @@ _REMOVALS = {
 
 @page(CAMPAIGN + "/manage")
 async def manage(page: Page) -> ASGIResponse:
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     if remove := _REMOVALS.get(page.field("_form")):
         await remove(access, page.field("id"))
         return page.redirect(page.url("manage"))
-    seated = [(player["id"], player["name"]) for player in players.listing(access)]
+    seated = [(player.id, player.name) for player in players.listing(access)]
     choices = Choices(page.words, present)
     audiences = choices.terms("audience", ("public", "gm"))
     choices.fixed = {"players": seated, "audience": [*audiences, *seated]}
@@ -35,7 +35,7 @@ async def manage(page: Page) -> ASGIResponse:
         "webhook": page.form("webhook", registry.NewWebhook, {"audience": "public"}, choices),
     }
     # What is made is shown in this answer, and never again.
-    made: Json | None = (
+    made: object = (
         await players.rotate(access, page.field("id")) if page.field("_form") == "rotate" else None
     )
     for name, make in (("player", players.add), ("token", tokens.issue), ("webhook", registry.add)):
@@ -43,7 +43,7 @@ async def manage(page: Page) -> ASGIResponse:
             with form.catching():
                 made, form.data = await make(access, form.read()), {}
     changes = {
-        p["id"]: page.form(f"change {p['id']}", players.PlayerChange, p)
+        p.id: page.form(f"change {p.id}", players.PlayerChange, p.as_json())
         for p in players.listing(access)
     }
     for key, form in changes.items():
@@ -58,7 +58,7 @@ async def manage(page: Page) -> ASGIResponse:
         "webhooks": registry.listing(access),
         "audiences": dict(choices.fixed["audience"]),
     }
-    origin = f"{page.request.url.scheme}://{page.request.headers.get('host', '')}"
+    origin = f"{page.raw.url.scheme}://{page.raw.headers.get('host', '')}"
     return page.render(
         "manage.html", forms=forms, changes=changes, made=made, origin=origin, **lists
     )
@@ -66,7 +66,7 @@ async def manage(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/export/{file}")
 async def export(page: Page) -> ASGIResponse:
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     if (name := page.path["file"]) == "archive":
         return text_reply(
             await archiving.export(access), archives.MEDIA_TYPE, f"{access.campaign.id}.jsonl"

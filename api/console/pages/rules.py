@@ -59,7 +59,7 @@ def _changed(form: Form, shape: shapes.Type) -> Any:
 @page(CAMPAIGN + "/rules/{rule}")
 async def change(page: Page) -> ASGIResponse:
     """One rule's value, or under `edition` the whole rule set."""
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     rule, rules = page.path["rule"], present.rules
     if rule == "edition":
         names = [name for name in shipped_names() if resolve_rules(name).game == rules.game]

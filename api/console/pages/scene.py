@@ -8,38 +8,39 @@ from api.console.page import CAMPAIGN, Page, page
 from api.console.pages.table import declare, order_form
 from api.service import orders, posting, reports
 from api.texts.reports import Layout
-from domain.input.reading import shape_of
+from domain.actions import Publish
+from domain.input.reading import read, shape_of
 from domain.refusals import NotFoundError
-from domain.values import Json
 from replays.journal.decoding import game_action_type
 
 
 @page(CAMPAIGN + "/scene")
 async def scene(page: Page) -> ASGIResponse:
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     if page.field("_form") == "publish":
-        await posting.post(
-            access, {"type": "publish", "public_note": page.field("public_note") or None}
-        )
+        note = {"public_note": page.field("public_note") or None}
+        await posting.post(access, read(note, Publish))
         return page.redirect(page.url("scene") + "#texts")
     if not (number := present.state.scene):
         return page.render("scene.html")
     if page.field("_form") == "close":
         await orders.close(access, page.shown_number())
         return page.redirect(page.url("scene") + "#draft")
-    draft = orders.draft(access, number) if not present.state.ended else {"actions": []}
+    draft = None if present.state.ended else orders.draft(access, number)
     actions = shapes.VarTupleType(shape_of(game_action_type(present.game)))
     form, preview = (
         page.form(
-            "draft", record(actions=actions), {"actions": draft["actions"]}, seldom=["skill_uses"]
+            "draft",
+            record(actions=actions),
+            {"actions": draft.actions if draft else []},
+            seldom=["skill_uses"],
         ),
         None,
     )
     if form.submitted:
         with form.catching():
-            preview = await posting.post_batch(
-                access, form.data, dry_run=form.button != "record", lenient=True
-            )
+            batch = await posting.read_batch(access, form.data)
+            preview = await posting.post_all(access, batch, dry_run=form.button != "record")
             if form.button == "record":
                 return page.redirect(page.url("scene") + "#publish")
     layout = page.query(Layout)
@@ -56,12 +57,11 @@ async def scene(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/scene/orders/{character}")
 async def enter_orders(page: Page) -> ASGIResponse:
-    access, present = await page.enter(gm=True)
+    access, present = await page.enter_as_gm()
     if (character := page.path["character"]) not in present.state.characters:
         raise NotFoundError.of("not_found", thing="character")
     listed = await orders.listing(access, present.state.scene)
-    declared: Json = next((d for d in listed["declarations"] if d["character"] == character), {})
-    form = order_form(page, present, character, declared)
+    form = order_form(page, present, character, listed)
     if await declare(access, form, page.shown_number(), character):
         return page.redirect(page.url("scene"))
     return page.render("orders.html", form=form, character=character, orders=listed)

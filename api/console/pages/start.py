@@ -40,7 +40,7 @@ async def join(page: Page) -> ASGIResponse:
 
 @page("/leave")
 async def leave(page: Page) -> ASGIResponse:
-    for name in page.request.cookies if page.posted is not None else ():
+    for name in page.raw.cookies if page.posted is not None else ():
         if name.startswith("grail_") and name.isidentifier():
             page.set_cookie(name, "")
     return page.redirect("/join")
@@ -49,11 +49,9 @@ async def leave(page: Page) -> ASGIResponse:
 @page("/")
 async def home(page: Page) -> ASGIResponse:
     try:
-        caller = await page.caller()
+        caller = await page.operator()
     except UnauthorizedError:
-        cookies = (
-            value for name, value in page.request.cookies.items() if name.startswith("grail_")
-        )
+        cookies = (value for name, value in page.raw.cookies.items() if name.startswith("grail_"))
         callers = [await sessions.check(page.ledger, cookie) for cookie in cookies]
         await page.ledger.refresh()
         listed = page.ledger.directory.campaigns
@@ -77,9 +75,9 @@ async def home(page: Page) -> ASGIResponse:
     if form.submitted:
         with form.catching():
             founded = await founding.create(
-                page.ledger, caller, form.data, await page.idempotency(), lenient=True
+                page.ledger, caller, form.data, await page.idempotency()
             )
-            return page.redirect(f"/c/{founded['id']}")
+            return page.redirect(f"/c/{founded.id}")
     return page.render(
         "home.html", form=form, campaigns=await founding.listing(page.ledger, caller)
     )
@@ -87,14 +85,14 @@ async def home(page: Page) -> ASGIResponse:
 
 @page("/backup")
 async def backup(page: Page) -> ASGIResponse:
-    download: ASGIResponse = await get_backup(page)
+    download: ASGIResponse = await get_backup(await page.operator(), page)
     return download
 
 
 @page("/import", max_body=128 * MIB)
 async def import_file(page: Page) -> ASGIResponse:
     """Answers the script in plain text: the new campaign's address, or what is wrong."""
-    caller = await page.caller()
+    caller = await page.operator()
     if page.posted is None:
         return page.redirect("/")
     try:
@@ -108,4 +106,4 @@ async def import_file(page: Page) -> ASGIResponse:
             for place, r in zip(places, error.refusals, strict=True)
         )
         return page.respond("\n".join(lines).encode(), 422, {})
-    return page.respond(f"/c/{founded['id']}".encode(), 201, {})
+    return page.respond(f"/c/{founded.id}".encode(), 201, {})

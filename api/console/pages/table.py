@@ -1,7 +1,6 @@
 """A campaign's first page: the GM's table, or a player's own."""
 
-from collections.abc import AsyncIterator
-from typing import Any
+from collections.abc import AsyncIterator, Sequence
 
 from litestar.response.base import ASGIResponse
 from msgspec import inspect as shapes
@@ -10,9 +9,10 @@ from api.console import drawings
 from api.console.choices import Choices
 from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
-from api.http.routes.feeds import event_stream
+from api.http.replies import event_stream
 from api.service import battles, feeds, orders, queries
 from api.service.access import Access
+from api.service.orders import Declarations
 from api.service.queries import Moment
 from domain.input.reading import read, shape_of
 from domain.values import Json, Text
@@ -37,12 +37,12 @@ async def _gm_table(page: Page, access: Access) -> ASGIResponse:
 
     def draw() -> Json:
         replay = access.journal.travel(when.at, when.scene, corrected=when.corrected)
-        game, state = replay.game, replay.document(page.words)
-        regions = game.setting(replay.state, secrets=True).get("regions", ())
+        game, state = replay.game, replay.view(page.words)
+        regions = game.regions(replay.state, secrets=True)
         return {
             "state": state,
             "warnings": game.warnings(replay.state, replay.rules, page.words),
-            "map": drawings.region_map(regions, state["characters"]) if regions else None,
+            "map": drawings.region_map(regions, state.characters) if regions else None,
             "charts": [
                 drawings.chart(replay, account)
                 for account, terms in game.balances.items()
@@ -60,12 +60,7 @@ async def _own_page(page: Page, access: Access, known: Replay) -> ASGIResponse:
     if number := known.state.scene:
         listed = await orders.listing(access, number)
         for character in orders.writable(access, known):
-            declared: Json = next(
-                (d for d in listed["declarations"] if d["character"] == character), {}
-            )
-            form = forms[character] = order_form(
-                page, known, character, declared, access.characters
-            )
+            form = forms[character] = order_form(page, known, character, listed, access.characters)
             if await declare(access, form, page.shown_number(), character):
                 return page.redirect(page.url())
     return page.render(
@@ -74,24 +69,23 @@ async def _own_page(page: Page, access: Access, known: Replay) -> ASGIResponse:
         own=access.characters,
         orders=listed,
         forms=forms,
-        sheets={key: await queries.character(access, key) for key in state["characters"]},
+        sheets={key: await queries.character(access, key) for key in state.characters},
         messages=(await access.work((await access.perspective()).messages))[::-1],
         events=(await feeds.latest(access, RECENT_EVENTS))[::-1],
-        battles=[
-            b
-            for b in await access.work(lambda: battles.listing(access))
-            if b["status"] == "running"
-        ],
+        battles=[b for b in await battles.listing(access) if b.status == "running"],
     )
 
 
-def order_form(page: Page, known: Replay, character: str, declared: Json, own: Any = None) -> Form:
+def order_form(
+    page: Page, known: Replay, character: str, listed: Declarations, own: Sequence[str] = ()
+) -> Form:
     game, choices = known.game, Choices(page.words, known, own or [character])
     choices.defaults = {"actor": character}
     kinds = shapes.VarTupleType(shape_of(one_of(game.declarable)))
     gms = {field for fields in game.declarable.values() for field in fields} - {"item"}
     omit = ("ref", "note", "public_note", "waive", "declaration", *gms)
-    initial = {"text": declared.get("text"), "actions": declared.get("actions", ())}
+    declared = next((each for each in listed.declarations if each.character == character), None)
+    initial = {"text": declared.text, "actions": declared.actions} if declared else {}
     return page.form(
         f"orders {character}",
         record(text=Text, actions=kinds),
@@ -110,8 +104,8 @@ async def declare(access: Access, form: Form, number: int, character: str) -> bo
             if form.button == "withdraw":
                 await orders.withdraw(access, number, character)
             else:
-                wanted = read(form.data, orders.Declaration, lenient=True)
-                await orders.declare(access, number, character, wanted, lenient=True)
+                wanted = read(form.data, orders.Declaration)
+                await orders.declare(access, number, character, wanted)
             return True
     return False
 

@@ -1,4 +1,4 @@
-"""The routes, by topic. Each turns a call into one call of the service."""
+"""The routes, by topic. Each turns a request into one call of the service."""
 
 from api.http.routes import (
     battles,

@@ -1,14 +1,20 @@
 """Sheets and played battles."""
 
-from api.http import shapes
-from api.http.openapi import CLOSING, OPENING, SHEET, TURN
+from functools import partial
+
+from api.http.bodies import AnyClosing, AnyOpening, AnySheet, AnyTurn
 from api.http.request import ApiRequest
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import battles
+from api.service.access import Access, GmAccess
+from api.service.battles import Battles, Hand, PlayedBattleView, SealedHand
 from domain.refusals import located
-from domain.values import Json, Name, Value
+from domain.values import Name, Value
+from projections.engine.battle_log import BattleLog, Options
 from projections.games import resolve_rules
+from replays.journal.receipts import ReceiptView
 from replays.queries import sheets
+from replays.queries.sheets import BillView
 
 route = Routes("Sheets and battles")
 BATTLE = CAMPAIGN + "/battles/{battle}"
@@ -18,83 +24,80 @@ class RulesName(Value, frozen=True):
     rules: Name | None = None
 
 
-@route("POST", "/v1/sheets/check", {200: shapes.Bill}, body=SHEET, query=RulesName, public=True)
-async def check_sheet(call: ApiRequest) -> Json:
+@route("POST", "/v1/sheets/check", public=True)
+async def check_sheet(request: ApiRequest, query: RulesName, body: AnySheet) -> BillView:
     """Price and check a sheet before joining, under a shipped rule set."""
-    name = call.query(RulesName).rules
 
-    def check(sheet: object) -> Json:
+    def check() -> BillView:
         with located("/rules"):
-            rules = resolve_rules(name) if name else sheets.usual_rules(sheet)
-        return sheets.check(sheet, rules, call.words)
+            rules = resolve_rules(query.rules) if query.rules else sheets.usual_rules(body)
+        return sheets.check(body, rules, request.words)
 
-    return await call.digest(check)
+    return await request.digest(check)
 
 
-@route("POST", CAMPAIGN + "/sheets/check", {200: shapes.Bill}, body=SHEET)
-async def check_sheet_for_campaign(call: ApiRequest) -> Json:
+@route("POST", CAMPAIGN + "/sheets/check")
+async def check_sheet_for_campaign(access: Access, request: ApiRequest, body: AnySheet) -> BillView:
     """Price and check a sheet under this campaign's rules."""
-    known = await (await call.access()).known()
-    return await call.digest(lambda sheet: sheets.check(sheet, known.rules, call.words))
+    known = await access.known()
+    return await request.digest(partial(sheets.check, body, known.rules, access.words))
 
 
-@route("GET", CAMPAIGN + "/battles", {200: shapes.Battles})
-async def list_battles(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/battles")
+async def list_battles(access: Access) -> Battles:
     """The played battles that the caller's team is in."""
-    access = await call.access()
-    return {"battles": await access.work(lambda: battles.listing(access))}
+    return Battles(await battles.listing(access))
 
 
-@route("POST", CAMPAIGN + "/battles", {201: shapes.BattleLog}, body=OPENING, headers=KEY)
-async def open_battle(call: ApiRequest) -> Json:
+@route("POST", CAMPAIGN + "/battles", 201, headers=KEY)
+async def open_battle(access: GmAccess, body: AnyOpening) -> PlayedBattleView:
     """Open a battle, with the fighters as they are now."""
-    return await battles.open_battle(await call.gm_access(), await call.json())
+    return await battles.open_battle(access, body)
 
 
-@route("GET", BATTLE, {200: shapes.BattleLog})
-async def get_battle(call: ApiRequest) -> Json:
+@route("GET", BATTLE)
+async def get_battle(access: Access, battle: str) -> PlayedBattleView:
     """A battle turn by turn, with each hit's arithmetic as far as the caller may know it."""
-    return await battles.show(await call.access(), call.path["battle"])
+    return await battles.show(access, battle)
 
 
-@route("DELETE", BATTLE, {204: None})
-async def abandon_battle(call: ApiRequest) -> None:
+@route("DELETE", BATTLE, 204)
+async def abandon_battle(access: GmAccess, battle: str) -> None:
     """Call a battle off, recording nothing."""
-    await battles.abandon(await call.access(), call.path["battle"])
+    await battles.abandon(access, battle)
 
 
-@route("GET", BATTLE + "/options/{character}", {200: shapes.Options})
-async def get_options(call: ApiRequest) -> Json:
+@route("GET", BATTLE + "/options/{character}")
+async def get_options(access: Access, battle: str, character: str) -> Options:
     """The cards, Phantasms and command spells that are open to a character now."""
-    return await battles.options(await call.access(), call.path["battle"], call.path["character"])
+    return await battles.options(access, battle, character)
 
 
-@route("PUT", BATTLE + "/cards/{character}", {200: shapes.SealedHand}, body=battles.Hand)
-async def hand_in_cards(call: ApiRequest) -> Json:
+@route("PUT", BATTLE + "/cards/{character}")
+async def hand_in_cards(access: Access, battle: str, character: str, body: Hand) -> SealedHand:
     """Hand in a character's plays for the next turn or for many, unseen by anyone but the GM."""
-    access, hand = await call.access(), await call.read(battles.Hand)
-    return await battles.hand_in(access, call.path["battle"], call.path["character"], hand)
+    return await battles.hand_in(access, battle, character, body)
 
 
-@route("POST", BATTLE + "/turns", {201: shapes.BattleLog}, body=TURN, headers=KEY)
-async def play_turn(call: ApiRequest) -> Json:
+@route("POST", BATTLE + "/turns", 201, headers=KEY)
+async def play_turn(access: GmAccess, battle: str, body: AnyTurn) -> PlayedBattleView:
     """Play a turn, from the sealed cards and any plays and rulings in the body."""
-    return await battles.play_turn(await call.gm_access(), call.path["battle"], await call.json())
+    return await battles.play_turn(access, battle, body)
 
 
-@route("DELETE", BATTLE + "/turns/{n}", {204: None})
-async def take_turn_back(call: ApiRequest) -> None:
+@route("DELETE", BATTLE + "/turns/{n}", 204)
+async def take_turn_back(access: GmAccess, battle: str, n: int) -> None:
     """Take the last turn back."""
-    await battles.take_back(await call.gm_access(), call.path["battle"], call.number("n"))
+    await battles.take_back(access, battle, n)
 
 
-@route("POST", BATTLE + "/end", {201: shapes.Receipt}, body=CLOSING, headers=KEY)
-async def end_battle(call: ApiRequest) -> Json:
+@route("POST", BATTLE + "/end", 201, headers=KEY)
+async def end_battle(access: GmAccess, battle: str, body: AnyClosing) -> ReceiptView:
     """End a battle, which posts its `battle` action with the cards as evidence."""
-    return await battles.end(await call.gm_access(), call.path["battle"], await call.json())
+    return await battles.end(access, battle, body)
 
 
-@route("GET", CAMPAIGN + "/events/{seq}/battle", {200: shapes.BattleLog})
-async def get_recorded_battle(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/events/{seq}/battle")
+async def get_recorded_battle(access: GmAccess, seq: int) -> BattleLog:
     """Work a recorded battle out again from its evidence."""
-    return await battles.show_recorded(await call.gm_access(), call.number("seq"))
+    return await battles.show_recorded(access, seq)

@@ -1,40 +1,33 @@
 """Creating and listing campaigns."""
 
-from api.http import shapes
+from api.http.bodies import AnyCampaign
 from api.http.request import MIB, ApiRequest
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import founding, queries
-from domain.values import Json
-from replays.files.campaigns import CampaignFile
+from api.service.access import Access
+from api.service.callers import Operator
+from api.service.founding import Campaigns, Founded
+from api.service.queries import About
 
 route = Routes("Campaigns")
 
 
-@route(
-    "POST",
-    "/v1/campaigns",
-    {201: shapes.Founded},
-    body=CampaignFile,
-    headers=KEY,
-    max_body=32 * MIB,
-)
-async def create_campaign(call: ApiRequest) -> Json:
+@route("POST", "/v1/campaigns", 201, headers=KEY, max_body=32 * MIB)
+async def create_campaign(caller: Operator, request: ApiRequest, body: AnyCampaign) -> Founded:
     """Create a campaign, with all of its actions or not at all.
 
     For the operator. The GM's token is shown this once.
     """
-    caller = await call.caller()
-    founding.require_operator(caller)
-    return await founding.create(call.ledger, caller, await call.json(), await call.idempotency())
+    return await founding.create(request.ledger, caller, body, await request.idempotency())
 
 
-@route("GET", "/v1/campaigns", {200: shapes.Campaigns})
-async def list_campaigns(call: ApiRequest) -> Json:
+@route("GET", "/v1/campaigns")
+async def list_campaigns(caller: Operator, request: ApiRequest) -> Campaigns:
     """List the campaigns, for the operator."""
-    return {"campaigns": await founding.listing(call.ledger, await call.caller())}
+    return Campaigns(await founding.listing(request.ledger, caller))
 
 
-@route("GET", CAMPAIGN, {200: shapes.About})
-async def get_campaign(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN)
+async def get_campaign(access: Access) -> About:
     """A campaign's name, game and rule set."""
-    return await queries.about(await call.access())
+    return await queries.about(access)

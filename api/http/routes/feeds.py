@@ -5,15 +5,17 @@ from typing import Annotated
 
 import msgspec
 from litestar.response.base import ASGIResponse
-from litestar.response.streaming import ASGIStreamingResponse
 
-from api.http import shapes
+from api.http.replies import Media, event_stream
 from api.http.request import ApiRequest
-from api.http.routing import CAMPAIGN, KEY, PRIVATE, Routes
+from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import feeds, reports
+from api.service.access import Access, GmAccess
+from api.service.feeds import Events
 from api.service.webhooks import registry
-from api.texts.reports import Layout
-from domain.values import Json, Value, Word
+from api.service.webhooks.registry import NewWebhook, Webhooks, WebhookView
+from api.texts.reports import Chronicle, Layout, Report
+from domain.values import Value, Word
 
 route = Routes("Feeds")
 
@@ -30,33 +32,25 @@ class ReportLayout(Layout, frozen=True):
     preview: bool = False
 
 
-@route("GET", CAMPAIGN + "/events", {200: shapes.Events}, query=Page)
-async def get_events(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/events")
+async def get_events(access: Access, query: Page) -> Events:
     """A page of the events that the caller may see.
 
     After one with `history_changed`, read the state and the earlier events again.
     """
-    access, page = await call.access(), call.query(Page)
-    return await feeds.page(access, page.after, page.limit)
+    return await feeds.page(access, query.after, query.limit)
 
 
-@route(
-    "GET",
-    CAMPAIGN + "/stream",
-    {200: ("text/event-stream",)},
-    query=Resume,
-    headers=("Last-Event-ID",),
-)
-async def stream_events(call: ApiRequest) -> ASGIResponse:
+@route("GET", CAMPAIGN + "/stream", headers=("Last-Event-ID",))
+async def stream_events(
+    access: Access, request: ApiRequest, query: Resume
+) -> Annotated[ASGIResponse, Media("text/event-stream")]:
     """The same events as server-sent events, from the start or from a cursor."""
-    access = await call.access()
-    start = feeds.position(
-        access, call.request.headers.get("last-event-id") or call.query(Resume).after
-    )
+    start = feeds.position(access, request.raw.headers.get("last-event-id") or query.after)
     feeds.check_room(access)
 
     async def frames() -> AsyncIterator[bytes]:
-        async for item in feeds.follow(access, start, call.access):
+        async for item in feeds.follow(access, start, request.access):
             if item is None:
                 yield b": heartbeat\n\n"
             else:
@@ -65,42 +59,34 @@ async def stream_events(call: ApiRequest) -> ASGIResponse:
     return event_stream(frames())
 
 
-def event_stream(frames: AsyncIterator[bytes]) -> ASGIResponse:
-    headers = PRIVATE | {"X-Accel-Buffering": "no"}
-    return ASGIStreamingResponse(
-        iterator=frames, media_type="text/event-stream", headers=headers, status_code=200
-    )
-
-
-@route("GET", CAMPAIGN + "/scenes/{n}/report", {200: shapes.Report}, query=ReportLayout)
-async def get_report(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/scenes/{n}/report")
+async def get_report(access: Access, query: ReportLayout, n: int) -> Report:
     """A scene's public post and private messages, as published.
 
     A GM gets every player's message, and with `preview` also what is not published yet.
     """
-    access, layout = await call.access(), call.query(ReportLayout)
-    return await reports.scene(access, call.number("n"), layout, preview=layout.preview)
+    return await reports.scene(access, n, query, preview=query.preview)
 
 
-@route("GET", CAMPAIGN + "/chronicle", {200: shapes.Chronicle}, query=Layout)
-async def get_chronicle(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/chronicle")
+async def get_chronicle(access: Access, query: Layout) -> Chronicle:
     """The story so far, as the caller knows it. For one that all may read, add `as=public`."""
-    return await reports.chronicle(await call.access(), call.query(Layout))
+    return await reports.chronicle(access, query)
 
 
-@route("GET", CAMPAIGN + "/webhooks", {200: shapes.Webhooks})
-async def list_webhooks(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/webhooks")
+async def list_webhooks(access: GmAccess) -> Webhooks:
     """List the webhooks, with how far each has come."""
-    return {"webhooks": registry.listing(await call.access())}
+    return Webhooks(registry.listing(access))
 
 
-@route("POST", CAMPAIGN + "/webhooks", {201: shapes.Webhook}, body=registry.NewWebhook, headers=KEY)
-async def add_webhook(call: ApiRequest) -> Json:
+@route("POST", CAMPAIGN + "/webhooks", 201, headers=KEY)
+async def add_webhook(access: GmAccess, body: NewWebhook) -> WebhookView:
     """Add a webhook. The answer has the secret that signs its deliveries."""
-    return await registry.add(await call.gm_access(), await call.read(registry.NewWebhook))
+    return await registry.add(access, body)
 
 
-@route("DELETE", CAMPAIGN + "/webhooks/{webhook}", {204: None})
-async def remove_webhook(call: ApiRequest) -> None:
+@route("DELETE", CAMPAIGN + "/webhooks/{webhook}", 204)
+async def remove_webhook(access: GmAccess, webhook: str) -> None:
     """Remove a webhook."""
-    await registry.remove(await call.access(), call.path["webhook"])
+    await registry.remove(access, webhook)

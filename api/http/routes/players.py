@@ -1,41 +1,39 @@
 """Players."""
 
-from api.http import shapes
-from api.http.request import ApiRequest
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import players
-from domain.values import Json
+from api.service.access import GmAccess
+from api.service.players import NewPlayer, Player, PlayerChange, Players
 
 route = Routes("Players")
 PLAYER = CAMPAIGN + "/players/{player}"
 
 
-@route("GET", CAMPAIGN + "/players", {200: shapes.Players})
-async def list_players(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/players")
+async def list_players(access: GmAccess) -> Players:
     """List the players."""
-    return {"players": players.listing(await call.access())}
+    return Players(players.listing(access))
 
 
-@route("POST", CAMPAIGN + "/players", {201: shapes.Player}, body=players.NewPlayer, headers=KEY)
-async def add_player(call: ApiRequest) -> Json:
+@route("POST", CAMPAIGN + "/players", 201, headers=KEY)
+async def add_player(access: GmAccess, body: NewPlayer) -> Player:
     """Add a player. Its token is shown this once."""
-    return await players.add(await call.gm_access(), await call.read(players.NewPlayer))
+    return await players.add(access, body)
 
 
-@route("PATCH", PLAYER, {200: shapes.Player}, body=players.PlayerChange)
-async def change_player(call: ApiRequest) -> Json:
+@route("PATCH", PLAYER)
+async def change_player(access: GmAccess, player: str, body: PlayerChange) -> Player:
     """Rename a player, or give it other characters."""
-    access = await call.gm_access()
-    return await players.update(access, call.path["player"], await call.read(players.PlayerChange))
+    return await players.update(access, player, body)
 
 
-@route("DELETE", PLAYER, {204: None})
-async def remove_player(call: ApiRequest) -> None:
+@route("DELETE", PLAYER, 204)
+async def remove_player(access: GmAccess, player: str) -> None:
     """Remove a player, with its token, its open streams and its webhooks."""
-    await players.remove(await call.access(), call.path["player"])
+    await players.remove(access, player)
 
 
-@route("POST", PLAYER + "/token", {201: shapes.Player}, headers=KEY)
-async def rotate_player_token(call: ApiRequest) -> Json:
+@route("POST", PLAYER + "/token", 201, headers=KEY)
+async def rotate_player_token(access: GmAccess, player: str) -> Player:
     """Give a player a new token. The old one stops working, and so do the player's webhooks."""
-    return await players.rotate(await call.access(), call.path["player"])
+    return await players.rotate(access, player)

@@ -1,13 +1,15 @@
 """Reading a campaign."""
 
-from litestar.response.base import ASGIResponse
-
-from api.http import shapes
-from api.http.request import ApiRequest
-from api.http.routing import CAMPAIGN, Routes, reply
+from api.http.replies import Reply
+from api.http.routing import CAMPAIGN, Routes
 from api.service import queries
+from api.service.access import Access
 from api.service.queries import Moment
-from domain.values import Json, Word
+from domain.values import Word
+from projections.engine.answers import CharacterView
+from projections.views.answers import StateView
+from replays.queries.answers import Explanation
+from replays.queries.rules import RulesView
 
 route = Routes("Reading")
 
@@ -17,37 +19,31 @@ class Narrowing(Moment, frozen=True):
     track: Word | None = None
 
 
-@route("GET", CAMPAIGN + "/state", {200: shapes.State, 304: None}, query=Moment)
-async def get_state(call: ApiRequest) -> ASGIResponse:
+@route("GET", CAMPAIGN + "/state", 200, 304)
+async def get_state(access: Access, query: Moment) -> Reply[StateView]:
     """Every character's balances: now, after the seq `at`, or at the end of a `scene`.
 
     An earlier state is as it stood then, or with `corrected` as later corrections make it.
     """
-    access, when = await call.access(), call.query(Moment)
-    state, etag = await queries.state(access, when)
-    return reply(state, etag=etag)
+    state, etag = await queries.state(access, query)
+    return Reply(state, etag=etag)
 
 
-@route("GET", CAMPAIGN + "/characters/{character}", {200: shapes.Character}, query=Moment)
-async def get_character(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/characters/{character}")
+async def get_character(access: Access, character: str, query: Moment) -> CharacterView:
     """A character's sheet as it is today, and its balances."""
-    return await queries.character(await call.access(), call.path["character"], call.query(Moment))
+    return await queries.character(access, character, query)
 
 
-@route(
-    "GET",
-    CAMPAIGN + "/characters/{character}/accounts/{account}",
-    {200: shapes.Explanation},
-    query=Narrowing,
-)
-async def explain_account(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/characters/{character}/accounts/{account}")
+async def explain_account(
+    access: Access, character: str, account: str, query: Narrowing
+) -> Explanation:
     """An account's postings, with their arithmetic."""
-    access, only = await call.access(), call.query(Narrowing)
-    character, account = call.path["character"], call.path["account"]
-    return await queries.account(access, character, account, only.subject, only.track, only)
+    return await queries.account(access, character, account, query.subject, query.track, query)
 
 
-@route("GET", CAMPAIGN + "/rules", {200: shapes.Rules})
-async def get_rules(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/rules")
+async def get_rules(access: Access) -> RulesView:
     """The rules in force, each with its basis and in words, and the changes that stand."""
-    return await queries.rules(await call.access())
+    return await queries.rules(access)

@@ -1,77 +1,92 @@
 """The service itself."""
 
+from collections.abc import Sequence
 from datetime import date
+from typing import Annotated
 
 from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
+from msgspec.structs import replace
 
-from api.http import observing, shapes
+from api.http import observing
+from api.http.replies import JSON, PRIVATE, Media, text_reply
 from api.http.request import ApiRequest
-from api.http.routing import PRIVATE, Routes, text_reply
-from api.service import founding, keeping
+from api.http.routing import Routes
+from api.service import keeping
 from api.service.access import Access
-from domain.values import Json
+from api.service.callers import Caller, Operator
+from domain.answers import Answer
 
 route = Routes("Service")
 _SQLITE = "application/vnd.sqlite3"
 
 
-@route("GET", "/health", {200: shapes.Health}, public=True)
-async def health(call: ApiRequest) -> Json:
+class Health(Answer):
+    """That all is well. Otherwise the answer is a problem."""
+
+    status: str
+
+
+class Me(Answer):
+    """Who a token belongs to."""
+
+    role: str
+    name: str
+    campaign: str | None
+    id: str | None
+    characters: Sequence[str] | None = None
+
+
+@route("GET", "/health", public=True)
+async def health() -> Health:
     """Whether the process answers."""
-    return {"status": "ok"}
+    return Health("ok")
 
 
-@route("GET", "/ready", {200: shapes.Health}, public=True)
-async def ready(call: ApiRequest) -> Json:
+@route("GET", "/ready", public=True)
+async def ready(request: ApiRequest) -> Health:
     """Whether the database answers too."""
-    await call.ledger.refresh()
-    return {"status": "ready"}
+    await request.ledger.refresh()
+    return Health("ready")
 
 
-@route("GET", "/metrics", {200: ("text/plain",)})
-async def metrics(call: ApiRequest) -> ASGIResponse:
+@route("GET", "/metrics")
+async def metrics(caller: Operator) -> Annotated[ASGIResponse, Media("text/plain")]:
     """Prometheus metrics, for the operator."""
-    founding.require_operator(await call.caller())
     return text_reply(observing.metrics(), "text/plain; version=0.0.4")
 
 
-@route("GET", "/v1/backup", {200: (_SQLITE,)})
-async def get_backup(call: ApiRequest) -> ASGIResponse:
+@route("GET", "/v1/backup")
+async def get_backup(
+    caller: Operator, request: ApiRequest
+) -> Annotated[ASGIResponse, Media(_SQLITE)]:
     """The whole database as one SQLite file, for the operator.
 
     `Grail-Damaged-Streams` counts the streams in it that would not open.
     """
-    chunks, report = await keeping.download(call.ledger, await call.caller())
-    name = f"grail-{date.today()}{'-DAMAGED' if report['damaged'] else ''}.sqlite"
+    chunks, size, contents = await keeping.download(request.ledger, caller)
+    name = f"grail-{date.today()}{'-DAMAGED' if contents.damaged else ''}.sqlite"
     headers = PRIVATE | {
         "Content-Disposition": f'attachment; filename="{name}"',
-        "Content-Length": str(report["bytes"]),
-        "Grail-Damaged-Streams": str(len(report["damaged"])),
+        "Content-Length": str(size),
+        "Grail-Damaged-Streams": str(len(contents.damaged)),
     }
     return ASGIStreamingResponse(
         iterator=chunks, media_type=_SQLITE, headers=headers, status_code=200
     )
 
 
-@route("GET", "/schema/openapi.json", {200: ("application/json",)}, public=True)
-async def openapi(call: ApiRequest) -> object:
+@route("GET", "/schema/openapi.json", public=True)
+async def openapi(request: ApiRequest) -> Annotated[object, Media(JSON)]:
     """This document."""
-    return call.request.app.state.openapi
+    return request.raw.app.state.openapi
 
 
-@route("GET", "/v1/me", {200: shapes.Me})
-async def me(call: ApiRequest) -> Json:
+@route("GET", "/v1/me")
+async def me(caller: Caller, request: ApiRequest) -> Me:
     """Who the token belongs to."""
-    caller = await call.caller()
-    me: Json = {
-        "role": caller.role,
-        "name": caller.name,
-        "campaign": caller.campaign,
-        "id": caller.id,
-    }
-    if caller.role == "player" and caller.campaign:
-        me["characters"] = (
-            await Access.begin(call.ledger, caller, caller.campaign, call.words)
-        ).characters
-    return me
+    me = Me(caller.role, caller.name, caller.campaign, caller.id)
+    if caller.role != "player" or not caller.campaign:
+        return me
+    access = await Access.begin(request.ledger, caller, caller.campaign, request.words)
+    return replace(me, characters=access.characters)

@@ -1,33 +1,26 @@
 """Named tokens."""
 
-from api.http import shapes
-from api.http.request import ApiRequest
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import tokens
-from domain.values import Json
+from api.service.access import GmAccess
+from api.service.tokens import NewToken, Token, Tokens
 
 route = Routes("Tokens")
 
 
-@route("GET", CAMPAIGN + "/tokens", {200: shapes.Tokens})
-async def list_tokens(call: ApiRequest) -> Json:
+@route("GET", CAMPAIGN + "/tokens")
+async def list_tokens(access: GmAccess) -> Tokens:
     """List the standing tokens, without their secrets."""
-    return {"tokens": tokens.listing(await call.access())}
+    return Tokens(tokens.listing(access))
 
 
-@route(
-    "POST",
-    CAMPAIGN + "/tokens",
-    {201: shapes.IssuedToken},
-    body=tokens.NewToken,
-    headers=KEY,
-)
-async def issue_token(call: ApiRequest) -> Json:
+@route("POST", CAMPAIGN + "/tokens", 201, headers=KEY)
+async def issue_token(access: GmAccess, body: NewToken) -> Token:
     """Issue a named token. Its secret is shown this once."""
-    return await tokens.issue(await call.gm_access(), await call.read(tokens.NewToken))
+    return await tokens.issue(access, body)
 
 
-@route("DELETE", CAMPAIGN + "/tokens/{token}", {204: None})
-async def revoke_token(call: ApiRequest) -> None:
+@route("DELETE", CAMPAIGN + "/tokens/{token}", 204)
+async def revoke_token(access: GmAccess, token: str) -> None:
     """Revoke a token, by its id."""
-    await tokens.revoke(await call.access(), call.path["token"])
+    await tokens.revoke(access, token)

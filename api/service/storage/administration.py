@@ -1,6 +1,5 @@
 """A campaign's administration: the present that its second stream adds up to."""
 
-from itertools import count, takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -9,46 +8,23 @@ from msgspec.structs import replace
 from api.service.cursors import Cursors
 from api.service.storage import events
 from api.service.storage.events import TokenIssued
-from domain.values import Json
 from replays.journal.entries import Record, Stream
+from replays.scenes.events import (
+    BattleEnded,
+    BattleOpened,
+    CardsSealed,
+    Declared,
+    SceneClosed,
+    TurnPlayed,
+    TurnTakenBack,
+)
+from replays.scenes.hands import RunningBattle
+from replays.scenes.orders import Sealed
 
 
 class Dispute(Struct, frozen=True):
     opened: Record[events.DisputeOpened]
     closed: Record[events.DisputeClosed] | None = None
-
-
-class Battle(Struct, frozen=True):
-    opened: events.BattleOpened
-    turns: tuple[Json, ...] = ()
-    hands: dict[str, dict[int, Json]] = {}  # by character, and then by turn
-    ended: events.BattleEnded | None = None
-
-    @property
-    def status(self) -> str:
-        return "running" if self.ended is None else "ended" if self.ended.seq else "abandoned"
-
-    @property
-    def next_turn(self) -> int:
-        return len(self.turns) + 1
-
-    def waiting(self, character: str) -> list[Json]:
-        """A character's sealed plays from the next turn on, unless it has none for that."""
-        hand = self.hands.get(character, {})
-        return [hand[turn] for turn in takewhile(hand.__contains__, count(self.next_turn))]
-
-    def after(self, event: events.Event) -> "Battle":
-        match event:
-            case events.CardsSealed():
-                earlier = self.hands.get(event.character, {}).items()
-                hand = {turn: play for turn, play in earlier if turn < event.turn}
-                hand |= dict(enumerate(event.plays, event.turn))
-                return replace(self, hands=self.hands | {event.character: hand})
-            case events.TurnPlayed():
-                return replace(self, turns=(*self.turns, event.turn))
-            case events.TurnTakenBack():
-                return replace(self, turns=self.turns[:-1])
-        return replace(self, ended=event)
 
 
 class Webhook(Struct, frozen=True):
@@ -87,11 +63,9 @@ class Administration(Stream[Any]):
         super().__init__()
         self.tokens: dict[str, Record[TokenIssued]] = {}
         self.players: dict[str, events.PlayerSeated] = {}
-        # By the seq of the scene's start, and then by character.
-        self.declarations: dict[int, dict[str, list[Record[events.Declared]]]] = {}
-        self.closed_scenes: set[int] = set()
+        self.orders = Sealed()
         self.webhooks: dict[str, Webhook] = {}
-        self.battles: dict[str, Battle] = {}
+        self.battles: dict[str, RunningBattle] = {}
         self.disputes: dict[str, Dispute] = {}
         self._by_hash: dict[str, TokenIssued] = {}
 
@@ -125,19 +99,13 @@ class Administration(Stream[Any]):
             case events.PlayerRemoved():
                 self._revoke(event.id)
                 del self.players[event.id]
-            case events.Declared():
-                by_character = self.declarations.setdefault(event.scene, {})
-                by_character.setdefault(event.character, []).append(record)
-            case events.SceneClosed():
-                self.closed_scenes.add(event.scene)
-            case events.BattleOpened():
-                self.battles[event.id] = Battle(event)
-            case (
-                events.CardsSealed()
-                | events.TurnPlayed()
-                | events.TurnTakenBack()
-                | events.BattleEnded()
-            ):
+            case Declared():
+                self.orders.add(record)
+            case SceneClosed():
+                self.orders.closed.add(event.scene)
+            case BattleOpened():
+                self.battles[event.id] = RunningBattle(event)
+            case CardsSealed() | TurnPlayed() | TurnTakenBack() | BattleEnded():
                 self.battles[event.id] = self.battles[event.id].after(event)
             case events.WebhookAdded():
                 self.webhooks[event.id] = Webhook(event, event.seq, self._adders(event, record.by))

@@ -7,13 +7,21 @@ from pathlib import Path
 
 from api.service.storage.directory import STREAM, administration_stream, journal_stream
 from api.service.storage.events import AdministrationEvent, CampaignListed, DirectoryEvent
+from domain.answers import Answer
 from domain.refusals import ConflictError, MalformedError
-from domain.values import Json
 from replays.files.writing import is_database, replacing
 from replays.journal.entries import DamagedError, unseal
 from replays.journal.loading import records_of
 from replays.store import RaceLostError, Row, SQLiteStore, Store
 from replays.store.sqlite import read_only
+
+
+class Contents(Answer):
+    """What a backup holds, and which of its streams would not open."""
+
+    streams: int
+    entries: int
+    damaged: list[str]
 
 
 class _Inventory:
@@ -46,18 +54,17 @@ class _Inventory:
         if not sound:
             self._damaged.append(stream)
 
-    def report(self) -> Json:
+    def report(self) -> Contents:
         due = (
             name(key)
             for key in sorted(self._campaigns)
             for name in (journal_stream, administration_stream)
         )
         missing = [stream for stream in due if stream not in self._lengths]
-        counts = {"streams": len(self._lengths), "entries": sum(self._lengths.values())}
-        return counts | {"damaged": self._damaged + missing}
+        return Contents(len(self._lengths), sum(self._lengths.values()), self._damaged + missing)
 
 
-def back_up(store: Store, path: Path) -> Json:
+def back_up(store: Store, path: Path) -> Contents:
     """Takes the place of what is at `path` only once it is whole, and has all that that has."""
     try:
         inventory, earlier = _Inventory(), set(read_only(path) if is_database(path) else ())
@@ -75,7 +82,7 @@ def back_up(store: Store, path: Path) -> Json:
     return inventory.report()
 
 
-def read(path: Path) -> tuple[list[Row], Json]:
+def read(path: Path) -> tuple[list[Row], Contents]:
     """All the rows of a backup, which is left untouched, and a report on them."""
     rows, streams, inventory = read_only(path), defaultdict(list), _Inventory()
     for row in sorted(rows):

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from api.service.storage.events import CampaignListed, DirectoryEvent, Event, WebhooksUsed
+from api.service.storage.events import CampaignListed, DirectoryEvent, WebhooksUsed
 from replays.journal.entries import Record, Stream, unseal_alone
+from replays.scenes.events import Event
 
 STREAM = "directory"
 

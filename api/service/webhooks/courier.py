@@ -21,9 +21,9 @@ from api.service.storage.writer import Change
 from api.service.webhooks import discord, messages, targets
 from api.service.webhooks.messages import Pace
 from domain.refusals import LedgerError, NotFoundError, RefusedError
-from domain.values import Json
 from domain.wording import Words
 from projections.engine.fold import FoldError
+from projections.views.answers import EventView
 from replays.journal.entries import DamagedError, timestamp
 
 FIRST_PAUSE, LONGEST_PAUSE, TIMEOUT = 1.0, 3_600.0, 15.0
@@ -181,7 +181,7 @@ def _is_discord(added: WebhookAdded) -> bool:
     return added.format == "discord" or discord.is_address(targets.parse(added.url))
 
 
-async def _bodies(access: Access, added: WebhookAdded, seq: int, event: Json) -> list[bytes]:
+async def _bodies(access: Access, added: WebhookAdded, seq: int, event: EventView) -> list[bytes]:
     if added.format == "discord":
         known = await access.known()
         return discord.bodies(event, known.game, known.speaking(access.words))
@@ -195,4 +195,4 @@ async def _note(access: Access, event: WebhookAdvanced | WebhookFailed | Webhook
         if event.id in access.administration.webhooks:
             access.note(change, event)
 
-    await access.change(plan)
+    await access.write(plan)

@@ -13,6 +13,7 @@ from api.texts import markup, narration
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.game import AnyGame
+from projections.views.answers import EventView
 from replays.journal.entries import UNREADABLE
 
 LENGTH = 2_000
@@ -40,7 +41,7 @@ def confirmed(url: httpx.URL) -> httpx.URL:
     return url.copy_set_param("wait", "true")
 
 
-def bodies(event: Json, game: AnyGame, words: Words) -> list[bytes]:
+def bodies(event: EventView, game: AnyGame, words: Words) -> list[bytes]:
     parts = markup.split(list(narration.blocks(event, game, words)), "markdown", LENGTH)
     quiet: Json = {"allowed_mentions": {"parse": []}}
     return [msgspec.json.encode({"content": part} | quiet) for part in parts if part.strip()]

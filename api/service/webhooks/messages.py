@@ -8,11 +8,11 @@ from collections.abc import Mapping
 
 import msgspec
 
-from domain.values import Json
+from projections.views.answers import EventView
 
 
-def standard(campaign: str, event: Json, at: str) -> list[bytes]:
-    kind = "history_changed" if event.get("history_changed") else "event"
+def standard(campaign: str, event: EventView, at: str) -> list[bytes]:
+    kind = "history_changed" if event.history_changed else "event"
     payload = {"type": f"campaign.{kind}", "timestamp": at, "campaign": campaign, "data": event}
     return [msgspec.json.encode(payload)]
 

@@ -6,17 +6,19 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from api.service import tokens
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.callers import new_id
 from api.service.storage.administration import Webhook
 from api.service.storage.directory import STREAM
 from api.service.storage.events import WebhookAdded, WebhookFailed, WebhookRemoved, WebhooksUsed
 from api.service.storage.writer import Change
 from api.service.webhooks import discord, targets
+from domain.answers import Answer
 from domain.refusals import NotFoundError, RefusedError
-from domain.values import Json, Name, Value
+from domain.values import Name, Value
 from domain.wording import Words
 from replays.journal.entries import Record, Stamp
 
@@ -35,21 +37,42 @@ class NewWebhook(Value, frozen=True):
     language: Literal["en", "ko", "ja"] | None = None
 
 
-def _described(access: Access, webhook: Webhook) -> Json:
-    """With the host alone: the rest of a webhook's URL is often its password."""
+class WebhookView(Answer):
+    """A webhook, by its host alone: the rest of its URL is often its password."""
+
+    id: str
+    host: str
+    audience: str
+    format: str
+    language: str
+    delivered_seq: int
+    failure: str | None
+    reason: str | None
+    stopped: bool
+    skipped: int
+    secret: str | None = None
+
+
+class Webhooks(Answer):
+    """All the webhooks."""
+
+    webhooks: list[WebhookView]
+
+
+def _described(access: Access, webhook: Webhook) -> WebhookView:
     added, failed = webhook.added, webhook.trouble or webhook.last_skipped
-    return {
-        "id": added.id,
-        "host": targets.parse(added.url).host,
-        "audience": added.audience,
-        "format": added.format,
-        "language": added.language,
-        "delivered_seq": webhook.seq,
-        "failure": failed and failed.failure,
-        "reason": failed and _reason(webhook, failed, access.words),
-        "stopped": webhook.stopped,
-        "skipped": webhook.skipped,
-    }
+    return WebhookView(
+        id=added.id,
+        host=targets.parse(added.url).host,
+        audience=added.audience,
+        format=added.format,
+        language=added.language,
+        delivered_seq=webhook.seq,
+        failure=failed.failure if failed else None,
+        reason=_reason(webhook, failed, access.words) if failed else None,
+        stopped=webhook.stopped,
+        skipped=webhook.skipped,
+    )
 
 
 def _reason(webhook: Webhook, failed: WebhookFailed, words: Words) -> str:
@@ -66,14 +89,12 @@ def _reason(webhook: Webhook, failed: WebhookFailed, words: Words) -> str:
     return f"{words.say(f'webhook.{cause}', answer=answer)} {fate}"
 
 
-def listing(access: Access) -> list[Json]:
-    access.require_gm()
+def listing(access: GmAccess) -> list[WebhookView]:
     return [_described(access, webhook) for webhook in access.administration.webhooks.values()]
 
 
-async def add(access: Access, wanted: NewWebhook) -> Json:
+async def add(access: GmAccess, wanted: NewWebhook) -> WebhookView:
     """It gets what happens from now on."""
-    access.require_gm()
     ledger, url = access.ledger, targets.parse(wanted.url)
     with suppress(OSError):  # a host that cannot be found now is checked again at each delivery
         await targets.addresses(url, allow_private=ledger.settings.allow_private_webhooks)
@@ -102,15 +123,14 @@ async def add(access: Access, wanted: NewWebhook) -> Json:
         return added
 
     added = await access.write(plan, again)
-    return _described(access, Webhook(added, added.seq)) | {"secret": added.secret}
+    return replace(_described(access, Webhook(added, added.seq)), secret=added.secret)
 
 
-async def remove(access: Access, webhook_id: str) -> None:
-    access.require_gm()
+async def remove(access: GmAccess, webhook_id: str) -> None:
 
     def plan(change: Change) -> None:
         if webhook_id not in access.administration.webhooks:
             raise NotFoundError.of("not_found", thing="webhook")
         access.note(change, WebhookRemoved(webhook_id))
 
-    await access.change(plan)
+    await access.write(plan)

@@ -14,7 +14,8 @@ from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
 from domain.input.spelling import nearest
 from domain.refusals import Refusal
-from domain.values import Json, Value
+from domain.values import Value
+from projections.engine.battle_log import FighterView
 from projections.grail.combat.damage import Hit
 from projections.grail.combat.fighter import Fighter
 from projections.grail.ledgers import purse
@@ -39,7 +40,7 @@ class Played(Value, frozen=True):
     number: int
     moves: list[Move]
     hits: list[Hit]
-    balances: dict[str, Json]
+    balances: dict[str, FighterView]
 
 
 class Battlefield:
@@ -194,13 +195,8 @@ class Battlefield:
         self.log.append(Played(self.turn, self.moves, self.hits, self.balances()))
         self.moves, self.hits = [], []
 
-    def balances(self) -> dict[str, Json]:
-        fields = ("row", "down", "hp", "extra_hp", "mana", "merit", "command_spells")
-        return {
-            key: {field: getattr(fighter, field) for field in fields}
-            | {"units": len(fighter.troopers)}
-            for key, fighter in self.fighters.items()
-        }
+    def balances(self) -> dict[str, FighterView]:
+        return {key: fighter.view() for key, fighter in self.fighters.items()}
 
     def leader(self) -> str | None:
         """Someone of the side that has won, if one has."""

@@ -18,10 +18,12 @@ from domain.input.patches import plain
 from domain.refusals import MalformedError, RefusedError
 from domain.values import MAX_COUNT, Json, Value
 from domain.wording import Words
+from projections.engine.battle_log import BattleLog, CardOption, Options, PhantasmOption
 from projections.engine.calculator import BattleSystem, Calculator, Knowledge
-from projections.grail.combat import attacks, log
+from projections.grail.combat import attacks
 from projections.grail.combat.cards import CardBattle
 from projections.grail.combat.dice import Clash, DiceBattle, Strike
+from projections.grail.combat.log import log_of
 from projections.grail.ledgers import intel, inventory
 from projections.grail.mechanics import command_spells
 from projections.grail.state import Character, War
@@ -156,26 +158,23 @@ class _WarCalculator(Calculator):
             return False
         return True
 
-    def options(self, character: str, others: Sequence[Play]) -> Json:
+    def options(self, character: str, others: Sequence[Play], turn: int) -> Options:
         """Found by trying each, so that the answer cannot differ from the rules."""
         battle = self.battle
         assert isinstance(battle, CardBattle)
         fighter, idle = battle.fighter(character, ""), Play(character)
         foes = [foe.id for foe in battle.foes(fighter)]
 
-        def cards() -> Iterator[Json]:
+        def cards() -> Iterator[CardOption]:
             for card in battle.rules.cards:
                 for arm in ("main", "secondary", "unarmed"):
                     play = replace(idle, card=card, arm=arm)
                     if targets := [
                         foe for foe in foes if self._passes(*others, replace(play, target=foe))
                     ]:
-                        yield {
-                            "card": card,
-                            "arm": arm,
-                            "targets": targets,
-                            "left": attacks.cards_left(battle, fighter, card),
-                        }
+                        yield CardOption(
+                            card, arm, targets, attacks.cards_left(battle, fighter, card)
+                        )
                         break
 
         phantasms = (
@@ -184,18 +183,22 @@ class _WarCalculator(Calculator):
             if foes and self._passes(*others, replace(idle, phantasm=p.id, target=foes[0]))
         )
         spells = battle.rules.command_spells.in_battle
-        return {
-            "cards": list(cards()),
-            "phantasms": [{"phantasm": p.id, "title": p.title, "form": p.form} for p in phantasms],
-            "spells": [
+        return Options(
+            turn=turn,
+            cards=list(cards()),
+            phantasms=[PhantasmOption(p.id, p.title, p.form) for p in phantasms],
+            spells=[
                 kind for kind in spells if self._passes(replace(idle, spells=(kind,)), *others)
             ],
-            "gaze": self._passes(*others, replace(idle, gaze=True)),
-            "releasing": fighter.releasing is not None,
-        }
+            gaze=self._passes(*others, replace(idle, gaze=True)),
+            releasing=fighter.releasing is not None,
+        )
 
     def close(self, closing: Closing, evidence: Json) -> Action:
         return replace(self.battle.close(closing), evidence=evidence)
+
+    def present(self) -> list[str]:
+        return [key for key, fighter in self.battle.fighters.items() if fighter.row]
 
     def involves(self, characters: Set[str]) -> bool:
         return not characters.isdisjoint(self.battle.fighters)
@@ -204,15 +207,15 @@ class _WarCalculator(Calculator):
         partner = self.battle.fighter(character, "").entrant.partner
         return {character, partner} if partner else {character}
 
-    def document(
+    def log(
         self, words: Words, eyes: Set[str] | None = None, known: Knowledge | None = None
-    ) -> Json:
+    ) -> BattleLog:
         team = (
             None
             if eyes is None
             else {m for key in eyes if key in self.battle.fighters for m in self.team(key)}
         )
-        return log.document(self.battle, words, team, known or {})
+        return log_of(self.battle, words, team, known or {})
 
 
 class CardBattles(_WarBattles):

@@ -10,7 +10,7 @@ from domain.grail.lineups import Closing, Lineup, refuse
 from domain.grail.phantasms import scale_of
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
-from domain.grail.turns import Muster, Play, Ruling, Turn
+from domain.grail.turns import CardRuling, Muster, Play, Turn
 from domain.refusals import located
 from projections.grail.combat import attacks, boons, defense, exchanges, summons
 from projections.grail.combat.attacks import Attack
@@ -86,7 +86,7 @@ class CardBattle(Battlefield):
         self.cast(self.fighter(play.actor, "actor"), "retreat")
 
     def declare(
-        self, given: tuple[Play, ...], rulings: dict[str, Ruling], *, whole: bool = True
+        self, given: tuple[Play, ...], rulings: dict[str, CardRuling], *, whole: bool = True
     ) -> tuple[dict[str, Play], list[Attack]]:
         """Checks and pays for everyone's play. Nothing here depends on another team's."""
         if self.turn >= MAX_TURNS:
@@ -213,7 +213,7 @@ class CardBattle(Battlefield):
         self.moves.append(Move(fighter.id, "phantasm", phantasm=phantasm.id))
         return []
 
-    def _exchange(self, cards: list[Attack], rulings: dict[str, Ruling]) -> None:
+    def _exchange(self, cards: list[Attack], rulings: dict[str, CardRuling]) -> None:
         """All results first, since the cards are played at the same time."""
         results = [
             "ignored" if defense.ignores(self, c, self.stances[c.target.id]) else "" for c in cards
@@ -242,7 +242,7 @@ class CardBattle(Battlefield):
             fighter.losses_in_a_row = fighter.losses_in_a_row + 1 if key in losers else 0
             fighter.losses += key in losers
 
-    def _result(self, card: Attack, live: list[Attack], rulings: dict[str, Ruling]) -> str:
+    def _result(self, card: Attack, live: list[Attack], rulings: dict[str, CardRuling]) -> str:
         answer = next((c for c in live if c.actor is card.target and c.target is card.actor), None)
         own, other = (rulings.get(c.actor.id) if c else None for c in (card, answer))
         if own and own.wins is not None:

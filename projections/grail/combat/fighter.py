@@ -11,6 +11,7 @@ from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
 from domain.input.spelling import nearest
 from domain.refusals import shortfall
+from projections.engine.battle_log import FighterView
 from projections.grail.combat.damage import Hit
 
 _MASTER_STAT = {"mana": "magic", "luck": "luck"}  # and combat for the three bodily ones
@@ -74,6 +75,19 @@ class Fighter:
     @property
     def standing(self) -> bool:
         return self.row is not None and not self.down
+
+    def view(self) -> FighterView:
+        return FighterView(
+            side=self.entrant.side,
+            row=self.row,
+            down=self.down,
+            units=len(self.troopers),
+            hp=self.hp,
+            extra_hp=self.extra_hp,
+            mana=self.mana,
+            merit=self.merit,
+            command_spells=self.command_spells,
+        )
 
     def opposes(self, other: "Fighter") -> bool:
         return self.entrant.side != other.entrant.side

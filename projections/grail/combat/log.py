@@ -4,30 +4,33 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import groupby
 
-from domain.values import Json
+from msgspec.structs import replace
+
 from domain.wording import Words
+from projections.engine.battle_log import (
+    BattleLog,
+    DamageStep,
+    FighterView,
+    HitView,
+    MoveView,
+    TurnLog,
+)
 from projections.engine.calculator import Knowledge
 from projections.grail.combat.battlefield import Move, Played
 from projections.grail.combat.cards import CardBattle
 from projections.grail.combat.damage import Hit, Term, Why
 from projections.grail.combat.dice import DiceBattle
 
-_SEEN_BY_ALL = ("row", "down", "units")
 _OWN_MOVES = ("command_spell", "disengage")
 
 
-def document(
+def log_of(
     battle: CardBattle | DiceBattle, words: Words, team: Set[str] | None, known: Knowledge
-) -> Json:
+) -> BattleLog:
     """`team` is None for the GM."""
     reader = _Reader(battle, words, team, known)
-    return {
-        "region": battle.lineup.region,
-        "turn": battle.turn,
-        "decided": battle.decided,
-        "fighters": reader.balances(battle.balances()),
-        "log": [reader.turn(played) for played in battle.log],
-    }
+    fighters, turns = reader.balances(battle.balances()), list(map(reader.turn, battle.log))
+    return BattleLog(battle.lineup.region, battle.turn, battle.decided, fighters, turns)
 
 
 @dataclass
@@ -40,25 +43,22 @@ class _Reader:
     def owns(self, character: str | None) -> bool:
         return self.team is None or character is None or character in self.team
 
-    def balances(self, everyone: dict[str, Json]) -> Json:
+    def balances(self, everyone: dict[str, FighterView]) -> dict[str, FighterView]:
         """An absent partner is known only to its own team."""
         return {
-            key: {"side": self.battle.fighters[key].entrant.side}
-            | (held if self.owns(key) else {field: held[field] for field in _SEEN_BY_ALL})
-            for key, held in everyone.items()
-            if held["row"] or self.owns(key)
+            key: f
+            if self.owns(key)
+            else FighterView(side=f.side, row=f.row, down=f.down, units=f.units)
+            for key, f in everyone.items()
+            if f.row or self.owns(key)
         }
 
-    def turn(self, played: Played) -> Json:
-        moves = (
-            move for move in played.moves if self.owns(move.actor) or move.card not in _OWN_MOVES
-        )
-        return {
-            "turn": played.number,
-            "moves": [self.move(move) for move in moves],
-            "hits": [self.hit(hit) for hit in played.hits],
-            "fighters": self.balances(played.balances),
-        }
+    def turn(self, played: Played) -> TurnLog:
+        moves = [
+            self.move(m) for m in played.moves if self.owns(m.actor) or m.card not in _OWN_MOVES
+        ]
+        hits = [self.hit(hit) for hit in played.hits]
+        return TurnLog(played.number, moves, hits, self.balances(played.balances))
 
     def card(self, owner: str, card: str) -> str:
         """A card that only a skill gives would give the skill away."""
@@ -69,39 +69,47 @@ class _Reader:
             else card
         )
 
-    def move(self, move: Move) -> Json:
+    def move(self, move: Move) -> MoveView:
         card = self.card(move.actor, move.card)
-        shown = {"actor": move.actor, "card": card, "target": move.target, "result": move.result}
+        title = None
         name = self.words.term("card" if card in self.battle.rules.cards else "move", card)
         if move.phantasm:
-            shown["title"] = self.battle.fighters[move.actor].phantasm(move.phantasm).title
-            name += f" “{shown['title']}”"
+            title = self.battle.fighters[move.actor].phantasm(move.phantasm).title
+            name += f" “{title}”"
         text = f"{self.words.who(move.actor)}: {name}"
         text += f" → {self.words.who(move.target)}" if move.target else ""
         if move.result:
             vocabulary = "spell" if card == "command_spell" else "result"
             text += f" ({self.words.term(vocabulary, move.result)})"
-        return shown | {"text": text}
-
-    def hit(self, hit: Hit) -> Json:
-        cause, dealt = (
-            self.card(hit.source, hit.cause),
-            {p: n for p, n in hit.damage.parts.items() if n},
+        return MoveView(
+            actor=move.actor,
+            card=card,
+            target=move.target,
+            result=move.result,
+            title=title,
+            text=text,
         )
+
+    def hit(self, hit: Hit) -> HitView:
+        cause = self.card(hit.source, hit.cause)
+        dealt: dict[str, int] = {part: n for part, n in hit.damage.parts.items() if n}
         name = self.words.term("card" if cause in self.battle.rules.cards else "move", cause)
         parts = [f"{self.words.term('part', part)} {n}" for part, n in dealt.items()] or ["0"]
-        shown: Json = {"from": hit.source, "to": hit.target, "cause": cause, "damage": dealt}
-        if self.owns(hit.target):  # where magic fell tells how much mana was left
-            shown |= {"hp": hit.hp, "mana": hit.mana}
         text = self.words.say(
             "battle.hit", source=hit.source, target=hit.target, cause=name, damage=parts
         )
-        return shown | {"text": text, "steps": list(self.steps(hit.damage.terms))}
+        steps = list(self.steps(hit.damage.terms))
+        shown = HitView(
+            from_=hit.source, to=hit.target, cause=cause, damage=dealt, text=text, steps=steps
+        )
+        # Where magic fell tells how much mana was left.
+        return replace(shown, hp=hit.hp, mana=hit.mana) if self.owns(hit.target) else shown
 
     def knows(self, why: Why) -> bool:
         if self.owns(why.owner):
             return True
-        sheet = self.known.get(why.owner or "", {})
+        seen = self.known.get(why.owner or "")
+        sheet = seen.as_json() if seen else {}
         if why.phantasm:
             phantasm = self.battle.fighters[why.owner or ""].phantasm(why.phantasm)
             titles = [shown["title"] for shown in sheet.get("phantasms", ())]
@@ -111,26 +119,34 @@ class _Reader:
         card = self.battle.rules.cards.get(why.rule.removeprefix("cards."))
         return bool(card and "stats" in sheet and card.skill in (None, *sheet.get("skills", ())))
 
-    def steps(self, terms: list[Term]) -> Iterator[Json]:
+    def steps(self, terms: list[Term]) -> Iterator[DamageStep]:
         """What is not known is run together, so that not even the number of causes shows."""
-        rules = self.battle.rules
         for known, run in groupby(terms, key=lambda term: self.knows(term.why)):
-            for term in run if known else {term.part: term for term in run}.values():
-                step: Json = {
-                    "part": term.part,
-                    "op": "set",
-                    "operand": term.value,
-                    "value": term.value,
-                }
-                if known:
-                    rule = term.why.rule
-                    step |= {"op": term.op, "operand": term.operand, "rule": rule}
-                    step |= {
-                        "basis": rules.basis.get(rule, "house"),
-                        "sentence": rules.sentence(rule, self.words),
-                    }
-                arithmetic = (
-                    self.words.say(f"step.{term.op}", **step) if known else f"→ {term.value}"
-                )
-                text = f"{self.words.term('part', term.part)} {arithmetic}"
-                yield {"sentence": self.words.say("battle.hidden")} | step | {"text": text}
+            if known:
+                yield from map(self.known_step, run)
+            else:
+                yield from map(self.hidden_step, {term.part: term for term in run}.values())
+
+    def known_step(self, term: Term) -> DamageStep:
+        rules, words, rule = self.battle.rules, self.words, term.why.rule
+        arithmetic = words.say(f"step.{term.op}", operand=term.operand, value=term.value)
+        return DamageStep(
+            part=term.part,
+            op=term.op,
+            operand=term.operand,
+            value=term.value,
+            rule=rule,
+            basis=rules.basis.get(rule, "house"),
+            sentence=rules.sentence(rule, words),
+            text=f"{words.term('part', term.part)} {arithmetic}",
+        )
+
+    def hidden_step(self, term: Term) -> DamageStep:
+        return DamageStep(
+            part=term.part,
+            op="set",
+            operand=term.value,
+            value=term.value,
+            sentence=self.words.say("battle.hidden"),
+            text=f"{self.words.term('part', term.part)} → {term.value}",
+        )

@@ -51,7 +51,7 @@ def csrf_of(client, path):
 
 
 def action_types(rules):
-    return [kind.__struct_config__.tag for kind in game_of(resolve_rules(rules)).plays]
+    return [kind.__struct_config__.tag for kind in game_of(resolve_rules(rules)).procedures]
 
 
 @pytest.fixture(scope="module")

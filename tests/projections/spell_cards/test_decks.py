@@ -1,5 +1,7 @@
 import pytest
+from msgspec import to_builtins
 
+from domain.input.reading import Loose
 from domain.wording import Words
 from projections.games import resolve_rules
 from replays.queries.sheets import check
@@ -32,8 +34,8 @@ def sheet(*cards, stats=(8, 8, 7, 7), **fields):
     return {"type": "add_duelist", "id": "akari", "stats": stats, "cards": list(cards), **fields}
 
 
-def bill(*cards, rules="gensou-engi", lenient=False, **fields):
-    return check(sheet(*cards, **fields), resolve_rules(rules), Words(), lenient=lenient)
+def bill(*cards, rules="gensou-engi", kind=dict, **fields):
+    return to_builtins(check(kind(sheet(*cards, **fields)), resolve_rules(rules), Words()))
 
 
 def faults(*cards, **fields):
@@ -189,7 +191,7 @@ def test_every_fault_is_listed_at_once():
 
 @pytest.mark.parametrize("name", ["ＱＥＤ「４９５年の波紋」", " Ａ　b  ｶ "])
 def test_a_file_has_full_width_numbers_and_names_are_kept(name):
-    assert bill(card("通常", name, hit="２０"), lenient=True)["costs"] == {name: 60 + 3}
+    assert bill(card("通常", name, hit="２０"), kind=Loose)["costs"] == {name: 60 + 3}
     assert (
         War(sheet(card(name=name)), rules="gensou-engi").sheet("akari")["cards"][0]["name"] == name
     )
