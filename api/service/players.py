@@ -20,6 +20,8 @@ Characters = Annotated[tuple[CharacterId, ...], FEW]
 
 
 class NewPlayer(Value, frozen=True):
+    """A seat at the table, with the characters that it plays."""
+
     name: Name
     characters: Characters = ()
 

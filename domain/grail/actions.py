@@ -120,6 +120,8 @@ class Scout(MainAction, frozen=True, tag="scout"):
 
 
 class Side(Value, frozen=True):
+    """Those who fight together, in two rows."""
+
     front: Annotated[Characters, Meta(min_length=1)]
     back: Characters = ()
 
@@ -149,6 +151,8 @@ class PhantasmUse(Value, frozen=True):
 
 
 class BattleSpell(Value, frozen=True):
+    """A command spell that was cast in the battle."""
+
     actor: MasterId
     kind: SpellKind
 

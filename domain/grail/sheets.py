@@ -79,6 +79,8 @@ class Sheet(Action, frozen=True, kw_only=True):
 
 
 class MasterStats(Value, frozen=True):
+    """A Master's four stats. One that is left out comes from the rule set."""
+
     combat: Count | None = None
     magic: Count | None = None
     luck: Count | None = None
@@ -95,6 +97,8 @@ class AddMaster(Sheet, frozen=True, tag="add_master"):
 
 
 class Stats(Value, frozen=True):
+    """A Servant's five stats, each a rank."""
+
     strength: Rank
     endurance: Rank
     agility: Rank
@@ -103,6 +107,8 @@ class Stats(Value, frozen=True):
 
 
 class Arms(Value, frozen=True):
+    """What a Servant fights with. Without a weapon it is unarmed."""
+
     main: Arm | None = None
     secondary: Arm | None = None
 

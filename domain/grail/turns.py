@@ -47,5 +47,7 @@ class CardRuling(Value, frozen=True):
 
 
 class Turn(Value, frozen=True):
+    """One turn of a card battle, beside the cards that were handed in sealed."""
+
     plays: Annotated[tuple[Play, ...], FEW] = ()
     rulings: Annotated[tuple[CardRuling, ...], FEW] = ()

@@ -58,6 +58,8 @@ class SpellCard(Value, frozen=True):
 
 
 class DuelStats(Value, frozen=True):
+    """A duelist's four stats. Their sum is its normal HP."""
+
     hit: Count
     evade: Count
     fate: Count
@@ -116,6 +118,8 @@ class EndSession(Action, frozen=True, tag="end_session"):
 
 
 class DuelSide(Value, frozen=True):
+    """Those who duel together."""
+
     duelists: Annotated[Duelists, Meta(min_length=1)]
 
 

@@ -52,6 +52,8 @@ class Strike(Value, frozen=True):
 
 
 class Clash(Value, frozen=True):
+    """The one turn of a battle in the dice edition."""
+
     plays: Annotated[tuple[Strike, ...], FEW] = ()
 
 
