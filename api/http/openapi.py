@@ -7,37 +7,46 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Annotated, Any, get_args, get_origin
 
-from api.http import problems
+import msgspec
+
+from api.http import glossary, problems
 from api.http.bodies import ACTIONS, OneOf
 from api.http.problems import Problem
 from api.http.replies import JSON, Media, Reply
 from api.http.routing import Route, Routes
-from api.http.schemas import Schemas
+from api.http.schemas import LANGUAGE, Schemas, never_null
+from api.service.access import Access, GmAccess
+from api.service.callers import Caller, Operator
 from domain import corrections
-from domain.values import Json
-from domain.wording import LANGUAGES
+from domain.values import Json, Seq
 from projections.games import GAMES
 
 _TEXT = {"type": "string"}
-_UNTYPED = {JSON: {"type": "object"}, "application/octet-stream": _TEXT | {"format": "binary"}}
-_HEADERS = {
-    "Last-Event-ID": "The id of the last event that was received.",
-    "Idempotency-Key": "The same key and body get the first answer again, and record nothing.",
-    "If-Match": 'The seq that the campaign must be at, in quotes: the state\'s ETag, such as "59".',
+_SEQ = msgspec.json.schema(Seq)
+_BYTES = {"application/octet-stream": {"schema": _TEXT | {"format": "binary"}}}
+_CALLERS: dict[object, str] = {
+    Operator: "operator",
+    GmAccess: "gm",
+    Access: "member",
+    Caller: "any",
 }
-_LANGUAGE = {
-    "name": "lang",
-    "in": "query",
-    "description": "The language of messages, instead of Accept-Language.",
-    "schema": {"type": "string", "enum": list(LANGUAGES)},
+_FAILURES = {
+    "4XX": "The request was turned away, and nothing changed.",
+    "500": "A fault of the service, which its log has.",
+    "503": "The database failed, so repeat with the same key; or the campaign is damaged.",
 }
-
-
-_AS = {
-    "name": "as",
-    "in": "query",
-    "description": "For a GM: look as this player (an id or a name), or as the `public`.",
-    "schema": {"type": "string"},
+_ABOUT = (
+    "An event-sourced ledger for play-by-post games. Bodies are JSON, and strict about types and "
+    "unknown fields. An answer leaves out a field that does not apply, or that its reader may not "
+    "see. What is hidden from another team opens when a campaign ends with `reveal`. An error is "
+    "a `Problem`: rely on its `code`."
+)
+_BEARER = {
+    "type": "http",
+    "scheme": "bearer",
+    "description": "An operation's `x-caller` says whose token it takes: `operator`; `gm`, a GM of "
+    "the campaign; `member`, any token of the campaign; `any`; or `public`, which needs none. "
+    "The operator is a GM in every campaign.",
 }
 
 
@@ -51,12 +60,17 @@ def document(topics: Sequence[Routes]) -> Json:
         paths.setdefault(route.path, {})[route.method.lower()] = operation
     return {
         "openapi": "3.1.0",
-        "info": {"title": "Grail Ledger", "version": version("grail-ledger")},
+        "info": {
+            "title": "Grail Ledger",
+            "version": version("grail-ledger"),
+            "description": _ABOUT,
+        },
+        "tags": [{"name": topic.topic} for topic in topics],
         "paths": paths,
         "security": [{"bearer": []}],
         "components": {
             "schemas": schemas.used_by(paths),
-            "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {"bearer": _BEARER},
         },
     }
 
@@ -82,21 +96,20 @@ def _operation(route: Route, schemas: Schemas) -> Json:
         | ({} if status in (204, 304) else _content(route.types["return"], schemas))
         for status in route.statuses
     }
-    responses["4XX"] = problem | {
-        "description": "The request was turned away, and nothing changed."
-    }
-    responses["503"] = problem | {"description": "The database failed. Repeat with the same key."}
+    responses |= {status: problem | {"description": text} for status, text in _FAILURES.items()}
+    first = next(iter(route.types.values()))
     operation: Json = {
         "operationId": route.handler.__name__,
         "summary": summary,
         "description": description,
+        "x-caller": "public" if route.public else _CALLERS[first],
         "parameters": _parameters(route, schemas),
         "responses": responses,
     }
     if route.public:
         operation["security"] = []
     if body := route.types.get("body"):
-        operation["requestBody"] = {"required": True} | _content(body, schemas)
+        operation["requestBody"] = _body(body, schemas)
     if _mark(body) is ACTIONS:
         examples = (example for game in GAMES.values() for example in game.examples)
         named = {
@@ -107,28 +120,42 @@ def _operation(route: Route, schemas: Schemas) -> Json:
 
 
 def _content(declared: Any, schemas: Schemas) -> Json:
+    if not isinstance(media := _mark(declared), Media):
+        return {"content": {JSON: {"schema": schemas.of(_kinds(declared))}}}
+    (kind,) = media.types
+    if kind == JSON:
+        return {"content": {JSON: {"schema": {"type": "object"}}}}
+    if kind.startswith("text/"):
+        return {"content": {kind: {"schema": _TEXT}}}
+    # Client generators know a file by one media type alone, and drop an answer without it.
+    (schema,) = _BYTES.values()
+    return {"description": f"A file, sent as `{kind}`.", "content": {kind: schema} | _BYTES}
+
+
+def _body(declared: Any, schemas: Schemas) -> Json:
     if isinstance(media := _mark(declared), Media):
-        return {"content": {kind: {"schema": _UNTYPED.get(kind, _TEXT)} for kind in media.types}}
-    return {"content": {JSON: {"schema": schemas.of(_kinds(declared))}}}
+        kinds = " or ".join(f"`{kind}`" for kind in media.types)
+        about = f"The file itself, such as {kinds}. Its Content-Type is not looked at."
+        return {"required": True, "description": about, "content": _BYTES}
+    return {"required": True} | _content(declared, schemas)
 
 
 def _parameters(route: Route, schemas: Schemas) -> list[Json]:
-    text = {"type": "string", "minLength": 1}
+    text = _TEXT | {"minLength": 1}
     in_path = re.findall(r"{(\w+)}", route.path)
-    in_query = schemas.fields_of(query) if (query := route.types.get("query")) else {}
+    fields = schemas.fields_of(query) if (query := route.types.get("query")) else {}
+    in_query = {name: never_null(schema) for name, schema in fields.items()} | {"lang": LANGUAGE}
+    if route.method == "GET" and "id" in in_path:
+        in_query["as"] = _TEXT
+    headers = [*route.headers, *(["If-None-Match"] if 304 in route.statuses else [])]
+
+    def parameter(name: str, place: str, schema: Json) -> Json:
+        schema = {key: value for key, value in schema.items() if key != "description"}
+        found = {"name": name, "in": place, "required": place == "path", "schema": schema}
+        return found | glossary.of_parameter(route.handler.__name__, name)
+
     return [
-        *({"name": name, "in": "path", "required": True, "schema": text} for name in in_path),
-        *({"name": name, "in": "query", "schema": _never_null(s)} for name, s in in_query.items()),
-        *(
-            {"name": name, "in": "header", "description": _HEADERS[name], "schema": text}
-            for name in route.headers
-        ),
-        _LANGUAGE,
-        *([_AS] if route.method == "GET" and "id" in in_path else []),
+        *(parameter(n, "path", _SEQ if route.types.get(n) is int else text) for n in in_path),
+        *(parameter(name, "query", schema) for name, schema in in_query.items()),
+        *(parameter(name, "header", text) for name in headers),
     ]
-
-
-def _never_null(schema: Json) -> Json:
-    """A query has no null: an optional parameter is left out."""
-    kinds = [kind for kind in schema.get("anyOf", [schema]) if kind.get("type") != "null"]
-    return kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
