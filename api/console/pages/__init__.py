@@ -1,7 +1,18 @@
 """The pages, by topic. Importing a module declares its pages."""
 
 from api.console.page import PAGES
-from api.console.pages import actions, battles, books, disputes, manage, rules, scene, start, table
+from api.console.pages import (
+    actions,
+    battles,
+    books,
+    disputes,
+    manage,
+    rules,
+    scene,
+    schema,
+    start,
+    table,
+)
 
 __all__ = [
     "PAGES",
@@ -12,6 +23,7 @@ __all__ = [
     "manage",
     "rules",
     "scene",
+    "schema",
     "start",
     "table",
 ]
