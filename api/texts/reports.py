@@ -113,7 +113,7 @@ def _by_character(outcomes: Sequence[Outcome]) -> dict[str, set[int]]:
     """For each character, which of them name it or its partner. Only those can be private to it."""
     found = defaultdict(set)
     for n, outcome in enumerate(outcomes):
-        named = {key for key, _, _ in mentions(outcome.action)}
+        named = {key for key, _ in mentions(outcome.action)}
         for key in named.union(entry.character for entry in outcome.postings + outcome.notices):
             found[key].add(n)
             found[outcome.partners.get(key, key)].add(n)

@@ -12,25 +12,38 @@ Path = tuple[str | int, ...]
 _NESTED = "nested"
 
 
-def mentions(value: Value, path: Path = ()) -> Iterator[tuple[str, str, Path]]:
-    """Each id that must name something that exists, with its role and its place."""
-    for attribute, key, role in _roles(type(value)):
-        held = getattr(value, attribute)
-        if not held:
+Mention = tuple[str, str]
+"""An id, and the role of what it must name."""
+
+
+def mentions(value: Value) -> list[Mention]:
+    found = []
+    for attribute, _, role in _roles(type(value)):
+        if not (held := getattr(value, attribute)):
             continue
         if isinstance(held, str):
-            yield held, role, (*path, key)
-        elif role != _NESTED:
-            keyed = isinstance(held, dict)
-            for n, item in enumerate(held):
-                yield item, role, (*path, key, item if keyed else n)
+            found.append((held, role))
+        elif role == _NESTED:
+            for item in held:
+                found += mentions(item)
         else:
-            for n, item in enumerate(held):
-                yield from mentions(item, (*path, key, n))
+            for item in held:
+                found.append((item, role))
+    return found
 
 
-def place(path: Path) -> str:
-    return pointer_to(*path)
+def places(value: Value, path: Path = ()) -> Iterator[tuple[Mention, str]]:
+    """Each mention with its pointer. Only a refusal needs those."""
+    for attribute, key, role in _roles(type(value)):
+        held = getattr(value, attribute) or ()
+        if isinstance(held, str):
+            yield (held, role), pointer_to(*path, key)
+            continue
+        for n, item in enumerate(held):
+            if role == _NESTED:
+                yield from places(item, (*path, key, n))
+            else:
+                yield (item, role), pointer_to(*path, key, item if isinstance(held, dict) else n)
 
 
 @cache

@@ -10,6 +10,7 @@ from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddRegion, AddServant
 from projections.engine.accounts import Account
 from projections.engine.book import Book
+from projections.engine.cast import Mention
 from projections.engine.mechanics import Drafting, Mechanic
 from projections.engine.state import Fact, Holder, Part, State
 
@@ -51,6 +52,9 @@ class Character(Holder, kw_only=True):
         """The count of a skill's rank, or 0 without it."""
         number = self.figures.get(("skills", skill, None), 0)
         return rules.ranks.ex_skill if number > ranks.TOP else number
+
+    def mentions(self) -> set[Mention]:
+        return {(self.id, role) for role in (self.role, "character", "subject")}
 
     def counted(self, what: Tallied) -> int:
         return self.counts.get(what, 0)
@@ -100,6 +104,7 @@ class War(State[Character], kw_only=True):
     battles: dict[str, tuple[int, dict[str, int]]] = {}
     bound_until: dict[frozenset[str], int] = {}
     public: set[Fact] = set()
+    nameable: frozenset[Mention] = frozenset()  # what any action may mention with no closer look
 
     @property
     def clock(self) -> int:

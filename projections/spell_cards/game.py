@@ -10,7 +10,7 @@ from domain.spell_cards.rules import SpellCardRules
 from domain.values import Json
 from projections.engine import game_master
 from projections.engine.answers import SceneView, Standing
-from projections.engine.cast import mentions, place
+from projections.engine.cast import places
 from projections.engine.game import Game
 from projections.engine.ids import reject_unknown
 from projections.engine.mechanics import Procedure
@@ -38,9 +38,9 @@ class GensouEngi(Game[Story, SpellCardRules]):
         return Story()
 
     def admit(self, book: StoryBook, action: Action, procedure: Procedure) -> None:
-        for named, role, path in mentions(action):
+        for (named, role), pointer in places(action):
             if named not in book.state.characters:
-                reject_unknown(book, named, role, place(path))
+                reject_unknown(book, named, role, pointer)
 
     def scene(self, state: Story) -> SceneView:
         return views.scene(state)

@@ -5,7 +5,7 @@ A database row and a line of an archive are the same bytes. They are hashed once
 
 import secrets
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
@@ -111,7 +111,7 @@ def seal(
     )
     try:
         stored = _encode(entry)
-        entry.action = _decode(stored, kind).action
+        entry.action = _decoder(kind)(stored).action
     except (*UNREADABLE, ValueError, TypeError) as error:
         raise MalformedError.of("not_storable", cause=str(error)) from error
     digest = sha256(stored).hexdigest()
@@ -121,6 +121,7 @@ def seal(
 def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iterator[Record[Any]]:
     """The records that follow `after`, whose actions are of that type, with the chain checked."""
     seq, previous = (after.seq + 1, after.hash) if after else (0, None)
+    decode = _decoder(kind)  # once, since hashing a union of types is slow
     for text in lines:
         try:
             line = _decode_line(text)
@@ -131,7 +132,7 @@ def unseal(lines: Iterable[bytes], kind: Any, after: Record[Any] | None) -> Iter
         if seq == 0:
             _check_version(line.entry)
         try:
-            entry = _decode(line.entry, kind)
+            entry = decode(line.entry)
         except UNREADABLE as error:
             raise DamagedError.of("entry_unknown", seq=seq, cause=str(error)) from None
         if entry.seq != seq:
@@ -147,7 +148,7 @@ def unseal_alone(text: bytes, kind: Any) -> Record[Any] | None:
     try:
         line = _decode_line(text)
         sound = sha256(line.entry).hexdigest() == line.hash
-        return _record(_decode(line.entry, kind), line.hash) if sound else None
+        return _record(_decoder(kind)(line.entry), line.hash) if sound else None
     except UNREADABLE:
         return None
 
@@ -173,22 +174,23 @@ def _check_version(entry: Raw) -> None:
         raise DamagedError.of("entry_missing", seq=0, found=first.seq)
 
 
-def _decode(stored: bytes | Raw, kind: Any) -> Entry[Any]:
-    try:
-        return _decoder(kind).decode(stored)
-    except msgspec.ValidationError as error:
-        # Limits are for input. What is past one was accepted all the same, and must open.
-        entry = _decoder(Any).decode(stored)
-        try:
-            entry.action = reread(entry.action, kind)
-        except MalformedError:
-            raise error from None
-        return entry
-
-
 @cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Entry[Any]]:
-    return msgspec.json.Decoder(Entry[kind])
+def _decoder(kind: Any) -> Callable[[bytes | Raw], Entry[Any]]:
+    strictly = msgspec.json.Decoder(Entry[kind]).decode
+
+    def decode(stored: bytes | Raw) -> Entry[Any]:
+        try:
+            return strictly(stored)
+        except msgspec.ValidationError as error:
+            # Limits are for input. What is past one was accepted all the same, and must open.
+            entry = msgspec.json.decode(stored, type=Entry[Any])
+            try:
+                entry.action = reread(entry.action, kind)
+            except MalformedError:
+                raise error from None
+            return entry
+
+    return decode
 
 
 def _record(entry: Entry[A], digest: str) -> Record[A]:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
 from sqlite3 import Error as SQLiteError
@@ -19,6 +19,8 @@ from eventsourcing.sqlite import (
 from domain.refusals import MalformedError
 from replays.store.base import TABLE, THREADS, Row, Store, UnavailableError, failures
 
+# A row that someone edited by hand may have become text, or nothing.
+_LINE = "CAST(coalesce(state, '') AS BLOB)"
 _SERVER_ADDRESS = re.compile(
     r"(^|[\s;])(host|hostaddr|server|port|dbname|database|service|user|password)\s*="
     r"|^(postgres(ql)?|sqlite|file):|^[^/\\:]+:[^/\\]*@|^:memory:$",
@@ -88,6 +90,13 @@ class SQLiteStore(Store):
                 with closing(sqlite3.connect(uri_of(self.path), uri=True, timeout=0)) as connection:
                     connection.execute("PRAGMA synchronous = FULL")
                     connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def read(self, stream: str, start: int = 0) -> Iterator[bytes]:
+        """Only the lines: a replay would spend a tenth of its time on the library's row objects."""
+        query = f"SELECT {_LINE} FROM {TABLE} WHERE originator_id = ? AND originator_version >= ?"
+        with failures(), self._datastore.transaction(commit=False) as cursor:
+            cursor.execute(f"{query} ORDER BY originator_version", (stream, start))
+            return iter([line for (line,) in cursor.fetchall()])
 
     def lengths(self, streams: Collection[str] | None = None) -> dict[str, int]:
         longest = f"SELECT max(originator_version) + 1 FROM {TABLE} WHERE originator_id = value"

@@ -10,6 +10,7 @@ normal 3, a technique 5, magic 5, critical 6. Each limited card can be played tw
 from random import Random
 
 import pytest
+from msgspec import to_builtins
 
 from domain.input.patches import plain
 from domain.input.reading import read
@@ -99,7 +100,7 @@ class Fight:
         """Posts the battle, after which the ledger must hold what the log shows, rewards aside."""
         result = self.war.do(plain(self.played.close(closing)))
         characters = self.war.state["characters"]
-        for key, last in self.played.calculator.battle.log[-1].balances.items():
+        for key, last in to_builtins(self.played.calculator.battle.log[-1].balances).items():
             held = {account: characters[key].get(account, 0) for account in BALANCES}
             held["merit"] -= sum(max(0, p["amount"]) for p in result.posted(key, "merit"))
             assert held == {account: last[account] for account in BALANCES}, key

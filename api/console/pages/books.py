@@ -35,7 +35,7 @@ async def journal(page: Page) -> ASGIResponse:
     def matches(seq: int) -> bool:
         outcome = present.outcome(seq)
         action = outcome.action if outcome else access.journal.records[seq].action
-        named = [getattr(action, "id", None), *(key for key, _, _ in mentions(action))]
+        named = [getattr(action, "id", None), *(key for key, _ in mentions(action))]
         return (
             only.type in (None, action.type)
             and only.character in (None, *named)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from domain.grail import ranks
-from domain.grail.rules import GrailRules
+from domain.grail.rules import GrailRules, ItemRule
 from domain.input.spelling import nearest
 from projections.engine.state import AccountKey
 from projections.grail.ledgers import vitals
@@ -41,24 +41,28 @@ def check_known(book: WarBook, item: str, pointer: str = "/item") -> bool:
 
 def change(book: WarBook, owner: Character, item: str, by: int, rule: str) -> None:
     book.post(owner, ("items", item, None), rule, by)
-    terms = book.rules.items[item]
-    if terms.max_hp or terms.combat or terms.magic:
+    if _lasts(book.rules.items[item]):
         fit(book, owner)
 
 
 def fit(book: WarBook, character: Character) -> None:
     """Brings a team's maxima in line with what its Master owns, under the rules in force."""
-    owned = dict(_serving(book.state, character, book.rules))
+    master = book.state.master_of(character)
+    lasting = [(item, terms) for item, terms in book.rules.items.items() if _lasts(terms)]
     for member in book.state.team(character):
         due = {
-            (account, item): getattr(terms, effect) * owned.get(item, 0)
+            (account, item): getattr(terms, effect) * max(0, master.owned(item)) if master else 0
             for account, effect in _FITTINGS[member.role].items()
-            for item, terms in book.rules.items.items()
+            for item, terms in lasting
         }
-        for account, item in {**due, **member.fitted}:
-            if by := due.get((account, item), 0) - member.fitted.get((account, item), 0):
-                vitals.change_maximum(book, member, account, f"items.{item}", by)
+        for key in {**due, **member.fitted}:
+            if by := due.get(key, 0) - member.fitted.get(key, 0):
+                vitals.change_maximum(book, member, key[0], f"items.{key[1]}", by)
         member.fitted = {key: bonus for key, bonus in due.items() if bonus}
+
+
+def _lasts(terms: ItemRule) -> bool:
+    return bool(terms.max_hp or terms.combat or terms.magic)
 
 
 def _serving(war: War, character: Character, rules: GrailRules) -> list[tuple[str, int]]:

@@ -101,6 +101,7 @@ def pay_upkeep(book: WarBook, _: object) -> None:
 
 def fall(book: WarBook, character: Character, rule: str) -> None:
     character.fallen = True
+    book.state.nameable -= character.mentions()
     book.tell("fell", rule, character.id, "public", changes="status")
     _end(book, character)
 

@@ -9,7 +9,7 @@ from domain.grail.sheets import (
     AddServant,
     Sheet,
 )
-from projections.engine.cast import Path, mentions, place
+from projections.engine.cast import Mention, mentions, places
 from projections.engine.ids import check_new_id, reject_unknown
 from projections.engine.mechanics import Procedure, by_all
 from projections.grail.ledgers import ACCOUNTS
@@ -21,27 +21,30 @@ def admit(book: WarBook, action: Action, procedure: Procedure) -> None:
     war = book.state
     if not war.scene and not procedure.outside_scenes:
         book.refuse("no_scene", "scenes.first", "")
-    seen = set()
-    for named, role, path in mentions(action):
-        if (named, role) not in seen:
-            seen.add((named, role))
-            _check_mention(book, procedure, named, role, path)
+    if not war.nameable.issuperset(mentions(action)):
+        first: dict[Mention, str] = {}
+        for mention, pointer in places(action):
+            first.setdefault(mention, pointer)
+        for (named, role), pointer in first.items():
+            _check_mention(book, procedure, named, role, pointer)
 
 
-def _check_mention(book: WarBook, procedure: Procedure, named: str, role: str, path: Path) -> None:
+def _check_mention(
+    book: WarBook, procedure: Procedure, named: str, role: str, pointer: str
+) -> None:
     war = book.state
     if role == "region":
         if named not in war.regions:
-            reject_unknown(book, named, role, place(path))
+            reject_unknown(book, named, role, pointer)
     elif character := war.characters.get(named):
         if role in ("master", "servant") and role != character.role:
-            book.reject("wrong_role", "cast.role", place(path), character=named, role=role)
+            book.reject("wrong_role", "cast.role", pointer, character=named, role=role)
         elif character.fallen and not procedure.names_the_fallen:
-            book.refuse("fallen", "cast.fallen", place(path), character=named)
+            book.refuse("fallen", "cast.fallen", pointer, character=named)
     elif named not in war.npcs:
-        reject_unknown(book, named, role, place(path))
+        reject_unknown(book, named, role, pointer)
     elif role != "subject":
-        book.reject("npc", "cast.role", place(path), character=named)
+        book.reject("npc", "cast.role", pointer, character=named)
 
 
 def _check_id(book: WarBook, action: AddRegion | AddNpc | Sheet) -> None:
@@ -61,6 +64,7 @@ def _check_servant(book: WarBook, sheet: AddServant) -> None:
 def _add_region(book: WarBook, region: AddRegion) -> None:
     war = book.state
     war.regions[region.id] = region
+    war.nameable |= {(region.id, "region")}
     war.adjacent[region.id] = frozenset(region.adjacent)
     for neighbor in region.adjacent:
         war.adjacent[neighbor] |= {region.id}
@@ -68,6 +72,7 @@ def _add_region(book: WarBook, region: AddRegion) -> None:
 
 def _add_npc(book: WarBook, npc: AddNpc) -> None:
     book.state.npcs[npc.id] = npc.name or npc.id
+    book.state.nameable |= {(npc.id, "subject")}
 
 
 def _enter(book: WarBook, sheet: AddMaster | AddServant) -> None:
@@ -79,6 +84,7 @@ def _enter(book: WarBook, sheet: AddMaster | AddServant) -> None:
         sheet=sheet,
         is_servant=is_servant,
     )
+    book.state.nameable |= character.mentions()
     for account in ACCOUNTS:
         if account.role in (None, character.role):
             account.open(book, character)

@@ -4,6 +4,7 @@ from collections import Counter
 from random import Random
 
 import pytest
+from msgspec import to_builtins
 
 from domain.input.patches import plain
 from domain.input.reading import read
@@ -42,7 +43,7 @@ def play(war, sides, *plays):
 def fight(war, sides, *plays):
     """The HP that each lost, and the winner. The ledger must end as the log does."""
     played = play(war, sides, *plays)
-    shown, action = played.calculator.battle.balances(), played.close({})
+    shown, action = to_builtins(played.calculator.battle.balances()), played.close({})
     before = {key: war[key]["hp"] for key in shown}
     merit = {key: war[key]["merit"] for key in shown}
     result = war.do(plain(action))
@@ -51,7 +52,7 @@ def fight(war, sides, *plays):
             assert war[key].get(account, 0) == held[account], (key, account)
         spent = sum(p["amount"] for p in result.posted(key, "merit") if p["amount"] < 0)
         assert merit[key] + spent == held["merit"], key
-    assert from_evidence(war.journal, result.seq).calculator.battle.balances() == shown
+    assert to_builtins(from_evidence(war.journal, result.seq).calculator.battle.balances()) == shown
     return dict(+Counter({key: hp - war[key]["hp"] for key, hp in before.items()})), action.winner
 
 
@@ -166,7 +167,7 @@ def test_rolls_are_made_once_and_stored(war):
     assert set(made["rolls"]) <= {1, 2, 3, 4, 5, 6}
     again = PlayedBattle(war.journal.present.rules, played.lineup, played.opened_at, played.turns)
     for each in (played, again):
-        assert each.calculator.battle.balances()["b"]["hp"] == 80 - sum(
+        assert to_builtins(each.calculator.battle.balances())["b"]["hp"] == 80 - sum(
             made["rolls"] + made["luck_rolls"]
         )
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from msgspec import to_builtins
 
 from domain.input.reading import read
 from domain.refusals import RefusedError
@@ -73,7 +74,7 @@ def any_play(random, skills, foes):
 def play_at_random(random, fight, sheets):
     """Each turn keeps as many of its plays as are accepted together."""
     for _ in range(random.randrange(4, 14)):
-        fighters, plays = fight.played.calculator.battle.balances(), {}
+        fighters, plays = to_builtins(fight.played.calculator.battle.balances()), {}
         sides = {key: f.entrant.side for key, f in fight.played.calculator.battle.fighters.items()}
         up = [key for key, held in fighters.items() if held["row"] and not held["down"]]
         for key in random.sample(list(fighters), len(fighters)):
@@ -112,5 +113,5 @@ def test_the_ledger_agrees_with_the_log(seed):
 
 
 def able(fight, key):
-    held = fight.played.calculator.battle.balances().get(key)
+    held = to_builtins(fight.played.calculator.battle.balances()).get(key)
     return held and held["row"] and held["hp"] > 0 and held["mana"] > 0
