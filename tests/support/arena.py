@@ -52,10 +52,10 @@ def armed_war(rules="grail-cards", **changes):
 class Fight:
     """A play is a card's name, a dict of its fields, or None for nothing."""
 
-    def __init__(self, war, *sides, region="bridge"):
+    def __init__(self, war, *sides, region="bridge", **more):
         self.war = war
         opening = {"region": region, "sides": [side(s) for s in sides or ("azure", "crimson")]}
-        self.played = PlayedBattle.open(war.journal.present, opening)
+        self.played = PlayedBattle.open(war.journal.present, opening | more)
 
     def turn(self, rulings=(), **plays):
         """What hits cost each fighter in this turn: HP, or `(HP, mana)` if any came off mana."""
