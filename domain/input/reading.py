@@ -97,11 +97,12 @@ def tag_vocabulary(tag_field: str) -> str:
 
 
 def _with_unread(data: Any, member: shapes.Type, union: shapes.UnionType) -> Any:
-    """For a member that has `unread`: of its siblings' fields, only the names are kept there."""
+    """For a member whose first field is `unread`: its siblings' fields are only named there."""
     if not (isinstance(member, shapes.StructType) and isinstance(data, dict)):
         return data
-    if "unread" not in (own := {field.name for field in member.fields}):
+    if not member.fields or member.fields[0].name != "unread":
         return data
+    own = {field.name for field in member.fields}
     siblings = (kind for kind in union.types if isinstance(kind, shapes.StructType))
     theirs = {f.name: f.default for kind in siblings for f in kind.fields if f.name not in own}
     unread = [key for key in data if key in theirs and data[key] not in (theirs[key], None, [])]

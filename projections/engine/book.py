@@ -120,7 +120,8 @@ class Book(Generic[S, R]):
 
     def post_to_sheet(self, holder: Holder, account: AccountKey, rule: str, amount: int) -> None:
         """Changes a maximum or a rank. Feeds show the sheet itself, and explanations these."""
-        holder.figures[account] = balance = holder.figures.get(account, 0) + amount
+        balance = holder.figures.get(account, 0) + amount
+        holder.figures = {**holder.figures, account: balance}
         steps = _single_step(rule, amount)
         self.sheet_postings.append(
             Posting(self.state.scene, holder.id, account, amount, balance, rule, steps)

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from types import UnionType
-from typing import Any, Generic, Self, TypeVar, Union, get_args, get_origin
+from typing import Any, Generic, Self, TypeVar, get_origin
 
 from msgspec import Struct
 from msgspec.structs import fields, replace
@@ -28,13 +27,15 @@ def account_fields(account: AccountKey) -> Json:
 
 
 class Part(Struct, kw_only=True):
-    """A mutable piece of state. Whatever its sets and dicts hold must be immutable."""
+    """A mutable piece of state. Whatever its sets and dicts hold must be immutable.
+
+    Every post copies those. What seldom changes is a Mapping or a frozenset, and is replaced.
+    """
 
     def copy(self) -> Self:
         twin = replace(self)
         for field in _mutable_fields(type(self)):
-            if (value := getattr(self, field)) is not None:
-                setattr(twin, field, value.copy())
+            setattr(twin, field, getattr(self, field).copy())
         return twin
 
 
@@ -46,8 +47,6 @@ def _mutable_fields(kind: type[Part]) -> tuple[str, ...]:
 
 def _is_mutable(declared: Any) -> bool:
     kind: Any = get_origin(declared) or declared
-    if kind in (Union, UnionType):
-        return any(map(_is_mutable, get_args(declared)))
     return isinstance(kind, type) and issubclass(kind, (dict, set, Part))
 
 
@@ -57,7 +56,7 @@ class Holder(Part, kw_only=True):
     id: str
     name: str
     balances: dict[AccountKey, int] = {}
-    figures: dict[AccountKey, int] = {}  # the balances of the accounts that are on its sheet
+    figures: Mapping[AccountKey, int] = {}  # the balances of the accounts on its sheet
     fallen: bool = False
     role: str = "character"
 

@@ -22,9 +22,9 @@ class Character(Holder, kw_only=True):
     is_servant: bool
     sanctions: int = 0
     fitted: Mapping[tuple[str, str], int] = {}  # what each item has added to each maximum
-    known: set[Fact] = set()
+    known: frozenset[Fact] = frozenset()
     # Whatever is counted for the whole war and is no balance, such as a skill's uses.
-    counts: dict[Tallied, int] = {}
+    counts: Mapping[Tallied, int] = {}
     retreat_ends: int | None = None
 
     @property
@@ -60,8 +60,8 @@ class Character(Holder, kw_only=True):
         return self.counts.get(what, 0)
 
     def count(self, what: Tallied, more: int = 1) -> int:
-        self.counts[what] = total = self.counted(what) + more
-        return total
+        self.counts = {**self.counts, what: self.counted(what) + more}
+        return self.counts[what]
 
     def owned(self, item: str) -> int:
         return self.balances.get(("items", item, None), 0)

@@ -1,4 +1,4 @@
-"""What both editions' calculators share: the fighters, their spells, and the report."""
+"""What both editions' calculators share: the fighters, their turns, and the report."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from domain.actions import joined_waivers
 from domain.grail import ranks
-from domain.grail.actions import Battle, BattleSpell, Blow, MeritUse, PhantasmUse, Side, SpellKind
+from domain.grail.actions import Battle, BattleSpell, Blow, MeritUse, PhantasmUse, Side
 from domain.grail.lineups import Closing, Lineup, Row, refuse
 from domain.grail.phantasms import madness_faults
 from domain.grail.rules import GrailRules
@@ -16,22 +16,12 @@ from domain.input.spelling import nearest
 from domain.refusals import Refusal
 from domain.values import Value
 from projections.engine.battle_log import FighterView
+from projections.grail.combat import spells
 from projections.grail.combat.damage import Hit
-from projections.grail.combat.fighter import Fighter
+from projections.grail.combat.fighter import Fighter, Move
 from projections.grail.ledgers import purse
-from projections.grail.mechanics import command_spells
 
 MAX_USES = 50  # of Phantasms, which is as many as a report may list
-
-
-class Move(Value, frozen=True):
-    """What a fighter showed in a turn, and how it went."""
-
-    actor: str
-    card: str
-    target: str | None = None
-    result: str | None = None
-    phantasm: str | None = None
 
 
 class Played(Value, frozen=True):
@@ -108,47 +98,6 @@ class Battlefield:
         if partner:
             partner.merit -= lent
 
-    def spell_for(self, master: Fighter, kind: SpellKind) -> Fighter:
-        """Checks a command spell. Returns the Servant that it is for."""
-        if master.entrant.is_servant:
-            refuse("wrong_role", "cast.role", "spells", character=master.id, role="master")
-        servant = self.partner(master)
-        if servant and (master.down or (servant.down and kind != "retreat")):
-            refuse(
-                "fallen", "cast.fallen", "spells", character=(master if master.down else servant).id
-            )
-        if servant and servant.row and kind == "summon":
-            refuse("already_fighting", "command_spells.summon", "spells", character=servant.id)
-        arriving = servant if kind == "summon" else None
-        casting = command_spells.Casting(
-            kind=kind,
-            master=master.id,
-            servant=servant.id if servant else None,
-            spells_left=master.command_spells,
-            used_up=kind == "retreat" and (not master.entrant.may_retreat or kind in master.spells),
-            fighting={key for key, each in self.fighters.items() if each.row or each is arriving},
-        )
-        self.require(command_spells.faults(casting, self.rules), "spells")
-        assert servant
-        return servant
-
-    def charge(self, master: Fighter, kind: SpellKind) -> None:
-        master.command_spells -= self.rules.command_spells.cost
-        master.spells.append(kind)
-        self.moves.append(Move(master.id, "command_spell", result=kind))
-
-    def cast(self, master: Fighter, kind: SpellKind, row: Row = "front") -> Fighter:
-        """The spells of both editions. A retreat is made ready, and paid for only if needed."""
-        servant = self.spell_for(master, kind)
-        if kind == "retreat":
-            servant.will_retreat = True
-            return servant
-        self.charge(master, kind)
-        if kind == "summon":
-            servant.row, servant.summoned = row, True
-        servant.empowering += kind == "empower"
-        return servant
-
     def release(
         self, fighter: Fighter, phantasm: Phantasm, field: str = "phantasm", **details: int
     ) -> int:
@@ -169,10 +118,6 @@ class Battlefield:
         fighter.empowering -= use.empowered
         return len(fighter.uses) - 1
 
-    def check_empowered(self, fighter: Fighter) -> None:
-        if fighter.empowering:
-            refuse("nothing_to_empower", "command_spells.empower", "spells", partner=fighter.id)
-
     def land(self, hit: Hit) -> None:
         self.fighters[hit.target].take(hit, self.turn)
         self.hits.append(hit)
@@ -182,11 +127,8 @@ class Battlefield:
             if fighter.standing and fighter.hp <= 0:
                 fighter.down = True
                 self.moves.append(Move(fighter.id, "down"))
-            master = self.partner(fighter)
-            if fighter.down and fighter.will_retreat and master:
-                fighter.will_retreat = False
-                if master.command_spells >= self.rules.command_spells.cost:
-                    self.charge(master, "retreat")
+            if fighter.down:
+                spells.carry_off(self, fighter)
         if (
             self.log and self.log[-1].number == self.turn
         ):  # what follows the last turn belongs to it

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from domain.actions import Action
 from domain.grail.actions import Battle
-from domain.grail.lineups import Closing, Entrant, Lineup, Opening, Row, refuse
+from domain.grail.lineups import Closing, Entrant, Lineup, Opening, Row
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import MASTER_STATS, Arms
 from domain.grail.turns import Play, Turn
@@ -20,7 +20,7 @@ from domain.values import MAX_COUNT, Json, Value
 from domain.wording import Words
 from projections.engine.battle_log import BattleLog, CardOption, Options, PhantasmOption
 from projections.engine.calculator import BattleSystem, Calculator, Knowledge
-from projections.grail.combat import attacks
+from projections.grail.combat import attacks, spells
 from projections.grail.combat.cards import CardBattle
 from projections.grail.combat.dice import Clash, DiceBattle, Strike
 from projections.grail.combat.log import log_of
@@ -107,13 +107,9 @@ class _WarCalculator(Calculator):
         self.battle = battle
 
     def _check_spells(self, plays: Sequence[Play | Strike]) -> None:
-        """A rule set may allow in battle what only the other edition's calculator can play."""
-        playable, allowed = self.battle.spells, self.battle.rules.command_spells.in_battle
-        for n, play in enumerate(plays):
-            for kind in (kind for kind in play.spells if kind in allowed and kind not in playable):
-                choices = [each for each in allowed if each in playable]
-                rule, field = "command_spells.in_battle", f"plays/{n}/spells"
-                refuse("spell_not_in_battle", rule, field, kind=kind, choices=choices)
+        spells.check_playable(
+            (play.spells for play in plays), self.battle.playable, self.battle.rules
+        )
 
     def complete(self, turn: Any, random: Random) -> Value:
         self._check_spells(turn.plays)
@@ -148,7 +144,7 @@ class _WarCalculator(Calculator):
 
     def may_play(self, play: Play) -> bool:
         if self.battle.decided:
-            return play == Play(play.actor, spells=("retreat",))
+            return spells.is_last_word(play)
         return not self.battle.fighters[play.actor].down
 
     def _passes(self, *plays: Play) -> bool:
@@ -182,13 +178,13 @@ class _WarCalculator(Calculator):
             for p in fighter.entrant.phantasms
             if foes and self._passes(*others, replace(idle, phantasm=p.id, target=foes[0]))
         )
-        spells = battle.rules.command_spells.in_battle
+        allowed = battle.rules.command_spells.in_battle
         return Options(
             turn=turn,
             cards=list(cards()),
             phantasms=[PhantasmOption(p.id, p.title, p.form) for p in phantasms],
             spells=[
-                kind for kind in spells if self._passes(replace(idle, spells=(kind,)), *others)
+                kind for kind in allowed if self._passes(replace(idle, spells=(kind,)), *others)
             ],
             gaze=self._passes(*others, replace(idle, gaze=True)),
             releasing=fighter.releasing is not None,

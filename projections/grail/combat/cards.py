@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from domain.grail import builds, effects, ranks
-from domain.grail.actions import Battle, SpellKind
+from domain.grail.actions import Battle
 from domain.grail.lineups import Closing, Lineup, refuse
 from domain.grail.phantasms import scale_of
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
 from domain.grail.turns import CardRuling, Muster, Play, Turn
 from domain.refusals import located
-from projections.grail.combat import attacks, boons, defense, exchanges, summons
+from projections.grail.combat import attacks, boons, defense, exchanges, spells, summons
 from projections.grail.combat.attacks import Attack
-from projections.grail.combat.battlefield import Battlefield, Move
+from projections.grail.combat.battlefield import Battlefield
 from projections.grail.combat.damage import Damage, Why
 from projections.grail.combat.defense import Stance
-from projections.grail.combat.fighter import Fighter
+from projections.grail.combat.fighter import Fighter, Move
 
 MAX_TURNS = 300
 
@@ -25,7 +25,7 @@ MAX_TURNS = 300
 class CardBattle(Battlefield):
     """A turn that is refused leaves it half played: play the earlier turns again to go on."""
 
-    spells = ("summon", "retreat", "empower", "guard", "force_attack", "absolute_defense")
+    playable = spells.WITH_CARDS
 
     def __init__(self, lineup: Lineup, rules: GrailRules) -> None:
         super().__init__(lineup, rules)
@@ -55,7 +55,6 @@ class CardBattle(Battlefield):
         return len(self.sides_standing()) < 2
 
     def play(self, turn: Turn) -> None:
-        """Once the battle is decided, only a `retreat` can still be played."""
         if self.decided:
             for n, play in enumerate(turn.plays or [Play("")]):
                 with located(f"/plays/{n}"):
@@ -81,9 +80,9 @@ class CardBattle(Battlefield):
         self.end_turn()
 
     def _last_word(self, play: Play) -> None:
-        if play != Play(play.actor, spells=("retreat",)):
+        if not spells.is_last_word(play):
             refuse("battle_decided", "combat.play", "")
-        self.cast(self.fighter(play.actor, "actor"), "retreat")
+        spells.cast(self, self.fighter(play.actor, "actor"), play.spells[0])
 
     def declare(
         self, given: tuple[Play, ...], rulings: dict[str, CardRuling], *, whole: bool = True
@@ -100,7 +99,9 @@ class CardBattle(Battlefield):
                 if places.setdefault(fighter.id, place) != place:
                     refuse("plays_twice", "combat.play", "actor", character=fighter.id)
                 for kind in play.spells:
-                    self._cast(fighter, kind, play)
+                    servant = spells.cast_with_cards(self, fighter, kind, play.summon_to)
+                    if kind == "summon":
+                        self._enter(servant)
         plays = {key: Play(key) for key in self.fighters} | {play.actor: play for play in given}
         for fighter in (fighter for fighter in self.fighters.values() if fighter.standing):
             fighter.wounded = fighter.hp * self.rules.combat.wounded <= fighter.entrant.max_hp
@@ -112,21 +113,8 @@ class CardBattle(Battlefield):
                     fighter, plays[key], rulings[key].base if key in rulings else None
                 )
                 if whole:  # or else the Servant may yet hand in what an `empower` is for
-                    self.check_empowered(fighter)
+                    spells.check_empowered(fighter)
         return plays, cards
-
-    def _cast(self, master: Fighter, kind: SpellKind, play: Play) -> None:
-        servant, rules = self.cast(master, kind, play.summon_to), self.rules.command_spells
-        if kind == "summon":
-            self._enter(servant)
-        elif kind == "guard":
-            healed = max(0, min(rules.guard.heals, servant.entrant.max_hp - servant.hp))
-            servant.hp, servant.healed = servant.hp + healed, servant.healed + healed
-        elif kind == "force_attack":
-            servant.forced_cards += rules.force_attack.cards
-        elif kind == "absolute_defense":
-            start = max(servant.untouchable_until, self.turn - 1)
-            servant.untouchable_until = start + rules.absolute_defense.exchanges
 
     def _act(self, fighter: Fighter, play: Play, base: int | None) -> list[Attack]:
         if not fighter.standing:

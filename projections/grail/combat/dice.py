@@ -25,9 +25,10 @@ from domain.values import (
     divide_up,
     vocabulary,
 )
-from projections.grail.combat.battlefield import Battlefield, Move
+from projections.grail.combat import spells
+from projections.grail.combat.battlefield import Battlefield
 from projections.grail.combat.damage import Damage, Hit, Why
-from projections.grail.combat.fighter import Fighter
+from projections.grail.combat.fighter import Fighter, Move
 
 Rolls = Annotated[tuple[Positive, ...], FEW]
 
@@ -58,7 +59,7 @@ class Clash(Value, frozen=True):
 
 
 class DiceBattle(Battlefield):
-    spells = ("summon", "retreat", "empower", "max_damage")
+    playable = spells.WITH_DICE
 
     def __init__(self, lineup: Lineup, rules: GrailRules) -> None:
         super().__init__(lineup, rules)
@@ -98,7 +99,7 @@ class DiceBattle(Battlefield):
                 if self._strikes.setdefault(fighter.id, strike) is not strike:
                     refuse("plays_twice", "combat.play", "actor", character=fighter.id)
                 for kind in strike.spells:
-                    servant = self.cast(fighter, kind)
+                    servant = spells.cast(self, fighter, kind)
                     highest |= {servant.id} if kind == "max_damage" else set()
         hits: list[Hit] = []
         for n, strike in enumerate(clash.plays):
@@ -109,7 +110,7 @@ class DiceBattle(Battlefield):
                     hits += self._phantasm(fighter, strike)
                     hits += self._master_strike(fighter, strike)
         for fighter in self.fighters.values():
-            self.check_empowered(fighter)
+            spells.check_empowered(fighter)
         hits += (
             self._free_for_all(totals)
             if len(self.sides_standing()) > 2

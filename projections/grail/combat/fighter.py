@@ -11,10 +11,21 @@ from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
 from domain.input.spelling import nearest
 from domain.refusals import shortfall
+from domain.values import Value
 from projections.engine.battle_log import FighterView
 from projections.grail.combat.damage import Hit
 
 _MASTER_STAT = {"mana": "magic", "luck": "luck"}  # and combat for the three bodily ones
+
+
+class Move(Value, frozen=True):
+    """What a fighter showed in a turn, and how it went."""
+
+    actor: str
+    card: str
+    target: str | None = None
+    result: str | None = None
+    phantasm: str | None = None
 
 
 @dataclass

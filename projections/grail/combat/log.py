@@ -16,10 +16,11 @@ from projections.engine.battle_log import (
     TurnLog,
 )
 from projections.engine.calculator import Knowledge
-from projections.grail.combat.battlefield import Move, Played
+from projections.grail.combat.battlefield import Played
 from projections.grail.combat.cards import CardBattle
 from projections.grail.combat.damage import Hit, Term, Why
 from projections.grail.combat.dice import DiceBattle
+from projections.grail.combat.fighter import Move
 
 _OWN_MOVES = ("command_spell", "disengage")
 

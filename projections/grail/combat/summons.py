@@ -9,9 +9,9 @@ from domain.grail.sheets import Phantasm, Unit
 from domain.grail.turns import Muster, Play
 from domain.values import divide_up
 from projections.grail.combat import boons, defense
-from projections.grail.combat.battlefield import Battlefield, Move
+from projections.grail.combat.battlefield import Battlefield
 from projections.grail.combat.damage import Damage, Part, Why
-from projections.grail.combat.fighter import Fighter, Trooper
+from projections.grail.combat.fighter import Fighter, Move, Trooper
 
 MAX_UNITS = 1_000
 

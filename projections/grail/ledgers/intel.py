@@ -102,7 +102,7 @@ def share(
 def learn_name(book: WarBook, learner: Character, servant: Character, rule: str) -> None:
     for member in book.state.team(learner):
         if member is not servant:
-            member.known.add((servant.id, "true_name", ""))
+            member.known |= {(servant.id, "true_name", "")}
     name = servant.servant_sheet.true_name
     book.tell("name_learnt", rule, learner.id, subject=servant.id, true_name=name)
 
@@ -152,4 +152,4 @@ def pool(book: WarBook, master: Character) -> None:
             if on_others and (more := held - taker.balances.get(account, 0)) > 0:
                 book.post(taker, account, "intel.shared", more)
         taker.known |= {fact for fact in giver.known if fact[0] != taker.id}
-    master.known.add((team[1].id, "true_name", ""))
+    master.known |= {(team[1].id, "true_name", "")}

@@ -69,8 +69,10 @@ def _meet_the_told(book: WarBook, fight: Fight, servant: Fighter) -> None:
     """Pays for the first battle against each Servant that was told the name."""
     points = book.rules.merit.revealed_name
     for opponent in fight.opponents(servant):
-        if servant.character.counts.pop(("told", opponent.character.id), 0) and points:
-            _earn(book, fight, servant, Tally("merit.revealed_name", points))
+        if told := servant.character.counted(key := ("told", opponent.character.id)):
+            servant.character.count(key, -told)
+            if points:
+                _earn(book, fight, servant, Tally("merit.revealed_name", points))
 
 
 def _earn(

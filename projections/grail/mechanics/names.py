@@ -93,7 +93,7 @@ def _guess(book: WarBook, verdict: Verdict) -> None:
         book.post(actor, "merit", "merit.true_name", gain)
     else:
         for member in team:
-            member.known.add((subject.id, "keyword", verdict.found))
+            member.known |= {(subject.id, "keyword", verdict.found)}
         book.tell(
             "keyword_found", "names.keywords", actor.id, subject=subject.id, keyword=verdict.found
         )
@@ -164,7 +164,7 @@ def _learn(
     fact = (servant.id, what, phantasm.id)
     if fact not in learner.known and not book.state.on_team(learner, servant.id):
         for member in book.state.team(learner):
-            member.known.add(fact)
+            member.known |= {fact}
         book.tell(what, rule, learner.id, **_shown(servant, phantasm, what))
 
 
