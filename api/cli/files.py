@@ -81,7 +81,7 @@ def replay(
 @file_argument
 @click.argument("character")
 @click.argument("account")
-@click.option("--subject", help="For intel, trust and items: on whom, or which.")
+@click.option("--subject", help="For an account that is kept per subject: on whom, or which.")
 @click.option("--track", help="For intel: which track.")
 @rules_option
 def explain(

@@ -29,8 +29,8 @@ from api.http.app import create_app
 from api.service import demo as samples
 from api.service import founding
 from api.service.callers import OPERATOR
-from api.service.keeping import daily_path
 from api.service.ledger import Ledger
+from api.service.safekeeping import daily_path
 from api.service.settings import Settings
 from domain.refusals import ConflictError
 from replays.store import SQLiteStore, is_postgres

@@ -34,6 +34,7 @@ class Widget:
     errors: list[str] = field(default_factory=list)
     required: bool = False
     seldom: bool = False
+    prompt: str = ""  # for choosing the kind of a new row
 
     @property
     def matters(self) -> bool:
@@ -256,13 +257,10 @@ class Form:
             self._widget(shape.item_type, f"{at}/{n}", "", item) for n, item in enumerate(items)
         ]
         kept = [row for row in rows if (self.button, self._pointer) != ("drop", row.name)]
+        vocabulary = tag_vocabulary(tag_field(members))
+        prompt = "kind_to_add" if vocabulary == "action" else "effect_to_add"
         return Widget(
-            "rows",
-            at,
-            label,
-            None,
-            self.choices.terms(tag_vocabulary(tag_field(members)), members),
-            kept,
+            "rows", at, label, None, self.choices.terms(vocabulary, members), kept, prompt=prompt
         )
 
     def _table(self, shape: shapes.DictType, at: str, label: str, value: Json) -> Widget:

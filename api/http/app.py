@@ -12,8 +12,8 @@ from litestar import Litestar
 from api.console.pages import PAGES
 from api.http import openapi, problems
 from api.http.routes import TOPICS
-from api.service.keeping import keep
 from api.service.ledger import Ledger
+from api.service.safekeeping import keep
 from api.service.settings import Settings
 from api.service.watch import watch
 

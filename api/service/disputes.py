@@ -4,10 +4,10 @@ from copy import copy
 from functools import partial
 from typing import Annotated, Any
 
-from api.service import cases
+from api.service import dispute_views
 from api.service.access import Access, GmAccess
 from api.service.callers import PUBLIC, new_id
-from api.service.cases import DisputeView
+from api.service.dispute_views import DisputeView
 from api.service.errors import ForbiddenError
 from api.service.storage.administration import Dispute
 from api.service.storage.events import DisputeClosed, DisputeOpened
@@ -16,7 +16,7 @@ from domain.actions import Adjust
 from domain.answers import Answer
 from domain.corrections import Correction, Target
 from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
-from domain.values import FEW, Id, Reason, Value, Word
+from domain.values import FEW, Id, Name, Reason, Value, Word
 from replays.corrections import accepting
 from replays.journal.entries import Record
 from replays.queries import explanations
@@ -33,6 +33,10 @@ class Claim(Value, frozen=True):
     subject: Id | None = None
     track: Word | None = None
     target: Target | None = None
+
+
+class Audience(Value, frozen=True, rename={"audience": "for"}):
+    audience: Name | None = None
 
 
 class Ruling(Value, frozen=True):
@@ -75,7 +79,7 @@ async def open_dispute(access: Access, claim: Claim) -> DisputeView:
         opened = DisputeOpened(new_id(), claim.claim, known.seq, question, target, player)
         return access.note(change, opened).action.id
 
-    return cases.summary(
+    return dispute_views.summary(
         access,
         Dispute(access.administration.disputes[await access.write(plan, _same_dispute)].opened),
     )
@@ -126,7 +130,7 @@ def _find(access: Access, dispute_id: str) -> Dispute:
 
 
 def listing(access: Access) -> list[DisputeView]:
-    return [cases.summary(access, dispute) for dispute in _visible(access).values()]
+    return [dispute_views.summary(access, dispute) for dispute in _visible(access).values()]
 
 
 async def case(access: Access, dispute_id: str, audience: str | None = None) -> DisputeView:
@@ -138,5 +142,5 @@ async def case(access: Access, dispute_id: str, audience: str | None = None) -> 
         access.as_gm()
     elif audience:
         reader.look_as(audience, "/for")
-    work_out = cases.for_gm if reader.caller.is_gm else cases.for_others
+    work_out = dispute_views.for_gm if reader.caller.is_gm else dispute_views.for_others
     return await access.work(partial(work_out, reader, dispute))

@@ -9,7 +9,7 @@ from api.service.access import Access, GmAccess
 from api.service.errors import ForbiddenError
 from domain.answers import Answer
 from domain.refusals import MalformedError, NotFoundError
-from domain.values import Seq, Value, as_id
+from domain.values import Seq, Value, Word, as_id
 from projections.engine.answers import CharacterView, RegionView
 from projections.engine.ids import unknown_id
 from projections.views import documents
@@ -55,6 +55,11 @@ class Moment(Value, frozen=True):
     at: Seq | None = None
     scene: Seq | None = None
     corrected: bool = False
+
+
+class Narrowing(Moment, frozen=True):
+    subject: Word | None = None
+    track: Word | None = None
 
 
 NOW = Moment()

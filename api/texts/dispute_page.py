@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from api.service.cases import DisputeView
+from api.service.dispute_views import DisputeView
 from api.texts import labels, markup
 from api.texts.markup import Block, Bullet, Grid, Heading, Paragraph
 from domain.wording import Words

@@ -35,14 +35,13 @@ def scene_title(scene: SceneView | None, words: Words) -> str:
     return f"{title} · {words.say('phrase.day', **scene.as_json())}" if scene.held("day") else title
 
 
-_SUBJECTS = {
-    name: account.per for game in GAMES.values() for name, account in game.accounts.items()
-}
-
-
 def subject_name(account: str, subject: str, words: Words) -> str:
-    per = _SUBJECTS.get(account) or "subject"
-    return words.who(subject) if per == "subject" else words.term(per, subject)
+    # Both games may have an account of that name, each with terms of its own.
+    kept_per = [game.accounts[account].per for game in GAMES.values() if account in game.accounts]
+    if "subject" in kept_per:
+        return words.who(subject)
+    known = (per for per in kept_per if per and words.has(f"term.{per}.{subject}"))
+    return words.term(next(known, ""), subject)
 
 
 def account_title(about: AboutAccount, words: Words) -> str:

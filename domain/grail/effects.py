@@ -19,41 +19,51 @@ class _Effect(
     unread: Words = ()
 
 
-class Lent(_Effect, frozen=True):
+class InBattle(_Effect, frozen=True):
     """It works in battle, for its owner or for others."""
 
     to: Literal["self", "allies", "units"] = "self"
     contested: bool = False
 
 
-class Counted(Lent, frozen=True):
+class Limited(InBattle, frozen=True):
+    """It can be used only so many `times`."""
+
     times: Count = 0
     one_count: bool = False
 
 
-class Sized(Lent, frozen=True):
+class WithAmount(InBattle, frozen=True):
+    """It has a size, which may grow with the rank."""
+
     amount: Modifier = 0
     per_rank: Count = 0
 
 
-class OnCards(Sized, frozen=True):
+class ForSomeCards(WithAmount, frozen=True):
+    """It is for the cards `on`, and may grow with a run of wins or losses."""
+
     on: Words = ()
     for_each: Literal["win_in_a_row", "loss_in_a_row", "loss"] | None = None
 
 
-class OnHits(OnCards, frozen=True):
+class ForSomeHits(ForSomeCards, frozen=True):
+    """It works only `when` something holds, or for the first `turns`."""
+
     when: Annotated[
         tuple[Literal["front", "melee", "ranged", "card", "wounded", "unwounded"], ...], FEW
     ] = ()
     turns: Count = 0
 
 
-class CountedHits(OnHits, frozen=True):
+class ForLimitedHits(ForSomeHits, frozen=True):
+    """Also `Limited`: a Struct can take fields from only one base."""
+
     times: Count = 0
     one_count: bool = False
 
 
-class Add(CountedHits, frozen=True, tag="add"):
+class Add(ForLimitedHits, frozen=True, tag="add"):
     """Adds to a card's damage."""
 
     damage: Literal["same", "magic", "special"] = "same"
@@ -62,50 +72,50 @@ class Add(CountedHits, frozen=True, tag="add"):
     from_afar: bool = False
 
 
-class Reduce(CountedHits, frozen=True, tag="reduce"):
+class Reduce(ForLimitedHits, frozen=True, tag="reduce"):
     """Takes off each hit, leaving `least`."""
 
     least: Count = 0
 
 
-class Absorb(OnHits, frozen=True, tag="absorb"):
+class Absorb(ForSomeHits, frozen=True, tag="absorb"):
     """Takes off hits until its amount is used up."""
 
 
-class RaiseStat(OnCards, frozen=True, tag="raise_stat"):
+class RaiseStat(ForSomeCards, frozen=True, tag="raise_stat"):
     """A stat that is at A already gives the cards `on` so much damage `instead`."""
 
     stat: Stat | None = None
     instead: Count = 0
 
 
-class ExtraHp(Sized, frozen=True, tag="extra_hp"):
+class ExtraHp(WithAmount, frozen=True, tag="extra_hp"):
     """Gives HP for the battle."""
 
 
-class Undo(Sized, frozen=True, tag="undo"):
+class Undo(WithAmount, frozen=True, tag="undo"):
     """Takes back the last hits, as the battle ends."""
 
 
-class Reach(Counted, frozen=True, tag="reach"):
+class Reach(Limited, frozen=True, tag="reach"):
     """A melee weapon reaches any distance."""
 
     mana: Count = 0
 
 
-class Steady(Counted, frozen=True, tag="steady"):
+class Steady(Limited, frozen=True, tag="steady"):
     """A shot loses nothing to distance."""
 
 
-class Dodge(Counted, frozen=True, tag="dodge"):
+class Dodge(Limited, frozen=True, tag="dodge"):
     """A far shot is ignored."""
 
 
-class Cast(Counted, frozen=True, tag="cast"):
+class Cast(Limited, frozen=True, tag="cast"):
     """Lets a Servant cast support spells."""
 
 
-class Stare(Lent, frozen=True, tag="gaze"):
+class Gaze(InBattle, frozen=True, tag="gaze"):
     """Mystic Eyes."""
 
     mana: Count = 0
@@ -131,7 +141,7 @@ Effect = (
     | Reach
     | Steady
     | Dodge
-    | Stare
+    | Gaze
     | Cast
     | Undo
     | Graft
@@ -139,10 +149,10 @@ Effect = (
 )
 
 
-def size(effect: Sized | Shoot, rank: int) -> int:
+def size(effect: WithAmount | Shoot, rank: int) -> int:
     return effect.amount + effect.per_rank * rank
 
 
-def has_use_left(effect: Counted | CountedHits, rank: int, used: int) -> bool:
+def has_use_left(effect: Limited | ForLimitedHits, rank: int, used: int) -> bool:
     """It has so many `times` for each rank. With none stated, it has no limit."""
     return not effect.times or used < effect.times * rank

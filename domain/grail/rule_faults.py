@@ -144,10 +144,10 @@ def _effect(effect: effects.Effect, rules: "GrailRules", *path: str | int) -> Fa
     yield from (no_effect(*path, field) for field in effect.unread)
     if isinstance(effect, effects.Add) and effect.to == "units":
         yield from _unread(effect, _FOR_UNITS, *path)
-    elif isinstance(effect, effects.Lent):
+    elif isinstance(effect, effects.InBattle):
         yield from _idle(_among(effect.to, ("self", "allies"), *path, "to"))
     hits = dict.fromkeys([*rules.cards, *_KINDS, *_OTHER_HITS])
-    if isinstance(effect, effects.OnCards):
+    if isinstance(effect, effects.ForSomeCards):
         yield from _each_among(effect.on, hits, *path, "on")
     if isinstance(effect, effects.Absorb) and hits.keys() >= set(effect.on):
         yield from _idle(_each_among(effect.on, [*_KINDS, "phantasm"], *path, "on"))
@@ -155,6 +155,6 @@ def _effect(effect: effects.Effect, rules: "GrailRules", *path: str | int) -> Fa
         yield Refusal("missing_field", {"field": "stat"}, pointer_to(*path, "stat"), waivable=True)
     if isinstance(effect, effects.Add | effects.RaiseStat):
         return  # only these may lower something
-    if isinstance(effect, effects.Sized | effects.Shoot) and effects.size(effect, 1) < 0:
+    if isinstance(effect, effects.WithAmount | effects.Shoot) and effects.size(effect, 1) < 0:
         params = {"field": "amount", "low": -effect.per_rank, "high": MAX_COUNT}
         yield Refusal("out_of_range", params, pointer_to(*path, "amount"), waivable=True)

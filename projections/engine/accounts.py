@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, Literal
 
 from domain.answers import A, with_fields_of
 from domain.refusals import Refusal
@@ -11,6 +11,9 @@ from domain.wording import keyword
 from projections.engine.book import Book, Bound, R, S
 from projections.engine.ids import unknown_id
 from projections.engine.state import AccountKey, H, Holder
+
+Table = Literal["vitals", "points", "belongings", "knowledge"]
+"""The narrow tables in which standings are shown, in their order."""
 
 ADJUSTED = "campaign.adjust"
 NO_DEBT: Bound = (0, "campaign.no_debt")
@@ -39,8 +42,8 @@ class Account(Generic[S, R, H]):
     shows_zero: bool = False
     """Whether a standing lists a subject whose balance is 0."""
     charted: bool = False
-    table: int | None = None
-    """Which of the narrow tables of standings has its column, and those of the fields `beside`."""
+    table: Table | None = None
+    """The one that has its column, and those of the fields `beside`."""
     beside: tuple[str, ...] = ()
 
     tracked: ClassVar[bool] = False

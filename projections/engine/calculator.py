@@ -24,7 +24,7 @@ class Calculator(ABC):
 
     @abstractmethod
     def play(self, turn: Any) -> None:
-        """Raises RefusedError, after which this bout is of no more use."""
+        """Raises RefusedError, after which this calculator is of no more use."""
 
     @abstractmethod
     def check(self, plays: Sequence[Any]) -> None:

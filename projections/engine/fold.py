@@ -83,10 +83,18 @@ class Fold:
             effect(book, subject)
         # Both the old and the new partners witness an action that changes a contract.
         partners = before if state.partners is before else {**before, **state.partners}
-        postings, notices = tuple(book.postings), tuple(book.notices)
-        idle = action.waive and _idle_waivers(action, book.refusals)
-        effects = (postings, notices, tuple(refusals), False, idle, tuple(book.sheet_postings))
-        return Outcome(seq, action, state.scene, self.rules, partners, *effects)
+        return Outcome(
+            seq,
+            action,
+            state.scene,
+            self.rules,
+            partners,
+            postings=tuple(book.postings),
+            notices=tuple(book.notices),
+            refusals=tuple(refusals),
+            idle_waivers=action.waive and _idle_waivers(action, book.refusals),
+            sheet_postings=tuple(book.sheet_postings),
+        )
 
     def adopt(self, seq: int, action: Action, rules: RuleSet) -> Outcome:
         """Goes on under other rules, which changes no balance but for what an item gives."""

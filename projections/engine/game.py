@@ -1,17 +1,16 @@
 """What a game must offer. Nothing outside a game's own packages knows more of it than this."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from random import Random
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, get_args
 
 from domain.actions import Action
 from domain.bills import Bill
 from domain.rules.rule_set import RuleSet
 from domain.values import Json
 from domain.wording import Words
-from projections.engine.accounts import AnyAccount, SheetAccount
+from projections.engine.accounts import AnyAccount, SheetAccount, Table
 from projections.engine.answers import CharacterView, Findings, RegionView, SceneView, Standing
 from projections.engine.book import Book, Bound, R, S
 from projections.engine.calculator import BattleSystem
@@ -43,11 +42,11 @@ class Game(ABC, Generic[S, R]):
             SheetAccount[S, R, Any](f"max_{a.name}", role=a.role) for a in accounts if a.has_maximum
         )
         self.accounts: dict[str, AnyAccount] = {a.name: a for a in (*accounts, *maxima)}
-        tables = defaultdict(list, {0: list(self.first_columns)})
-        for account in accounts:
-            if account.table is not None:
-                tables[account.table] += (account.name, *account.beside)
-        self.columns = tuple(tuple(tables[n]) for n in sorted(tables))
+        tables = [
+            tuple(field for a in accounts if a.table == table for field in (a.name, *a.beside))
+            for table in get_args(Table)
+        ]
+        self.columns = tuple(filter(None, (self.first_columns + tables[0], *tables[1:])))
 
     @abstractmethod
     def new_state(self) -> S: ...

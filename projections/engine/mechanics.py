@@ -39,15 +39,25 @@ def only(value: Struct, *fields: str) -> Json:
     return {key: held for key, held in to_builtins(value).items() if key in fields or key == "type"}
 
 
+class _Listed(Struct, frozen=True):
+    fields: tuple[str, ...]
+    public: bool
+
+    def __call__(self, action: Action, onlooker: Onlooker) -> Json | None:
+        if self.public:
+            return only(action, *self.fields)
+        return (
+            None if onlooker.team.isdisjoint(action.actors) else only(action, "actor", *self.fields)
+        )
+
+
 def by_all(*fields: str) -> Seen[Action]:
-    return lambda action, onlooker: only(action, *fields)
+    return _Listed(fields, public=True)
 
 
 def by_team(*fields: str) -> Seen[Action]:
     """Only the teams of its actors see it."""
-    return lambda action, onlooker: (
-        None if onlooker.team.isdisjoint(action.actors) else only(action, "actor", *fields)
-    )
+    return _Listed(fields, public=False)
 
 
 class Drafting(Protocol[_S, _R]):
@@ -92,6 +102,12 @@ class Procedure:
     outside_scenes: bool = False
     names_the_fallen: bool = False
     after_the_end: bool = False
+
+    def __post_init__(self) -> None:
+        """mypy cannot check these names, and a misspelt one would let players set a GM's field."""
+        listed = self.seen.fields if isinstance(self.seen, _Listed) else ()
+        if unknown := {*self.gm_decides, *listed} - {*self.kind.__struct_encode_fields__}:
+            raise TypeError(f"{self.kind.__name__} has no field {unknown.pop()!r}")
 
 
 class Traits(TypedDict, total=False):

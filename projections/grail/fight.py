@@ -13,7 +13,7 @@ from projections.grail.state import Character, War, WarBook
 class Party(Struct):
     """One side, counted."""
 
-    members: list["Fighter"]
+    members: list["Participant"]
     fronts: int
     front_servants: int
     teams: int
@@ -24,7 +24,7 @@ class Party(Struct):
         return self.teams > 1
 
 
-class Fighter(Struct):
+class Participant(Struct):
     character: Character
     side: int
     front: bool
@@ -43,20 +43,20 @@ class Fighter(Struct):
 
 class Fight(Struct):
     battle: Battle
-    fighters: dict[str, Fighter]
+    fighters: dict[str, Participant]
     parties: list[Party]
     exchanges: dict[tuple[str, str], int] = {}
 
     def opposing(self, side: int) -> list[Party]:
         return self.parties[:side] + self.parties[side + 1 :]
 
-    def opponents(self, fighter: Fighter) -> list[Fighter]:
+    def opponents(self, fighter: Participant) -> list[Participant]:
         return [other for other in self.fighters.values() if other.side != fighter.side]
 
     def exchanges_between(self, one: str, other: str) -> int:
         return self.exchanges.get((one, other), 0) + self.exchanges.get((other, one), 0)
 
-    def victor_over(self, victim: Fighter) -> Fighter | None:
+    def victor_over(self, victim: Participant) -> Participant | None:
         """The opponent who dealt it the most HP damage. The first in the list wins a tie."""
         dealt: dict[str, int] = {}
         for blow in self.battle.blows:
@@ -86,7 +86,9 @@ def _line_up(book: WarBook, fight: Fight, number: int, side: Side) -> None:
                 book.reject(
                     "fights_twice", "battle.report", f"/sides/{number}/{row}", character=name
                 )
-            fighter = fight.fighters[name] = Fighter(war.characters[name], number, row == "front")
+            fighter = fight.fighters[name] = Participant(
+                war.characters[name], number, row == "front"
+            )
             members.append(fighter)
             teams.add(min(name, war.partners.get(name, name)))
             front_servants += fighter.front and fighter.character.is_servant

@@ -17,7 +17,7 @@ from projections.engine.state import Fact
 from projections.grail import standings, views, whereabouts
 from projections.grail.combat.calculator import CardBattles, DiceBattles
 from projections.grail.ledgers import ACCOUNTS, inventory, secrecy
-from projections.grail.mechanics import MECHANICS, command_spells, contracts, roster
+from projections.grail.mechanics import MECHANICS, RESOLVED_FIRST, command_spells, contracts, roster
 from projections.grail.state import War, WarBook, WarDraft
 
 
@@ -93,7 +93,8 @@ class GrailWar(Game[War, GrailRules]):
         return command_spells.overrider(action)
 
     def resolve(self, draft: WarDraft) -> Findings:
-        for kind, procedure in self.procedures.items():
-            if orders := [order for order in draft.orders if type(order) is kind]:
-                procedure.draft(draft, orders)
+        for mechanic in dict.fromkeys((*RESOLVED_FIRST, *MECHANICS)):
+            for procedure in mechanic.procedures:
+                if orders := [order for order in draft.orders if type(order) is procedure.kind]:
+                    procedure.draft(draft, orders)
         return Findings(sorted(draft.state.now.away), whereabouts.encounters(draft.state))

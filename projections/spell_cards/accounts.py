@@ -29,12 +29,12 @@ class _Hp(StoryAccount):
 
 
 ACCOUNTS: tuple[AnyAccount, ...] = (
-    _Sp("sp", charted=True, table=0),
-    StoryAccount("tokens", table=0),
-    _Hp("hp", has_maximum=True, table=0),
-    StoryAccount("spell_hp", table=0),
-    StoryAccount("experience", charted=True, table=0),
-    StoryAccount("stat_points", table=0),
+    _Sp("sp", charted=True, table="vitals"),
+    StoryAccount("tokens", table="vitals"),
+    _Hp("hp", has_maximum=True, table="vitals"),
+    StoryAccount("spell_hp", table="vitals"),
+    StoryAccount("experience", charted=True, table="vitals"),
+    StoryAccount("stat_points", table="vitals"),
     SheetAccount("stats", per="duel_stat"),
 )
 

@@ -68,6 +68,8 @@ def ask(
         raise NotFoundError(unknown_id(state, character, "character", "/character"))
     if (terms := replay.game.accounts.get(account)) is None:
         raise NotFoundError(unknown_choice("account", account, list(replay.game.accounts)))
+    if terms.on_sheet and terms.role not in (None, state.characters[character].role):
+        raise NotFoundError.of("wrong_role", "/account", character=character, role=terms.role)
     if track is not None and terms.tracked and track not in (tracks := terms.tracks(replay.rules)):
         raise NotFoundError(unknown_choice("track", track, list(tracks)))
     if faults := list(terms.key_faults(subject, track)):

@@ -5,9 +5,8 @@ from itertools import islice
 from litestar.response.base import ASGIResponse
 
 from api.console.page import CAMPAIGN, Page, page
-from api.http.routes.reading import Narrowing
 from api.service import queries
-from api.service.queries import Moment
+from api.service.queries import Moment, Narrowing
 from api.texts import narration
 from domain.input.spelling import bare
 from domain.refusals import NotFoundError

@@ -3,8 +3,8 @@
 from litestar.response.base import ASGIResponse
 
 from api.console.page import CAMPAIGN, Page, page
-from api.http.routes.disputes import Audience
 from api.service import disputes
+from api.service.disputes import Audience
 from api.texts import dispute_page
 from domain.actions import Adjust
 from domain.corrections import Correction

@@ -8,17 +8,12 @@ from api.http.replies import Media, text_reply
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import disputes
 from api.service.access import Access, GmAccess
-from api.service.cases import DisputeView
-from api.service.disputes import Claim, Disputes, Ruling
+from api.service.dispute_views import DisputeView
+from api.service.disputes import Audience, Claim, Disputes, Ruling
 from api.texts import dispute_page
-from domain.values import Name, Value
 
 route = Routes("Disputes")
 DISPUTE = CAMPAIGN + "/disputes/{dispute}"
-
-
-class Audience(Value, frozen=True, rename={"audience": "for"}):
-    audience: Name | None = None
 
 
 @route("GET", CAMPAIGN + "/disputes")

@@ -4,19 +4,13 @@ from api.http.replies import Reply
 from api.http.routing import CAMPAIGN, Routes
 from api.service import queries
 from api.service.access import Access
-from api.service.queries import Moment
-from domain.values import Word
+from api.service.queries import Moment, Narrowing
 from projections.engine.answers import CharacterView
 from projections.views.answers import StateView
 from replays.queries.answers import Explanation
 from replays.queries.rules import RulesView
 
 route = Routes("Reading")
-
-
-class Narrowing(Moment, frozen=True):
-    subject: Word | None = None
-    track: Word | None = None
 
 
 @route("GET", CAMPAIGN + "/state", 200, 304)

@@ -12,7 +12,7 @@ from api.http import observing
 from api.http.replies import JSON, PRIVATE, Media, text_reply
 from api.http.request import ApiRequest
 from api.http.routing import Routes
-from api.service import keeping
+from api.service import safekeeping
 from api.service.access import Access
 from api.service.callers import Caller, Operator
 from domain.answers import Answer
@@ -64,7 +64,7 @@ async def get_backup(
 
     `Grail-Damaged-Streams` counts the streams in it that would not open.
     """
-    chunks, size, contents = await keeping.download(request.ledger, caller)
+    chunks, size, contents = await safekeeping.download(request.ledger, caller)
     name = f"grail-{date.today()}{'-DAMAGED' if contents.damaged else ''}.sqlite"
     headers = PRIVATE | {
         "Content-Disposition": f'attachment; filename="{name}"',

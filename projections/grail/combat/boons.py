@@ -16,8 +16,8 @@ BODILY = ("normal", "technique")
 CARDS = ("normal", "technique", "magic", "critical")
 
 
-E = TypeVar("E", bound=effects.Lent, covariant=True)
-Wanted = TypeVar("Wanted", bound=effects.Lent)
+E = TypeVar("E", bound=effects.InBattle, covariant=True)
+Wanted = TypeVar("Wanted", bound=effects.InBattle)
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,17 @@ class Boon(Generic[E]):
     ex: bool = False
     per_turn: int = 0
 
-    def amount(self: "Boon[effects.Sized]", holder: Fighter) -> int:
+    def amount(self: "Boon[effects.WithAmount]", holder: Fighter) -> int:
         runs = {
             "win_in_a_row": holder.wins_in_a_row,
             "loss_in_a_row": holder.losses_in_a_row,
             "loss": holder.losses,
         }
-        each = self.effect.for_each if isinstance(self.effect, effects.OnCards) else None
+        each = self.effect.for_each if isinstance(self.effect, effects.ForSomeCards) else None
         return effects.size(self.effect, self.rank) * (min(runs[each], self.rank) if each else 1)
 
     def fits(
-        self: "Boon[effects.OnHits]", holder: Fighter, tags: Collection[str], turn: int
+        self: "Boon[effects.ForSomeHits]", holder: Fighter, tags: Collection[str], turn: int
     ) -> bool:
         """`tags` are the card, its kind, and how it is delivered."""
         effect = self.effect
@@ -50,7 +50,10 @@ class Boon(Generic[E]):
         )
 
     def spend(
-        self: "Boon[effects.Counted | effects.CountedHits]", holder: Fighter, kind: str, turn: int
+        self: "Boon[effects.Limited | effects.ForLimitedHits]",
+        holder: Fighter,
+        kind: str,
+        turn: int,
     ) -> bool:
         """Takes one of its uses, if it has one left."""
         count = "" if self.effect.one_count else kind
@@ -98,7 +101,7 @@ def _skills(battlefield: Battlefield, fighter: Fighter) -> Iterator[Boon[Any]]:
         skill for ally in (fighter, *allies) for skill in ally.entrant.skills
     ):
         for effect in rule.effects if (rule := battlefield.rules.skills.get(skill)) else ():
-            if not isinstance(effect, effects.Lent):
+            if not isinstance(effect, effects.InBattle):
                 continue
             lenders = allies if effect.to == "allies" else [fighter]
             owner = max(

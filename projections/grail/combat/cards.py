@@ -154,8 +154,8 @@ class CardBattle(Battlefield):
             fighter.support_spells += 1
             self.magic = True
 
-    def _open_eyes(self, fighter: Fighter) -> boons.Boon[effects.Stare]:
-        if not (eyes := boons.of(self, fighter, effects.Stare)):
+    def _open_eyes(self, fighter: Fighter) -> boons.Boon[effects.Gaze]:
+        if not (eyes := boons.of(self, fighter, effects.Gaze)):
             refuse("lacks_skill", "combat.play", "gaze", character=fighter.id, skill="mystic_eyes")
         fighter.pay_mana(eyes[0].effect.mana, self.turn, eyes[0].why.rule, "gaze")
         return eyes[0]

@@ -19,14 +19,14 @@ class Stance:
     """What a fighter's play in this turn means for the hits that it takes."""
 
     blocking: Phantasm | None = None
-    gazing: boons.Boon[effects.Stare] | None = None
+    gazing: boons.Boon[effects.Gaze] | None = None
     shooting: bool = False
     exposed: Attack | None = None
     covering: bool = False
 
 
 def _gaze_on(
-    battlefield: Battlefield, attacker: Fighter, eyes: boons.Boon[effects.Stare] | None
+    battlefield: Battlefield, attacker: Fighter, eyes: boons.Boon[effects.Gaze] | None
 ) -> Gaze | None:
     if eyes is None:
         return None

@@ -1,10 +1,10 @@
 """Experience (경험점): what a battle earns."""
 
 from domain.tally import Tally
-from projections.grail.fight import Fight, Fighter
+from projections.grail.fight import Fight, Participant
 from projections.grail.state import WarAccount, WarBook
 
-ACCOUNT = WarAccount("experience", charted=True, table=1)
+ACCOUNT = WarAccount("experience", charted=True, table="points")
 
 
 def battle(book: WarBook, fight: Fight) -> None:
@@ -34,7 +34,7 @@ def odds(fight: Fight, side: int) -> int:
     return max((0, *shortfalls))
 
 
-def _stand_in_front(book: WarBook, fight: Fight, fighter: Fighter) -> None:
+def _stand_in_front(book: WarBook, fight: Fight, fighter: Participant) -> None:
     points = book.rules.experience
     if fighter.character.is_servant:
         book.post(fighter.character, "experience", "experience.servant_front", points.servant_front)
@@ -44,6 +44,8 @@ def _stand_in_front(book: WarBook, fight: Fight, fighter: Fighter) -> None:
         _earn(book, fighter, "experience.master_front", points.master_front, why, bonus)
 
 
-def _earn(book: WarBook, fighter: Fighter, rule: str, points: int, why: str, bonus: int) -> None:
+def _earn(
+    book: WarBook, fighter: Participant, rule: str, points: int, why: str, bonus: int
+) -> None:
     gain = Tally(rule, points).plus(why, bonus) if bonus else points
     book.post(fighter.character, "experience", rule, gain)

@@ -8,7 +8,7 @@ from domain.tally import Tally
 from projections.engine.accounts import NO_DEBT
 from projections.engine.book import Bound
 from projections.engine.state import AccountKey
-from projections.grail.fight import Fight, Fighter
+from projections.grail.fight import Fight, Participant
 from projections.grail.ledgers.golden_rule import gild
 from projections.grail.state import Character, WarAccount, WarBook
 
@@ -33,7 +33,7 @@ class _Intel(WarAccount):
         share(book, holder, (self.name, subject, track), rule, amount, bound)
 
 
-ACCOUNT = _Intel("intel", per="subject", learnt=True, table=3, beside=("known_names",))
+ACCOUNT = _Intel("intel", per="subject", learnt=True, table="knowledge", beside=("known_names",))
 
 
 def main_tracks(rules: GrailRules) -> tuple[str, ...]:
@@ -117,7 +117,7 @@ def battle(book: WarBook, fight: Fight) -> None:
             _see_workshop(book, fight, fight.fighters[caster])
 
 
-def _observe(book: WarBook, fight: Fight, observer: Character, opponent: Fighter) -> None:
+def _observe(book: WarBook, fight: Fight, observer: Character, opponent: Participant) -> None:
     subject, uses = opponent.character.id, fight.battle.skill_uses
     account = ("intel", subject, track_in(book.rules, "combat"))
     had, needs = fight.exchanges_between(observer.id, subject), book.rules.intel.combat_exchanges
@@ -133,7 +133,7 @@ def _observe(book: WarBook, fight: Fight, observer: Character, opponent: Fighter
             gain(book, observer, subject, "lore", "intel.battle_lore", skill_uses=uses)
 
 
-def _see_workshop(book: WarBook, fight: Fight, caster: Fighter) -> None:
+def _see_workshop(book: WarBook, fight: Fight, caster: Participant) -> None:
     """Once for each opposing team. Its Servant looks, if it is there, as it may double the gain."""
     subject, uses, seen = caster.character.id, fight.battle.skill_uses, set[str]()
     for opponent in sorted(fight.opponents(caster), key=lambda f: not f.character.is_servant):

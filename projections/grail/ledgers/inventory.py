@@ -29,7 +29,7 @@ class _Items(WarAccount):
         fit(book, holder)
 
 
-ACCOUNT = _Items("items", per="item", table=2)
+ACCOUNT = _Items("items", per="item", table="belongings")
 
 
 def check_known(book: WarBook, item: str, pointer: str = "/item") -> bool:

@@ -1,12 +1,12 @@
 """Merit (공적점): what a battle earns and spends."""
 
 from domain.tally import Tally
-from projections.grail.fight import Fight, Fighter
+from projections.grail.fight import Fight, Participant
 from projections.grail.ledgers import purse
 from projections.grail.ledgers.golden_rule import gild
 from projections.grail.state import Character, WarAccount, WarBook
 
-ACCOUNT = WarAccount("merit", charted=True, table=1)
+ACCOUNT = WarAccount("merit", charted=True, table="points")
 
 
 def battle(book: WarBook, fight: Fight) -> None:
@@ -22,7 +22,7 @@ def battle(book: WarBook, fight: Fight) -> None:
             _meet_the_told(book, fight, fighter)
 
 
-def _victory(book: WarBook, fight: Fight, winner: Fighter) -> None:
+def _victory(book: WarBook, fight: Fight, winner: Participant) -> None:
     if not winner.front:
         book.why_not("won_in_back_row", "merit.victory", winner.character, "merit")
         return
@@ -39,7 +39,7 @@ def _victory(book: WarBook, fight: Fight, winner: Fighter) -> None:
     _earn(book, fight, winner, gain, book.state.master_of(winner.character))
 
 
-def _defeat(book: WarBook, fight: Fight, victim: Fighter) -> None:
+def _defeat(book: WarBook, fight: Fight, victim: Participant) -> None:
     if victor := fight.victor_over(victim):
         gain = Tally("merit.defeat", book.rules.merit.defeat)
         if victim.character.is_servant and _is_master_over_servant(fight, victor):
@@ -47,7 +47,7 @@ def _defeat(book: WarBook, fight: Fight, victim: Fighter) -> None:
         _earn(book, fight, victor, gain, book.state.servant_of(victor.character))
 
 
-def _is_master_over_servant(fight: Fight, fighter: Fighter) -> bool:
+def _is_master_over_servant(fight: Fight, fighter: Participant) -> bool:
     """A Master who won in the front row against a front-row Servant."""
     return (
         not fighter.character.is_servant
@@ -57,7 +57,7 @@ def _is_master_over_servant(fight: Fight, fighter: Fighter) -> bool:
     )
 
 
-def _outnumbered(book: WarBook, fight: Fight, servant: Fighter) -> None:
+def _outnumbered(book: WarBook, fight: Fight, servant: Participant) -> None:
     if (each := book.rules.merit.outnumbered) and servant.front:
         largest = max(other.fronts for other in fight.opposing(servant.side))
         if (shortfall := largest - fight.parties[servant.side].fronts) > 0:
@@ -65,7 +65,7 @@ def _outnumbered(book: WarBook, fight: Fight, servant: Fighter) -> None:
             _earn(book, fight, servant, gain)
 
 
-def _meet_the_told(book: WarBook, fight: Fight, servant: Fighter) -> None:
+def _meet_the_told(book: WarBook, fight: Fight, servant: Participant) -> None:
     """Pays for the first battle against each Servant that was told the name."""
     points = book.rules.merit.revealed_name
     for opponent in fight.opponents(servant):
@@ -76,7 +76,7 @@ def _meet_the_told(book: WarBook, fight: Fight, servant: Fighter) -> None:
 
 
 def _earn(
-    book: WarBook, fight: Fight, earner: Fighter, gain: Tally, keeper: Character | None = None
+    book: WarBook, fight: Fight, earner: Participant, gain: Tally, keeper: Character | None = None
 ) -> None:
     """Where merit is pooled, the team's `keeper` holds it instead of the earner."""
     gild(book, gain, fight.battle.skill_uses, earner.character.id, "merit")

@@ -3,7 +3,7 @@
 from domain.grail.rules import GrailRules
 from projections.grail.state import Character, WarAccount, WarBook
 
-FUNDS = WarAccount("funds", table=1)
+FUNDS = WarAccount("funds", table="points")
 
 
 def lendable(account: str, partner_has: int, rules: GrailRules, *, to_servant: bool) -> int:

@@ -8,7 +8,7 @@ from domain.tally import Tally, loss
 from domain.wording import Caution
 from projections.engine.book import Bound
 from projections.engine.state import AccountKey
-from projections.grail.fight import Fight, Fighter
+from projections.grail.fight import Fight, Participant
 from projections.grail.state import Character, War, WarAccount, WarBook
 
 
@@ -21,7 +21,7 @@ class _Secrecy(WarAccount):
 
 
 ACCOUNT = _Secrecy(
-    "secrecy", floor=(0, "secrecy.floor"), charted=True, table=1, beside=("sanctions",)
+    "secrecy", floor=(0, "secrecy.floor"), charted=True, table="points", beside=("sanctions",)
 )
 
 
@@ -50,7 +50,7 @@ def _exemption(war: War, fight: Fight) -> str | None:
     return None if magic or servants else "secrecy.mundane"
 
 
-def _battle_cost(book: WarBook, fight: Fight, fighter: Fighter) -> Tally:
+def _battle_cost(book: WarBook, fight: Fight, fighter: Participant) -> Tally:
     rules, battle = book.rules.secrecy, fight.battle
 
     # 1. The length of the battle.

@@ -19,7 +19,7 @@ class _Trust(WarAccount):
         _move(book, holder, key[1], rule, amount, held=False)
 
 
-ACCOUNT = _Trust("trust", per="subject", shows_zero=True, table=2)
+ACCOUNT = _Trust("trust", per="subject", shows_zero=True, table="belongings")
 
 
 def spend_time(book: WarBook, one: Character, other: str, change: int) -> None:

@@ -7,7 +7,7 @@ from domain.grail.sheets import MASTER_STATS, AddServant
 from domain.tally import Tally
 from projections.engine.book import Book, Bound
 from projections.engine.state import AccountKey
-from projections.grail.fight import Fight, Fighter
+from projections.grail.fight import Fight, Participant
 from projections.grail.state import Character, WarAccount, WarBook
 
 NO_MANA: Bound = (0, "vitals.mana_floor")
@@ -48,10 +48,10 @@ class _CommandSpells(WarAccount):
 
 
 ACCOUNTS = (
-    _Vital("hp", floor=None, has_maximum=True, table=0),
-    _Vital("mana", floor=NO_MANA, has_maximum=True, table=0),
+    _Vital("hp", floor=None, has_maximum=True, table="vitals"),
+    _Vital("mana", floor=NO_MANA, has_maximum=True, table="vitals"),
     *(_Vital(stat, role="master", has_maximum=True) for stat in MASTER_STATS),
-    _CommandSpells("command_spells", role="master", table=2),
+    _CommandSpells("command_spells", role="master", table="belongings"),
 )
 
 
@@ -67,7 +67,7 @@ def change_maximum(book: WarBook, character: Character, account: str, rule: str,
         book.post(character, account, rule, change)
 
 
-def phantasm_costs(book: WarBook, fighter: Fighter) -> list[Tally]:
+def phantasm_costs(book: WarBook, fighter: Participant) -> list[Tally]:
     return mana_costs(fighter.releases, fighter.spells.count("empower"), book.rules)
 
 
@@ -84,12 +84,12 @@ def battle(book: WarBook, fight: Fight) -> None:
         fighter.down = _land_blows(book, fight, fighter, character)
 
 
-def would_fall(book: WarBook, fight: Fight, fighter: Fighter) -> bool:
+def would_fall(book: WarBook, fight: Fight, fighter: Participant) -> bool:
     """Tries the blows on a copy, since a check may change nothing."""
     return _land_blows(Book(book.state, book.rules), fight, fighter, fighter.character.copy())
 
 
-def _land_blows(book: WarBook, fight: Fight, fighter: Fighter, character: Character) -> bool:
+def _land_blows(book: WarBook, fight: Fight, fighter: Participant, character: Character) -> bool:
     """Posts the battle's HP changes, and says whether they bring the character down."""
     healed = fight.battle.healed.get(character.id)
     if healed is None:

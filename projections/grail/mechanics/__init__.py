@@ -18,10 +18,26 @@ from projections.grail.mechanics import (
     upgrades,
 )
 
-# A scene's orders are resolved in this order.
+# In the order in which menus list their actions.
 MECHANICS = (
     roster.mechanic,
     scenes.mechanic,
+    scouting.mechanic,
+    battles.mechanic,
+    command_spells.mechanic,
+    daily_life.mechanic,
+    resting.mechanic,
+    feeding.mechanic,
+    contracts.mechanic,
+    names.mechanic,
+    upgrades.mechanic,
+    merit_uses.mechanic,
+    items.mechanic,
+    game_master.mechanic_for(ACCOUNTS, scenes.END_OF_SCENE, "seoyeon"),
+)
+
+# A scene's orders are resolved in this order, and those of any other mechanic after these.
+RESOLVED_FIRST = (
     items.mechanic,
     upgrades.mechanic,
     merit_uses.mechanic,
@@ -31,7 +47,4 @@ MECHANICS = (
     resting.mechanic,
     feeding.mechanic,
     scouting.mechanic,
-    battles.mechanic,
-    names.mechanic,
-    game_master.mechanic_for(ACCOUNTS, scenes.END_OF_SCENE, "seoyeon"),
 )

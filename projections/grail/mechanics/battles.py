@@ -6,7 +6,7 @@ from domain.grail.actions import Battle
 from domain.values import Json
 from projections.engine.mechanics import Onlooker, only
 from projections.grail import whereabouts
-from projections.grail.fight import Fight, Fighter, read_fight
+from projections.grail.fight import Fight, Participant, read_fight
 from projections.grail.ledgers import experience, intel, merit, secrecy, vitals
 from projections.grail.mechanics import command_spells, contracts, names, skills
 from projections.grail.state import WarBook, WarMechanic
@@ -26,7 +26,7 @@ def _check_phantasms(book: WarBook, fight: Fight) -> None:
         _check_fields(book, fight, fighter)
 
 
-def _check_fields(book: WarBook, fight: Fight, fighter: Fighter) -> None:
+def _check_fields(book: WarBook, fight: Fight, fighter: Participant) -> None:
     """So many a battle, and one at a time as far as the report states their turns."""
     servant, rule = fighter.character.id, "phantasms.field_limit"
     fields = {r.phantasm.id for r in fighter.releases if r.phantasm.form == "field"}

@@ -12,7 +12,7 @@ from domain.refusals import Refusal, shortfall
 from domain.wording import Caution
 from projections.engine.mechanics import by_team
 from projections.grail import whereabouts
-from projections.grail.fight import Fight, Fighter
+from projections.grail.fight import Fight, Participant
 from projections.grail.ledgers import trust, vitals
 from projections.grail.mechanics import contracts
 from projections.grail.state import Character, War, WarBook, WarMechanic
@@ -159,7 +159,7 @@ def check_battle(book: WarBook, fight: Fight) -> None:
 
 
 def _in_vain(
-    book: WarBook, fight: Fight, spell: BattleSpell, servant: Fighter, nth: int
+    book: WarBook, fight: Fight, spell: BattleSpell, servant: Participant, nth: int
 ) -> str | None:
     if spell.kind == "empower" and nth > len(servant.releases):
         return "nothing_to_empower"

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import main
-from api.service.keeping import back_up_for
+from api.service.safekeeping import back_up_for
 from replays.store import TABLE, SQLiteStore
 from replays.store.sqlite import uri_of
 from tests.support.hosting import WAR, assert_holds, damage, kill, marked, on, sql, wait_until

@@ -2,6 +2,9 @@
 
 import pytest
 
+from api.texts import labels
+from domain.refusals import NotFoundError
+from domain.wording import Words
 from replays import ask, explain
 from tests.support.driver import War
 
@@ -70,3 +73,15 @@ def test_a_rank_is_explained(war):
 def test_the_sheet_is_not_adjusted(war):
     adjustment = {"character": "azure", "account": "max_hp", "amount": 1, "reason": "a test"}
     assert war.refused("adjust", **adjustment).code == "unknown_choice"
+
+
+@pytest.mark.parametrize(("character", "account"), [("seoyeon", "stats"), ("azure", "max_combat")])
+def test_what_is_not_on_a_sheet_is_not_explained(war, character, account):
+    with pytest.raises(NotFoundError) as caught:
+        ask(war.journal.present, character, account)
+    assert caught.value.refusals[0].code == "wrong_role"
+
+
+@pytest.mark.parametrize(("subject", "label"), [("strength", "근력"), ("evade", "회피")])
+def test_a_stat_of_either_game_has_its_term(subject, label):
+    assert labels.subject_name("stats", subject, Words("ko")) == label
