@@ -15,24 +15,20 @@ Posted = Mapping[str, Sequence[str]]
 def plain_shape(annotated: shapes.Type) -> tuple[shapes.Type, Json]:
     """Without its marks and its None. Of a choice between text and a number, the first."""
     shape, marks = unwrap(annotated)
-    if isinstance(shape, shapes.UnionType) and not members_of(shape):
+    if isinstance(shape, shapes.UnionType) and not actions_of(shape):
         inner, more = plain_shape(shape.types[0])
         return inner, marks | more
     return shape, marks
 
 
-def members_of(shape: shapes.Type) -> dict[Any, shapes.StructType]:
+def actions_of(shape: shapes.Type) -> dict[Any, shapes.StructType]:
     members = shape.types if isinstance(shape, shapes.UnionType) else ()
     return {m.tag: m for m in members if isinstance(m, shapes.StructType) and m.tag}
 
 
-def tag_field(members: Mapping[Any, shapes.StructType]) -> str:
-    return next((member.tag_field for member in members.values()), None) or "type"
-
-
 def has_rows(item: shapes.Type) -> bool:
     shape = plain_shape(item)[0]
-    return isinstance(shape, shapes.StructType) or bool(members_of(shape))
+    return isinstance(shape, shapes.StructType) or bool(actions_of(shape))
 
 
 def is_blank(data: object) -> bool:
@@ -52,15 +48,15 @@ def fill(posted: Posted, annotated: shapes.Type, at: str = "", *, keep_rows: boo
     first = next(iter(posted.get(at, ())), "")
     # Each row once: a repeated one would multiply the work of all the rows within it.
     rows = [f"{at}/{n}" for n in dict.fromkeys(posted.get(f"{at}#", ())) if n.isdecimal()]
-    if members := members_of(shape):
-        member = members.get(next(iter(posted.get(f"{at}/{tag_field(members)}", ())), ""))
+    if members := actions_of(shape):
+        member = members.get(next(iter(posted.get(f"{at}/type", ())), ""))
         return member and fill(posted, member, at, keep_rows=keep_rows)
     if isinstance(shape, shapes.StructType):
         fields = {
             f.encode_name: fill(posted, f.type, f"{at}/{f.encode_name}", keep_rows=keep_rows)
             for f in shape.fields
         }
-        tag = {shape.tag_field: shape.tag} if shape.tag_field else {}
+        tag = {"type": shape.tag} if shape.tag else {}
         return tag | {key: value for key, value in fields.items() if not is_blank(value)}
     if isinstance(shape, shapes.DictType):
         pairs = (

@@ -10,8 +10,8 @@ from typing import Any
 from msgspec import inspect as shapes
 
 from api.console.choices import Choices, Options
-from api.console.filling import Posted, fill, has_rows, is_blank, members_of, plain_shape, tag_field
-from domain.input.reading import Loose, read, shape_of, tag_vocabulary, unwrap
+from api.console.filling import Posted, actions_of, fill, has_rows, is_blank, plain_shape
+from domain.input.reading import Loose, read, shape_of, unwrap
 from domain.refusals import ConflictError, LedgerError, MalformedError, RefusedError
 from domain.values import Json, Value, pointer_to
 from projections.views import documents
@@ -34,7 +34,6 @@ class Widget:
     errors: list[str] = field(default_factory=list)
     required: bool = False
     seldom: bool = False
-    prompt: str = ""  # for choosing the kind of a new row
 
     @property
     def matters(self) -> bool:
@@ -82,7 +81,7 @@ class Form:
         """Fields are named by their key anywhere in the form, or by their pointer."""
         self.name, self.kind, self.choices, self._words = name, kind, choices, choices.words
         self._omit, self._hidden, self._seldom = (
-            {*omit, "evidence", "unread"},
+            {*omit, "evidence"},
             {*hidden, *_PASSED_ON},
             {*seldom, *_SELDOM},
         )
@@ -158,8 +157,8 @@ class Form:
         label = self._words.term("field", key)
         if key in self._hidden or at in self._hidden:
             return Widget("hidden", at, value=value)
-        if members := members_of(shape):
-            member = members.get(value[tag_field(members)]) if value else None
+        if members := actions_of(shape):
+            member = members.get(value["type"]) if value else None
             return self._widget(member or next(iter(members.values())), at, key, value)
         if isinstance(shape, shapes.StructType):
             return self._group(shape, at, label, value or {})
@@ -228,9 +227,9 @@ class Form:
 
     def _group(self, shape: shapes.StructType, at: str, label: str, value: Json) -> Widget:
         group = Widget("group", at, label)
-        if shape.tag_field:
-            group.label = self._words.term(tag_vocabulary(shape.tag_field), str(shape.tag))
-            group.children.append(Widget("hidden", f"{at}/{shape.tag_field}", value=shape.tag))
+        if shape.tag:
+            group.label = self._words.term("action", str(shape.tag))
+            group.children.append(Widget("hidden", f"{at}/type", value=shape.tag))
         leading = ("actor", "id", "name")
         for each in sorted(shape.fields, key=lambda f: (f.name not in leading, not f.required)):
             key, pointer = each.encode_name, at + pointer_to(each.encode_name)
@@ -247,21 +246,17 @@ class Form:
         return group
 
     def _rows(self, shape: shapes.VarTupleType, at: str, label: str, items: list[Any]) -> Widget:
-        members = members_of(plain_shape(shape.item_type)[0])
+        members = actions_of(plain_shape(shape.item_type)[0])
         if self.button == "add" and self._pointer == at:
             tag = next(iter((self._posted or {}).get(f"{at}@type", ())), "")
             if tag in members or not members:
-                items.append({tag_field(members): tag} | self.choices.defaults if members else {})
+                items.append({"type": tag} | self.choices.defaults if members else {})
         items += [] if members else [{}] * ((shape.min_length or 0) - len(items))
         rows = [
             self._widget(shape.item_type, f"{at}/{n}", "", item) for n, item in enumerate(items)
         ]
         kept = [row for row in rows if (self.button, self._pointer) != ("drop", row.name)]
-        vocabulary = tag_vocabulary(tag_field(members))
-        prompt = "kind_to_add" if vocabulary == "action" else "effect_to_add"
-        return Widget(
-            "rows", at, label, None, self.choices.terms(vocabulary, members), kept, prompt=prompt
-        )
+        return Widget("rows", at, label, None, self.choices.terms("action", members), kept)
 
     def _table(self, shape: shapes.DictType, at: str, label: str, value: Json) -> Widget:
         pairs = list(value.items()) + [(None, None)] * (

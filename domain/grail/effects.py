@@ -1,6 +1,10 @@
 """The things that a skill can do. Items, spells and Phantasms are turned into these too."""
 
-from typing import Annotated, Literal
+from functools import lru_cache
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Struct, defstruct
+from msgspec.structs import fields
 
 from domain.grail.combat_rules import Modifier
 from domain.grail.sheets import Stat
@@ -8,15 +12,8 @@ from domain.rules.rule_set import Section
 from domain.values import FEW, Count, Words
 
 
-class _Effect(
-    Section, frozen=True, tag_field="does", omit_defaults=True, forbid_unknown_fields=False
-):
-    """Stored rule sets and files may give an effect the fields of another kind.
-
-    Nothing reads those. The reader keeps their names in `unread`, so that they can be warned of.
-    """
-
-    unread: Words = ()
+class _Effect(Struct, frozen=True, tag_field="does"):
+    pass
 
 
 class InBattle(_Effect, frozen=True):
@@ -34,17 +31,17 @@ class Limited(InBattle, frozen=True):
 
 
 class WithAmount(InBattle, frozen=True):
-    """It has a size, which may grow with the rank."""
+    """It has a size, which may grow with the rank, and with a run of wins or losses."""
 
     amount: Modifier = 0
     per_rank: Count = 0
+    for_each: Literal["win_in_a_row", "loss_in_a_row", "loss"] | None = None
 
 
 class ForSomeCards(WithAmount, frozen=True):
-    """It is for the cards `on`, and may grow with a run of wins or losses."""
+    """It is for the cards `on`."""
 
     on: Words = ()
-    for_each: Literal["win_in_a_row", "loss_in_a_row", "loss"] | None = None
 
 
 class ForSomeHits(ForSomeCards, frozen=True):
@@ -147,6 +144,34 @@ Effect = (
     | Graft
     | Shoot
 )
+
+
+KINDS = {kind.__struct_config__.tag: kind for kind in get_args(Effect)}
+
+
+def _every_field() -> Any:
+    optional = {f.name: (f.name, f.type, f.default) for k in KINDS.values() for f in fields(k)}
+    does: Any = Literal[tuple(KINDS)]
+    every: list[Any] = [("does", does), *optional.values()]
+    return defstruct("_Fields", every, bases=(Section,), frozen=True, omit_defaults=True)
+
+
+class Written(_every_field()):  # type: ignore[misc]
+    """An effect as a rule set holds it. Format version 1 lets it have the fields of any kind."""
+
+
+@lru_cache(maxsize=1024)
+def meant(written: Written) -> tuple[Effect, ...]:
+    """What it does in play."""
+
+    def as_a(kind: Any, *names: str) -> Any:
+        return kind(**{name: getattr(written, name) for name in names or kind.__struct_fields__})
+
+    effect = as_a(KINDS[written.does])
+    if written.stat and written.instead and not isinstance(effect, RaiseStat):
+        # These two worked on any kind of effect, and stored battles were fought so.
+        return effect, as_a(RaiseStat, "stat", "instead", "on", "to", "contested")
+    return (effect,)
 
 
 def size(effect: WithAmount | Shoot, rank: int) -> int:

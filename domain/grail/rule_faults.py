@@ -32,7 +32,7 @@ _SPELLS = {
 }
 
 # The fields that each of these reads, besides those that all of its kind do.
-_FOR_UNITS = ("unread", "amount", "per_rank", "to", "contested", "for_each", "times", "one_count")
+_FOR_UNITS = ("amount", "per_rank", "to", "contested", "for_each", "times", "one_count")
 _UPGRADES = {
     **dict.fromkeys(("luck", "conviction", "combat", "magic", "card_damage"), ("gain",)),
     **dict.fromkeys(("hp", "mana"), ("gain", "recovery")),
@@ -140,12 +140,16 @@ def _cards(rules: "GrailRules") -> Faults:
         yield from _each_among(card.beats, rules.cards, "cards", name, "beats")
 
 
-def _effect(effect: effects.Effect, rules: "GrailRules", *path: str | int) -> Faults:
-    yield from (no_effect(*path, field) for field in effect.unread)
+def _effect(written: effects.Written, rules: "GrailRules", *path: str | int) -> Faults:
+    effect = effects.meant(written)[0]
+    read = set(effect.__struct_fields__)
     if isinstance(effect, effects.Add) and effect.to == "units":
-        yield from _unread(effect, _FOR_UNITS, *path)
+        read = set(_FOR_UNITS)
     elif isinstance(effect, effects.InBattle):
         yield from _idle(_among(effect.to, ("self", "allies"), *path, "to"))
+    if isinstance(effect, effects.ExtraHp):
+        read.remove("for_each")  # nobody has won or lost as a battle starts
+    yield from _unread(written, read, *path)
     hits = dict.fromkeys([*rules.cards, *_KINDS, *_OTHER_HITS])
     if isinstance(effect, effects.ForSomeCards):
         yield from _each_among(effect.on, hits, *path, "on")

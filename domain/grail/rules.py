@@ -8,7 +8,7 @@ from msgspec import Meta
 from domain.grail import rule_faults
 from domain.grail.actions import Item, MeritUse, Method, Reward, SpellKind, Upgrade
 from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, Dice
-from domain.grail.effects import Effect
+from domain.grail.effects import Effect, Written, meant
 from domain.grail.sheets import Scale, Skill
 from domain.refusals import Refusal
 from domain.rules.rule_set import RuleSet, Section, missing_entries
@@ -65,7 +65,10 @@ class SkillRule(Section, frozen=True):
     lineage: Word | None = None
     or_deified: bool = False
     per_war: bool = False
-    effects: Annotated[tuple[Effect, ...], FEW] = ()
+    effects: Annotated[tuple[Written, ...], FEW] = ()
+
+    def in_play(self) -> Iterator[Effect]:
+        return (effect for written in self.effects for effect in meant(written))
 
 
 class Scenes(Section, frozen=True):

@@ -91,25 +91,6 @@ def unwrap(shape: shapes.Type) -> tuple[shapes.Type, Json]:
     return shape, {}
 
 
-def tag_vocabulary(tag_field: str) -> str:
-    """The vocabulary in which people write the tags of a union."""
-    return "action" if tag_field == "type" else tag_field
-
-
-def _with_unread(data: Any, member: shapes.Type, union: shapes.UnionType) -> Any:
-    """For a member whose first field is `unread`: its siblings' fields are only named there."""
-    if not (isinstance(member, shapes.StructType) and isinstance(data, dict)):
-        return data
-    if not member.fields or member.fields[0].name != "unread":
-        return data
-    own = {field.name for field in member.fields}
-    siblings = (kind for kind in union.types if isinstance(kind, shapes.StructType))
-    theirs = {f.name: f.default for kind in siblings for f in kind.fields if f.name not in own}
-    unread = [key for key in data if key in theirs and data[key] not in (theirs[key], None, [])]
-    kept = {key: value for key, value in data.items() if key not in theirs}
-    return kept | {"unread": unread} if unread else kept
-
-
 def _kind_of(data: object) -> str:
     for python_type, kind in (
         (str, "text"),
@@ -186,7 +167,7 @@ class _Reader:
         shape, marks = unwrap(annotated)
         if isinstance(shape, shapes.UnionType):
             chosen = self.member(data, shape, path)
-            return chosen and self.value(_with_unread(data, chosen, shape), chosen, path)
+            return None if chosen is None else self.value(data, chosen, path)
         if isinstance(shape, shapes.AnyType):
             self.anything(data, path)
             return Loose(data) if self.loose and isinstance(data, dict) else data
@@ -214,7 +195,7 @@ class _Reader:
             self.fault("missing_field", (*path, field))
             return None
         by_tag = {member.tag: member for member in members}
-        chosen = self.choice(tag, by_tag, tag_vocabulary(field), (*path, field))
+        chosen = self.choice(tag, by_tag, "action", (*path, field))
         return by_tag.get(chosen)
 
     def choice(

@@ -7,7 +7,7 @@ from domain.input.reading import Loose
 from domain.refusals import MalformedError
 from domain.rules.rule_set import shipped_names
 from domain.wording import LANGUAGES, Words
-from projections.games import resolve_rules, stored_rules
+from projections.games import resolve_rules
 from tests.support.driver import War, overlay
 
 
@@ -84,13 +84,10 @@ def test_an_activity_pays_the_reward_that_the_overlay_gives_it(activity, asked, 
     assert war.intel("seoyeon", "crimson") == {"encounter": 1, "combat": 1, "lore": 1}
 
 
-def test_a_field_of_another_kind_of_effect_opens_from_a_file_and_from_a_journal():
-    written = effect(does="extra_hp", amount=1, times=2, damage="same")
+def test_a_field_of_another_kind_of_effect_opens_from_a_file_with_a_warning():
+    written = effect(Does="extra_hp", amount="1", Times="2", mana="0")
     rules = resolve_rules(Loose({"extends": "grail-cards", **written}))
-    assert [(f.code, f.pointer.rpartition("/")[2]) for f in rules.faults_beyond()] == [
-        ("no_effect", "times")
-    ]
+    faults = [(f.code, f.pointer.rpartition("/")[2]) for f in rules.faults_beyond()]
+    assert faults == [("no_effect", "times")]
     (skill,) = written["skills"]
-    stored = rules.as_data()
-    stored["skills"][skill]["effects"] = written["skills"][skill]["effects"]
-    assert stored_rules(stored).skills[skill].effects == (effects.ExtraHp(amount=1),)
+    assert list(rules.skills[skill].in_play()) == [effects.ExtraHp(amount=1)]

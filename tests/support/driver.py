@@ -19,6 +19,7 @@ from itertools import pairwise
 import pytest
 
 from domain.input.patches import plain
+from domain.input.reading import Loose
 from domain.refusals import RefusedError
 from domain.wording import Words
 from projections.views import documents
@@ -145,7 +146,9 @@ class War:
     """A campaign in memory. An action is a dict, or a type and its fields."""
 
     def __init__(self, *actions, rules="grail-cards"):
-        self.journal, _ = begin({"name": "Test", "rules": rules, "actions": list(actions)}, STAMP)
+        self.journal, _ = begin(
+            Loose.like(rules, {"name": "Test", "rules": rules, "actions": list(actions)}), STAMP
+        )
 
     @classmethod
     def at(cls, phase, *more, rules="grail-cards", **changes):

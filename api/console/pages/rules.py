@@ -6,7 +6,7 @@ from typing import Any
 from litestar.response.base import ASGIResponse
 from msgspec import inspect as shapes
 
-from api.console.filling import members_of, plain_shape, tag_field
+from api.console.filling import plain_shape
 from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import actions
@@ -39,8 +39,6 @@ def _inner(shape: shapes.Type, key: str) -> shapes.Type:
 def _unticked(shape: shapes.Type, typed: Any) -> Any:
     """A box that is not ticked, or a list that is emptied, posts nothing, yet means something."""
     shape = plain_shape(shape)[0]
-    if members := members_of(shape):
-        return typed | _unticked(members[typed[tag_field(members)]], typed)
     if isinstance(shape, shapes.StructType):
         fields = {f.name: _unticked(f.type, (typed or {}).get(f.name)) for f in shape.fields}
         return {key: value for key, value in fields.items() if value is not None}

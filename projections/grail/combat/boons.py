@@ -34,7 +34,7 @@ class Boon(Generic[E]):
             "loss_in_a_row": holder.losses_in_a_row,
             "loss": holder.losses,
         }
-        each = self.effect.for_each if isinstance(self.effect, effects.ForSomeCards) else None
+        each = self.effect.for_each
         return effects.size(self.effect, self.rank) * (min(runs[each], self.rank) if each else 1)
 
     def fits(
@@ -100,7 +100,7 @@ def _skills(battlefield: Battlefield, fighter: Fighter) -> Iterator[Boon[Any]]:
     for skill in dict.fromkeys(
         skill for ally in (fighter, *allies) for skill in ally.entrant.skills
     ):
-        for effect in rule.effects if (rule := battlefield.rules.skills.get(skill)) else ():
+        for effect in rule.in_play() if (rule := battlefield.rules.skills.get(skill)) else ():
             if not isinstance(effect, effects.InBattle):
                 continue
             lenders = allies if effect.to == "allies" else [fighter]

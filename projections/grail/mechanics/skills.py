@@ -55,7 +55,7 @@ def count_uses(book: WarBook, uses: Sequence[SkillUse]) -> None:
 
 def _effect(book: WarBook, skill: str, kind: type[E]) -> E | None:
     rule = book.rules.skills.get(skill)
-    return next((each for each in rule.effects if isinstance(each, kind)), None) if rule else None
+    return next((each for each in rule.in_play() if isinstance(each, kind)), None) if rule else None
 
 
 def _grafts(book: WarBook, uses: Sequence[SkillUse]) -> Iterator[tuple[str, SkillUse, str]]:

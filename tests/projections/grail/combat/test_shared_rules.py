@@ -2,8 +2,9 @@
 
 import pytest
 
+from domain.input.reading import Loose
 from tests.support.arena import Fight, armed, armed_war, skilled
-from tests.support.driver import battle, overlay, spell
+from tests.support.driver import battle, overlay, spell, stats
 
 
 @pytest.mark.parametrize(("times", "dodged"), [(0, 3), (1, 1), (2, 2)])
@@ -45,3 +46,12 @@ def test_what_is_waived_for_a_battle_holds_in_its_turns_and_in_its_report():
     fight = Fight(war, "azure", "crimson", waive=["command_spells.count"])
     fight.turn(seoyeon={"spells": ["guard"]})
     assert fight.close().changes("command_spells") == {"seoyeon": -1}
+
+
+def test_instead_works_on_any_effect_of_a_stored_rule_set_as_it_always_did():
+    odd = {"does": "add", "amount": 1, "on": ["normal"], "stat": "strength", "instead": 5}
+    rules = Loose(overlay(skills={"bravery": {"effects": [odd]}}))
+    plain = Fight(armed_war(azure={"stats": stats(strength="A")}), "azure", "crimson")
+    strong = {"stats": stats(strength="A")} | skilled(bravery="E")
+    fight = Fight(armed_war(rules, azure=strong), "azure", "crimson")
+    assert fight.turn(azure="normal")["crimson"] == plain.turn(azure="normal")["crimson"] + 1 + 5
