@@ -89,7 +89,10 @@ def entries(replay: Replay, question: Question) -> Iterator[tuple[Outcome, Posti
     """The account's postings, and the notices that say why an action gave it nothing."""
     for outcome in replay.outcomes():
         for entry in outcome.postings + outcome.sheet_postings + outcome.notices:
-            if question.covers(entry.character, entry.account):
+            # The name first: most are another character's, and a call for each adds up.
+            if entry.character == question.character and question.covers(
+                entry.character, entry.account
+            ):
                 yield outcome, entry
 
 

@@ -174,6 +174,8 @@ def _nothing() -> EventView:
 
 def _before_contract(replay: Replay, character: str, viewer: Viewer) -> set[int]:
     """The seqs up to the last time that the viewer could not see that character's books."""
+    if character in viewer.characters:
+        return set()
     outcomes = list(replay.outcomes())
     while outcomes and viewer.sees_books_of(character, outcomes[-1].partners):
         outcomes.pop()
