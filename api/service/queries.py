@@ -20,7 +20,7 @@ from replays.journal.replay import Replay
 from replays.queries import explanations
 from replays.queries.answers import Explanation
 from replays.queries.perspective import Perspective
-from replays.queries.rules import RulesView, in_words, standing_changes
+from replays.queries.rules import RulesView, described, standing_changes
 
 
 class About(Answer):
@@ -134,6 +134,6 @@ async def account(
 async def rules(access: Access) -> RulesView:
     known = await access.known()
     changes = partial(standing_changes, access.journal, known.seq, signed=access.caller.is_gm)
-    return in_words(
+    return described(
         known.rules, await access.work(changes) if known.marks.latest else [], access.words
     )

@@ -44,7 +44,7 @@ class RulesView(Answer, kw_only=True):
     changes: list[StandingChange]
 
 
-def in_words(rules: RuleSet, changes: list[StandingChange], words: Words) -> RulesView:
+def described(rules: RuleSet, changes: list[StandingChange], words: Words) -> RulesView:
     parameters = rules.as_data()
     worded = [
         RuleView(rule, basis, rules.parameter(rule), rules.sentence(rule, words))

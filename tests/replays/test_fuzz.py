@@ -21,6 +21,7 @@ from replays.files.journals import parse_journal, play_script
 from replays.journal.entries import Stamp
 from replays.queries import feeds, sheets
 from replays.queries.publications import published
+from replays.queries.rules import described
 from replays.scenes import battles
 from tests.support import scenarios
 from tests.support.driver import phantasm, servant
@@ -71,7 +72,7 @@ def show(journal):
     """What is read can also be shown."""
     present, words = journal.present, Words("ko")
     events = [feeds.event(journal, present, record, words) for record in journal.records]
-    msgspec.json.encode([present.document(), in_words(present.rules, [], words), events])
+    msgspec.json.encode([present.document(), described(present.rules, [], words), events])
     spreadsheets.export("postings", present, words)
     everything = Viewer(frozenset(), revealed=True)
     reports.chronicle(journal, published(journal), everything, reports.Layout(), words)
@@ -86,7 +87,7 @@ def campaign(name, data):
 
 def overlay(name, data):
     with (written := source.parse(name, data)).blamed():
-        in_words(resolve_rules(written.data), [], Words())
+        described(resolve_rules(written.data), [], Words())
 
 
 def sheet(name, data):
