@@ -1,7 +1,7 @@
 """How a game declares an account. Standings, adjustments and explanations follow from that."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Generic, Literal
 
 from domain.answers import A, with_fields_of
@@ -33,8 +33,6 @@ class Account(Generic[S, R, H]):
     role: str | None = None
     """Who has it, if not everyone."""
     floor: Bound | None = NO_DEBT
-    on_sheet: bool = False
-    """A maximum or a rank. It can be explained, but is in no standing and cannot be adjusted."""
     has_maximum: bool = False
     """Then the account `max_<name>` is on the sheet."""
     learnt: bool = False
@@ -47,6 +45,7 @@ class Account(Generic[S, R, H]):
     beside: tuple[str, ...] = ()
 
     tracked: ClassVar[bool] = False
+    on_sheet: ClassVar[bool] = False
 
     def tracks(self, rules: R) -> tuple[str, ...]:
         return ()
@@ -91,9 +90,10 @@ class Account(Generic[S, R, H]):
                 yield Refusal("not_kept_by", {"account": self.name, "field": part}, f"/{part}")
 
 
-@dataclass(frozen=True)
 class SheetAccount(Account[S, R, H]):
-    on_sheet: bool = field(default=True, kw_only=True)
+    """A maximum or a rank. It can be explained, but is in no standing and cannot be adjusted."""
+
+    on_sheet = True
 
     def subjects(self, state: S, rules: R, holder: H) -> Collection[str]:
         return holder.figures_of(self.name)

@@ -149,7 +149,7 @@ def read_only(path: Path) -> list[Row]:
         raise UnavailableError.of("no_database", path=str(path))
     # Without a log there is nothing to coordinate with, and read-only media have no room for that.
     mode = "mode=ro" if companions(path)[0].exists() else "immutable=1"
-    columns = "CAST(originator_id AS TEXT), originator_version, CAST(coalesce(state, '') AS BLOB)"
+    columns = f"CAST(originator_id AS TEXT), originator_version, {_LINE}"
     try:
         uri = f"{uri_of(path.absolute())}?{mode}"
         with closing(sqlite3.connect(uri, uri=True)) as connection:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from domain.values import Json
 from domain.wording import Words
 from projections.engine.battle_log import (
     BattleLog,
@@ -29,7 +30,7 @@ def log_of(
     battle: CardBattle | DiceBattle, words: Words, team: Set[str] | None, known: Knowledge
 ) -> BattleLog:
     """`team` is None for the GM."""
-    reader = _Reader(battle, words, team, known)
+    reader = _Reader(battle, words, team, {key: seen.as_json() for key, seen in known.items()})
     fighters, turns = reader.balances(battle.balances()), list(map(reader.turn, battle.log))
     return BattleLog(battle.lineup.region, battle.turn, battle.decided, fighters, turns)
 
@@ -39,7 +40,7 @@ class _Reader:
     battle: CardBattle | DiceBattle
     words: Words
     team: Set[str] | None
-    known: Knowledge
+    known: dict[str, Json]
 
     def owns(self, character: str | None) -> bool:
         return self.team is None or character is None or character in self.team
@@ -109,8 +110,7 @@ class _Reader:
     def knows(self, why: Why) -> bool:
         if self.owns(why.owner):
             return True
-        seen = self.known.get(why.owner or "")
-        sheet = seen.as_json() if seen else {}
+        sheet = self.known.get(why.owner or "", {})
         if why.phantasm:
             phantasm = self.battle.fighters[why.owner or ""].phantasm(why.phantasm)
             titles = [shown["title"] for shown in sheet.get("phantasms", ())]
