@@ -14,6 +14,7 @@ from domain.values import (
     Id,
     Name,
     Reason,
+    RegionId,
     SubjectId,
     Text,
     Value,
@@ -83,6 +84,25 @@ class Disclose(Action, frozen=True, tag="disclose"):
     to: Annotated[tuple[CharacterId, ...], Meta(min_length=1), FEW]
     text: Reason
     subject: SubjectId | None = None
+
+
+class Perform(Action, frozen=True, tag="perform"):
+    """One of the table's own activities. Its entry in the rules says which fields it asks for."""
+
+    actor: CharacterId
+    activity: Annotated[Word, vocabulary("house_activity")]
+    region: RegionId | None = None
+    target: SubjectId | None = None
+    amount: Amount | None = None
+
+
+class SetMark(Action, frozen=True, tag="mark"):
+    """The GM sets or removes one of the table's own marks by hand."""
+
+    character: CharacterId
+    mark: Annotated[Word, vocabulary("mark")]
+    region: RegionId | None = None
+    remove: bool = False
 
 
 class Publish(Action, frozen=True, tag="publish"):

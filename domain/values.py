@@ -1,7 +1,7 @@
 """The plain values that actions and rule sets are made of, each with its limit."""
 
 import unicodedata
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from msgspec import Meta, Struct
 
@@ -39,12 +39,16 @@ FEW = Meta(max_length=MAX_LIST)
 Id = Annotated[str, id_of("any")]
 CharacterId = Annotated[str, id_of("character")]
 SubjectId = Annotated[str, id_of("subject")]
+RegionId = Annotated[str, id_of("region")]
 
 Word = Annotated[str, Meta(min_length=1, max_length=100)]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Text = Annotated[str, Meta(max_length=10_000, extra={"prose": True})]
 Reason = Annotated[str, Meta(min_length=1, max_length=10_000, extra={"prose": True})]
 Words = Annotated[tuple[Word, ...], FEW]
+Language = Literal["en", "ko", "ja"]
+Wording = Text | dict[Language, Text]
+"""What a rule set says in its author's words: one text for all, or one for each language."""
 
 Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 Positive = Annotated[int, Meta(ge=1, le=MAX_COUNT)]

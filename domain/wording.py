@@ -1,7 +1,8 @@
 """The words of each language, from `words/<language>/*.toml`.
 
 A template names its parameters in braces. `{item:item}` shows the value as a term of the
-vocabulary after the colon, and `{subject:who}` as a character's display name.
+vocabulary after the colon, `{subject:who}` as a character's display name, and `{text:own}` as a
+rule set's own wording.
 """
 
 import string
@@ -10,17 +11,20 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any
+from typing import Any, get_args
 
 from domain.input.spelling import bare
 from domain.refusals import Refusal
-from domain.values import Json
+from domain.values import Json, Language, Wording
 
-LANGUAGES = ("en", "ko", "ja")
+LANGUAGES: tuple[str, ...] = get_args(Language)
 LONGEST_TERM = 200
 
 Caution = tuple[str, Json]
 """The key of a warning's words, and their parameters."""
+
+Terms = Mapping[tuple[str, str], Wording]
+"""What a table calls its own accounts, marks and activities, by vocabulary and id."""
 
 _FOLDERS = [files("domain") / "words"]
 
@@ -77,12 +81,18 @@ def keyword(text: str, *vocabularies: str) -> str | None:
 class Words(string.Formatter):
     """Speaks one language, and calls characters and regions by their display names."""
 
-    def __init__(self, language: str = "en", names: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        language: str = "en",
+        names: Mapping[str, str] | None = None,
+        terms: Terms | None = None,
+    ) -> None:
         self.language = language
         self.names = names or {}
+        self.terms = terms or {}
 
-    def knowing(self, names: Mapping[str, str]) -> "Words":
-        return Words(self.language, names)
+    def knowing(self, names: Mapping[str, str], terms: Terms) -> "Words":
+        return Words(self.language, names, terms)
 
     def has(self, key: str) -> bool:
         return key in catalog("en")
@@ -91,9 +101,17 @@ class Words(string.Formatter):
         return self.vformat(catalog(self.language).get(key) or catalog("en")[key], (), params)
 
     def term(self, vocabulary: str, value: str) -> str:
+        if named := self.terms.get((vocabulary, value)):
+            return self.own(named)
         key = f"term.{vocabulary}.{value}"
         terms = catalog(self.language).get(key) or catalog("en").get(key, value)
         return terms if isinstance(terms, str) else str(terms[0])
+
+    def own(self, wording: str | Mapping[Any, str]) -> str:
+        """In this language, if its author wrote it in that."""
+        if isinstance(wording, str):
+            return wording
+        return next(filter(None, map(wording.get, (self.language, *LANGUAGES))), "")
 
     def who(self, character: str) -> str:
         return self.names.get(character, character)
@@ -105,6 +123,8 @@ class Words(string.Formatter):
         return message
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "own":
+            return self.own(value)
         if isinstance(value, list | tuple):
             items = (self.format_field(item, format_spec) or "–" for item in value)
             return self.say("phrase.comma").join(items) or self.say("phrase.none")

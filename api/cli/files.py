@@ -14,7 +14,7 @@ from domain.input.reading import read
 from replays.corrections.differences import Difference
 from replays.corrections.what_if import under, what_if
 from replays.files import archives
-from replays.files.journals import open_journal
+from replays.files.journals import Opened, open_file
 from replays.files.source import Source, open_source, read_bytes
 from replays.files.writing import write_file
 from replays.journal.decoding import read_actions
@@ -37,10 +37,14 @@ def rules_source(rules: str) -> Source:
     return open_source(path) if path.suffix or path.is_file() else Source("", rules, dict)
 
 
+def _opened_whole(terminal: Terminal, file: Path) -> Opened:
+    whole = open_file(file, terminal.progress)
+    terminal.warn(whole.journal.present.rules.faults_beyond())
+    return whole
+
+
 def opened(terminal: Terminal, file: Path) -> Journal:
-    journal = open_journal(file, terminal.progress)
-    terminal.warn(journal.present.rules.faults_beyond())
-    return journal
+    return _opened_whole(terminal, file).journal
 
 
 def _under(terminal: Terminal, journal: Journal, rules: str | None, base: Replay) -> Replay:
@@ -67,14 +71,22 @@ def replay(
     scene: int | None,
     corrected: bool,
 ) -> None:
-    """Show the state that a campaign file or an archive leads to."""
+    """Show the state that a campaign file or an archive leads to.
+
+    If the file has `expect`, each balance that differs from it is reported, and the status is 1.
+    """
     if (at is not None and scene is not None) or (corrected and rules):
         raise click.UsageError("--at does not go with --scene, nor --corrected with --rules.")
-    journal = opened(terminal, file)
+    journal = (whole := _opened_whole(terminal, file)).journal
     result = _under(terminal, journal, rules, journal.travel(at, scene, corrected=corrected))
     terminal.words = result.speaking(terminal.words)
-    render = partial(tables.state, name=journal.created.name, groups=result.game.columns)
+    met = whole.check(result) if at is None and scene is None else 0
+    render = partial(
+        tables.state, name=journal.created.name, groups=result.game.columns_under(result.rules)
+    )
     terminal.show(result.view(terminal.words), render)
+    if met and not terminal.as_json:
+        terminal.say("replay.as_expected", count=met)
 
 
 @command()
@@ -134,7 +146,7 @@ def diff(
         difference = Difference.between(
             journal.present, _under(terminal, journal, rules, journal.present)
         )
-    terminal.words = terminal.words.knowing(difference.names)
+    terminal.words = difference.speaking(terminal.words)
     terminal.show(difference.view(terminal.words), tables.difference)
 
 

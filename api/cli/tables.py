@@ -92,6 +92,9 @@ def difference(terminal: Terminal, document: DifferenceView) -> None:
     table(terminal, columns, labels.change_rows(document.changes, words))
     columns = ["", "", *headings(words, "before", "after")]
     table(terminal, columns, differences.other_rows(document, words))
+    columns = headings(words, "rule", "seq", "scene", "action", "character")
+    firings = labels.firing_rows(document.firings or (), words)
+    table(terminal, columns, firings, words.say("heading.firings"))
     conflicts(terminal, document.conflicts)
     rows = ([labels.disclosure(entry, words)] for entry in document.disclosures)
     table(terminal, headings(words, "disclosures"), rows)

@@ -42,7 +42,7 @@ async def import_file(
     progress: Progress = iter,
 ) -> Founded:
     """Stores an archive, with its hashes and times, or a campaign file, as a new campaign."""
-    return await founding.found(ledger, partial(parse_journal, name, data, progress), request)
+    return await founding.found(ledger, lambda: parse_journal(name, data, progress)[:2], request)
 
 
 async def find(ledger: Ledger, wanted: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -14,7 +14,7 @@ from api.service.storage.writer import Change
 from domain.answers import Answer, Varying, with_fields_of
 from domain.input.patches import plain
 from domain.refusals import ConflictError, MalformedError, NotFoundError, Refusal, RefusedError
-from domain.values import Json, Text, Value, as_id
+from domain.values import Json, Text, Value, as_id, vocabulary
 from projections.engine.ids import unknown_id
 from projections.views import documents
 from projections.views.answers import Fault
@@ -28,12 +28,15 @@ from replays.scenes.orders import Orders, OrdersStatus
 
 MAX_REVISIONS = 100
 
+Stance = Annotated[Literal["fight", "watch", "avoid"], vocabulary("stance")]
+
 
 class Declaration(Value, frozen=True):
     """Orders in prose, with the actions that they come to if the player can say."""
 
     text: Text = ""
     actions: Annotated[tuple[Any, ...], msgspec.Meta(max_length=20)] = ()
+    stance: Stance | None = None
 
 
 class OrderRevision(Answer, kw_only=True):
@@ -46,6 +49,7 @@ class OrderRevision(Answer, kw_only=True):
     declared_at: str
     withdrawn: bool
     overridden_by: str | None
+    stance: str | None = None
     by: str | None = None
 
 
@@ -129,7 +133,7 @@ async def declare(access: Access, number: int, character: str, wanted: Declarati
 
     def read_orders() -> tuple[tuple[Json, ...], list[Refusal]]:
         _author(access, _orders(access, known, number), known, character)
-        if not (wanted.text.strip() or wanted.actions):
+        if not (wanted.text.strip() or wanted.actions or wanted.stance):
             raise MalformedError.of("empty", "/text", field="text")
         actions, warnings = drafting.read_orders(wanted.actions, known, character)
         eyes = [character] if access.caller.is_gm else access.characters
@@ -142,10 +146,17 @@ async def declare(access: Access, number: int, character: str, wanted: Declarati
         orders = _orders(access, known, number)
         overrider = _author(access, orders, known, character)
         record = orders.last(character, overrider)
-        if not record or (record.action.text, record.action.actions) != (wanted.text, stored):
-            declared = Declared(
-                new_id(), orders.start.seq, character, wanted.text, stored, partner, overrider
-            )
+        declared = Declared(
+            new_id(),
+            orders.start.seq,
+            character,
+            wanted.text,
+            stored,
+            partner,
+            overrider,
+            stance=wanted.stance,
+        )
+        if not record or _content(record.action) != _content(declared):
             record = access.note(change, declared)
         words = known.speaking(access.words)
         taken: Json = asdict(orders.status()) | {
@@ -158,6 +169,10 @@ async def declare(access: Access, number: int, character: str, wanted: Declarati
     return await access.write(plan)
 
 
+def _content(declared: Declared) -> tuple[object, ...]:
+    return declared.text, declared.actions, declared.stance
+
+
 async def withdraw(access: Access, number: int, character: str) -> None:
     known, character = await access.known(), as_id(character)
 
@@ -165,7 +180,8 @@ async def withdraw(access: Access, number: int, character: str) -> None:
         orders = _orders(access, known, number)
         if last := orders.last(character, _author(access, orders, known, character)):
             access.note(
-                change, replace(last.action, id=new_id(), text="", actions=(), withdrawn=True)
+                change,
+                replace(last.action, id=new_id(), text="", actions=(), stance=None, withdrawn=True),
             )
 
     await access.write(plan)
@@ -192,6 +208,7 @@ def _described(access: Access, record: Record[Declared]) -> OrderRevision:
         declared_at=record.recorded_at,
         withdrawn=declared.withdrawn,
         overridden_by=declared.overridden_by,
+        stance=declared.stance,
         by=record.by if access.caller.is_gm else None,
     )
 
@@ -220,8 +237,7 @@ async def listing(access: Access, number: int) -> Declarations:
     )
 
 
-def draft(access: GmAccess, number: int) -> SceneDraftView:
+async def draft(access: GmAccess, number: int) -> SceneDraftView:
     present = access.journal.present
-    return drafting.draft_scene(
-        _orders(access, present, number), present, present.speaking(access.words)
-    )
+    orders, words = _orders(access, present, number), present.speaking(access.words)
+    return await access.work(lambda: drafting.draft_scene(orders, present, words))

@@ -78,7 +78,11 @@ async def post_all(
     if dry_run:
         views = await access.work(partial(plan, Change(Stamp(access.caller.name))))
         return [replace(view, hash=None, dry_run=True) for view in views]
-    slow = len(actions) > _QUICK_BATCH or any(isinstance(action, Correction) for action in actions)
+    slow = (
+        len(actions) > _QUICK_BATCH
+        or any(isinstance(action, Correction) for action in actions)
+        or access.journal.present.rules.has_mechanics
+    )
     return await access.write(plan, partial(_answer_again, access), slow=slow)
 
 
@@ -90,7 +94,7 @@ def _accept(
     for index, action in enumerate(actions):
         with located(f"/{field}/{index}", index) if field else nullcontext():
             accepted.append(draft.add(action))
-    words = access.words.knowing(draft.fold.state.names())
+    words = access.words.knowing(draft.fold.state.names(), draft.fold.rules.terms())
     return [receipt.view(words) for receipt in accepted]
 
 

@@ -1,16 +1,19 @@
 """What scenes, accounts and values are called, for every door that shows them to people."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec.structs import asdict
 
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.answers import CharacterView, SceneView, Standing
+from projections.engine.house.holdings import MARKS
 from projections.games import GAMES
-from replays.corrections.answers import BalanceChange, Disclosure
+from replays.corrections.answers import BalanceChange, Disclosure, Firing
 from replays.queries.answers import ExplainedPosting, WhyNot
+
+_SHIPPED_COLUMNS = {MARKS, *(f for game in GAMES.values() for group in game.columns for f in group)}
 
 
 def headings(words: Words, *keys: str) -> list[str]:
@@ -38,6 +41,8 @@ def scene_title(scene: SceneView | None, words: Words) -> str:
 def subject_name(account: str, subject: str, words: Words) -> str:
     # Both games may have an account of that name, each with terms of its own.
     kept_per = [game.accounts[account].per for game in GAMES.values() if account in game.accounts]
+    if account == MARKS:
+        return words.term("mark", subject)
     if "subject" in kept_per:
         return words.who(subject)
     known = (per for per in kept_per if per and words.has(f"term.{per}.{subject}"))
@@ -53,12 +58,19 @@ def account_title(about: AboutAccount, words: Words) -> str:
     return " · ".join(named)
 
 
+def action_title(action: Json, words: Words) -> str:
+    """A house activity goes by its own name."""
+    if action["type"] == "perform" and "activity" in action:
+        return words.term("house_activity", action["activity"])
+    return words.term("action", action["type"])
+
+
 def cause(entry: ExplainedPosting | WhyNot, words: Words) -> str:
     """The action behind a posting, as far as its reader may know it."""
     parts = [f"#{entry.seq}"] if entry.seq is not None else []
     parts.append(words.say("phrase.scene", number=entry.scene) if entry.scene else "")
     if action := entry.action:
-        parts.append(words.term("action", action["type"]))
+        parts.append(action_title(action, words))
         parts.append(f"({action['ref']})" if "ref" in action else "")
     return " ".join(filter(None, parts)) or words.say("phrase.before_first_scene")
 
@@ -80,11 +92,30 @@ def change_rows(changes: Sequence[BalanceChange], words: Words) -> list[list[str
         [
             words.who(change.character),
             account_title(change, words),
-            value(change.account, change.before, words) or "-",
-            value(change.account, change.after, words) or "-",
+            *(_side(change, held, words) for held in (change.before, change.after)),
             str(change.first_seq or ""),
         ]
         for change in changes
+    ]
+
+
+def _side(change: BalanceChange, held: object, words: Words) -> str:
+    if change.account == MARKS and held == "":
+        return words.say("phrase.yes")
+    return value(change.account, held, words) or "-"
+
+
+def firing_rows(firings: Sequence[Firing], words: Words) -> list[list[str]]:
+    return [
+        [
+            firing.rule,
+            str(place.seq),
+            str(place.scene),
+            words.term("action", place.type),
+            words.format_field(place.characters, "who"),
+        ]
+        for firing in firings
+        for place in firing.places
     ]
 
 
@@ -92,11 +123,18 @@ def disclosure(entry: Disclosure, words: Words) -> str:
     return words.say(f"difference.{entry.change}", **asdict(entry))
 
 
+def in_column(entry: Standing | CharacterView, field: str) -> Any:
+    """A house account may have the name of any field of a sheet."""
+    if field in (accounts := entry.held("accounts") or {}):
+        return accounts[field]
+    return entry.held(field) if field in _SHIPPED_COLUMNS else None
+
+
 def cell(entry: Standing | CharacterView, field: str, words: Words) -> str:
     """One field of a character's standing, in a few words."""
-    if (maximum := entry.held(f"max_{field}")) is not None:
+    if field in _SHIPPED_COLUMNS and (maximum := entry.held(f"max_{field}")) is not None:
         return f"{entry.held(field)}/{maximum}"
-    return value(field, entry.held(field), words)
+    return value(field, in_column(entry, field), words)
 
 
 def value(field: str, held: object, words: Words) -> str:
@@ -111,8 +149,10 @@ def value(field: str, held: object, words: Words) -> str:
     return "" if held is None else str(held)
 
 
-def _by_subject(account: str, subject: str, held: int | Json, words: Words) -> str:
+def _by_subject(account: str, subject: str, held: int | str | Json, words: Words) -> str:
     name = subject_name(account, subject, words)
+    if isinstance(held, str):
+        return f"{name} ({words.who(held)})" if held else name
     if isinstance(held, int):
         return f"{name} {held}"
     return f"{name}: " + ", ".join(f"{words.term('track', t)} {n}" for t, n in held.items())

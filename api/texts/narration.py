@@ -42,10 +42,11 @@ def blocks(event: EventView, game: AnyGame, words: Words) -> Iterator[Line]:
 
 def told(action: Json, game: AnyGame, words: Words) -> str:
     """Who did what, and then each detail by its field's name."""
-    title = words.term("action", action["type"])
+    title = labels.action_title(action, words)
     if "actor" in action:
         title = f"{words.who(action['actor'])}: {title}"
-    details = list(fields(action, game, words))
+    named = "activity" if action["type"] == "perform" else ""
+    details = list(fields({key: v for key, v in action.items() if key != named}, game, words))
     if len(" · ".join(details)) < 100:
         return f"{title} ({' · '.join(details)})" if details else title
     return "\n".join([title, *details])

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from api.texts import labels
 from domain.wording import Words
+from projections.engine.mechanics import only
 from projections.engine.state import parts
 from replays.journal.replay import Replay
 
@@ -15,11 +16,11 @@ Rows = Iterator[Sequence[object]]
 
 
 def standings(replay: Replay, words: Words) -> Rows:
-    fields = [field for group in replay.game.columns for field in group]
+    fields = [field for group in replay.game.columns_under(replay.rules) for field in group]
     yield ["id", *labels.headings(words, "character"), *(words.term("account", f) for f in fields)]
     for key, entry in replay.view(words).characters.items():
         # A bare number for each balance: Excel would read "12/30" as a date.
-        values = ((field, entry.held(field)) for field in fields)
+        values = ((field, labels.in_column(entry, field)) for field in fields)
         yield [
             key,
             entry.name,
@@ -32,12 +33,13 @@ def postings(replay: Replay, words: Words) -> Rows:
         words, "seq", "scene", "action", "id", "character", "account", "subject", "track"
     ) + labels.headings(words, "amount", "balance", "rule", "basis")
     for outcome in replay.outcomes():
+        title = labels.action_title(only(outcome.action, "activity"), words)
         for posting in outcome.postings:
             account, subject, track = parts(posting.account)
             yield [
                 outcome.seq,
                 posting.scene,
-                words.term("action", outcome.action.type),
+                title,
                 posting.character,
                 words.who(posting.character),
                 words.term("account", account),

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, field
 
 from domain.actions import Action, StartScene
-from domain.grail.sheets import MasterId, RegionId, ServantId, Skill
+from domain.grail.sheets import MasterId, ServantId, Skill
 from domain.values import (
     FEW,
     Amount,
@@ -15,6 +15,7 @@ from domain.values import (
     Name,
     Points,
     Positive,
+    RegionId,
     SubjectId,
     Value,
     Word,

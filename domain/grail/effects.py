@@ -129,6 +129,13 @@ class Shoot(_Effect, frozen=True, tag="shoot"):
     per_rank: Count = 0
 
 
+class Conceal(_Effect, frozen=True, tag="conceal"):
+    """The draft has its owner found only by a team with that much intel on it."""
+
+    amount: Modifier = 0
+    per_rank: Count = 0
+
+
 Effect = (
     Add
     | Reduce
@@ -143,6 +150,7 @@ Effect = (
     | Undo
     | Graft
     | Shoot
+    | Conceal
 )
 
 
@@ -174,7 +182,7 @@ def meant(written: Written) -> tuple[Effect, ...]:
     return (effect,)
 
 
-def size(effect: WithAmount | Shoot, rank: int) -> int:
+def size(effect: WithAmount | Shoot | Conceal, rank: int) -> int:
     return effect.amount + effect.per_rank * rank
 
 

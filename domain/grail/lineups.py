@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, NoReturn
 from msgspec import Meta
 
 from domain.grail.actions import Side, SkillUses
-from domain.grail.sheets import Arms, Phantasm, RegionId
+from domain.grail.sheets import Arms, Phantasm
 from domain.refusals import Refusal, RefusedError
-from domain.values import CharacterId, Count, Id, Text, Value, Words
+from domain.values import CharacterId, Count, Id, RegionId, Text, Value, Words
 
 Row = Literal["front", "back"]
 

@@ -21,6 +21,7 @@ from domain.values import (
     Positive,
     Text,
     Word,
+    Wording,
     Words,
     choices_of,
     vocabulary,
@@ -60,7 +61,7 @@ class Servants(Section, frozen=True):
 
 
 class SkillRule(Section, frozen=True):
-    text: Text | None = None
+    text: Wording | None = None
     origin: Word | None = None
     lineage: Word | None = None
     or_deified: bool = False

@@ -13,6 +13,7 @@ from domain.values import (
     Maximum,
     Name,
     Points,
+    RegionId,
     Text,
     Value,
     Word,
@@ -23,7 +24,6 @@ from domain.values import (
 
 MasterId = Annotated[str, id_of("master")]
 ServantId = Annotated[str, id_of("servant")]
-RegionId = Annotated[str, id_of("region")]
 
 STATS = ("strength", "endurance", "agility", "mana", "luck")
 MASTER_STATS = ("combat", "magic", "luck", "conviction")

@@ -56,7 +56,7 @@ def _written(held: object, changes: object, path: tuple[str, ...]) -> Any:
     """What is held with the changes written in. A null stays, for the reader to judge its field."""
     if not (isinstance(changes, dict) and isinstance(held, dict | Struct)):
         return changes
-    parts = held if isinstance(held, dict) else msgspec.structs.asdict(held)
+    parts = held if isinstance(held, dict) else _fields(held)
     merged = {key: msgspec.to_builtins(part) for key, part in parts.items()}
     for key, value in changes.items():
         if value is not None or not isinstance(held, dict):
@@ -67,9 +67,13 @@ def _written(held: object, changes: object, path: tuple[str, ...]) -> Any:
     return merged
 
 
+def _fields(held: Struct) -> Json:
+    return dict(zip(held.__struct_encode_fields__, msgspec.structs.astuple(held), strict=True))
+
+
 def _new_entries(before: Json, changes: Json, prefix: str) -> Iterator[str]:
     for key, value in changes.items():
-        if isinstance(value, dict) and before.get(key) is None:
+        if isinstance(value, dict) and not isinstance(before.get(key), dict):
             yield prefix + key
         elif isinstance(value, dict):
             yield from _new_entries(before[key], value, f"{prefix}{key}.")

@@ -2,7 +2,8 @@
 
 In a shipped file, a table with a `basis` is a rule and its path is the rule's id. Its parameter
 is its `value`, or else its other keys. A rule with neither is a check or a reading that has no
-number. An overlay gives bare parameters, and a rule that it changes becomes a house rule.
+number. Its `gallery` lists the ready-made house rules that it has. An overlay gives bare
+parameters, and a rule that it changes becomes a house rule.
 """
 
 import copy
@@ -18,13 +19,23 @@ from domain.input.patches import plain
 from domain.input.reading import MAX_FAULTS, Loose, read
 from domain.input.spelling import bare, nearest
 from domain.refusals import MalformedError, Refusal
+from domain.rules import gallery, house
 from domain.values import Json, Name, Value, pointer_to
-from domain.wording import Words
+from domain.wording import Terms, Words
 
 Basis = Literal["source", "reading", "house"]
 
 _FOLDER = files("domain.rules") / "shipped"
 _FIXED = ("game", "edition", "basis")
+_VOCABULARIES = {
+    "accounts": "account",
+    "marks": "mark",
+    "activities": "house_activity",
+    "tables": "chance_table",
+}
+
+
+_HouseRules = house.Entries[house.Rule]  # the field hides the module
 
 
 class Section(Value, frozen=True, omit_defaults=False):
@@ -34,13 +45,33 @@ class Section(Value, frozen=True, omit_defaults=False):
     """
 
 
-class RuleSet(Section, frozen=True):
-    """What the rule sets of all games have. A check is on only if `basis` has its id."""
-
+class _Heading(Section, frozen=True):
     name: Name
     game: str
     edition: str
     basis: dict[str, Basis]
+
+
+class RuleSet(_Heading, frozen=True, kw_only=True):
+    """What the rule sets of all games have. A check is on only if `basis` has its id."""
+
+    accounts: house.Entries[house.Account] = {}
+    marks: house.Entries[house.Mark] = {}
+    activities: house.Entries[house.Activity] = {}
+    tables: house.Entries[house.Table] = {}
+    house: _HouseRules = {}
+
+    @property
+    def has_mechanics(self) -> bool:
+        """Whether the table has written any of its own."""
+        return bool(self.house or self.accounts or self.marks or self.activities or self.tables)
+
+    def terms(self) -> Terms:
+        return {
+            (vocabulary, key): entry.name or key
+            for table, vocabulary in _VOCABULARIES.items()
+            for key, entry in getattr(self, table).items()
+        }
 
     def gaps(self) -> Iterator[Refusal]:
         """What a replay cannot do without. An overlay leaves none, so only a forged set has any."""
@@ -54,12 +85,7 @@ class RuleSet(Section, frozen=True):
         return iter(())
 
     def faults_beyond(self, *earlier: "RuleSet") -> list[Refusal]:
-        """What a campaign already lives with must not stand in the way of other changes."""
-        found = {(f.code, f.pointer, f.params.get("value")): f for f in self.faults()}
-        for fault in (fault for rules in earlier for fault in rules.faults()) if found else ():
-            found.pop((fault.code, fault.pointer, fault.params.get("value")), None)
-        worst = sorted(found.values(), key=lambda fault: fault.waivable)[:MAX_FAULTS]
-        return [_with_nearest(fault) for fault in worst]
+        return new_faults(self.faults(), (fault for rules in earlier for fault in rules.faults()))
 
     def same_edition(self, other: Self) -> bool:
         """Whether a campaign can go on from these rules to those, with its balances as they are."""
@@ -95,14 +121,35 @@ class RuleSet(Section, frozen=True):
 
     def sentence(self, rule: str, words: Words) -> str:
         """The rule in words, with the numbers that are in force."""
-        value = self.parameter(rule)
+        held = self.held(rule)
+        if text := words.own(getattr(held, "text", None) or ""):
+            return text
+        if isinstance(held, house.Entry):
+            return _plain_sentence(rule, held, words)
+        value = msgspec.to_builtins(held)
         params = value if isinstance(value, dict) else {"value": value}
-        if params.get("text"):
-            return str(params["text"])
         try:
             return words.say(f"rule.{rule}", **params)
         except (KeyError, TypeError):  # a house entry, or a rule whose parameters were removed
             return rule
+
+
+def _plain_sentence(rule: str, entry: house.Entry, words: Words) -> str:
+    """For a house entry whose author gave it none."""
+    table, _, key = rule.partition(".")
+    name = words.own(entry.name or key)
+    if isinstance(entry, house.Account | house.Mark):
+        return words.say(f"house.{table}", **msgspec.structs.asdict(entry) | {"name": name})
+    return name
+
+
+def new_faults(faults: Iterable[Refusal], earlier: Iterable[Refusal]) -> list[Refusal]:
+    """What a campaign already lives with must not stand in the way of other changes."""
+    found = {(f.code, f.pointer, f.params.get("value")): f for f in faults}
+    for fault in earlier if found else ():
+        found.pop((fault.code, fault.pointer, fault.params.get("value")), None)
+    worst = sorted(found.values(), key=lambda fault: fault.waivable)[:MAX_FAULTS]
+    return [_with_nearest(fault) for fault in worst]
 
 
 def no_effect(*path: str | int) -> Refusal:
@@ -113,9 +160,9 @@ def no_effect(*path: str | int) -> Refusal:
 
 
 def _with_nearest(fault: Refusal) -> Refusal:
-    if fault.code != "unknown_choice":
+    if not fault.code.startswith("unknown_") or "choices" not in fault.params:
         return fault
-    similar = nearest(fault.params["value"], fault.params["choices"])
+    similar = fault.params.get("nearest") or nearest(fault.params["value"], fault.params["choices"])
     return msgspec.structs.replace(fault, params=fault.params | {"nearest": similar})
 
 
@@ -183,7 +230,7 @@ def rebased(rules: RuleSet, base: RuleSet) -> RuleSet:
 def differing(before: RuleSet, after: RuleSet) -> list[str]:
     """The ids of the rules whose parameters differ, those that only one of the two has included."""
     ids = before.basis | after.basis
-    sections = (key for key in before.__struct_fields__ if key not in RuleSet.__struct_fields__)
+    sections = (key for key in before.__struct_fields__ if key not in _Heading.__struct_fields__)
     return [
         rule
         for key in sections
@@ -219,6 +266,9 @@ def _shipped(name: str) -> Json:
     table = tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
     base = _shipped(table.pop("extends")) if "extends" in table else {}
     basis: dict[str, str] = {}
+    for ready in table.pop("gallery", ()):
+        base = _merge(base, entries := gallery.items()[ready].overlay())
+        basis |= {f"{name}.{key}": "house" for name in entries for key in entries[name]}
     return _merge(base, _parameters(table, "", basis) | {"basis": basis})
 
 

@@ -80,6 +80,17 @@ class Account(Generic[S, R, H]):
         """Changes it within its bounds, with all that must follow."""
         book.post(holder, key, rule, amount, self.bound(book.rules, holder, key, amount))
 
+    def award(self, book: Book[S, R], holder: H, key: AccountKey, rule: str, amount: int) -> None:
+        """Changes it as a rule of play does, with the caps and sanctions that a GM's hand lacks."""
+        self.move(book, holder, key, rule, amount)
+
+    def spend(self, book: Book[S, R], holder: H, key: AccountKey, rule: str, cost: int) -> None:
+        """A cost that was waived may leave a debt, unless the account has a floor of its own."""
+        if self.floor == NO_DEBT:
+            book.post(holder, key, rule, -cost)
+        else:
+            self.award(book, holder, key, rule, -cost)
+
     def meant(self, subject: str) -> str:
         """The subject that people mean by a text."""
         return (self.per and keyword(subject, self.per)) or subject

@@ -16,6 +16,8 @@ class Standing(Varying, kw_only=True):
 
     name: str
     status: str
+    accounts: dict[str, int] | None = None
+    marks: dict[str, str] | None = None
 
 
 class CharacterView(Varying, kw_only=True):

@@ -1,5 +1,6 @@
 """The page that one action writes: its refusals, or else its postings and notices."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar
 
@@ -18,6 +19,7 @@ Bound = tuple[int, str]
 """Where a gain or a loss stops, and the rule that stops it."""
 
 Audience = Literal["gm", "team", "public"]
+Moment = Literal["scene_start", "scene_end"]
 
 
 class Posting(Struct, frozen=True, gc=False):
@@ -37,6 +39,16 @@ class Posting(Struct, frozen=True, gc=False):
         return cls(0, character, account, balance, balance, rule, _single_step(rule, balance))
 
 
+class VeiledPosting(Posting, frozen=True):
+    """One whose steps would tell a player more than its amount does. Players get those `told`."""
+
+    told: tuple[Step, ...]
+
+    def as_told(self) -> Posting | None:
+        same = (self.scene, self.character, self.account, self.amount, self.balance, self.rule)
+        return Posting(*same, self.told) if self.told else None
+
+
 class Notice(Struct, frozen=True, gc=False):
     """Something that follows from an action and is no balance: a sanction, a name learnt.
 
@@ -50,7 +62,7 @@ class Notice(Struct, frozen=True, gc=False):
     audience: Audience = "team"
     params: Json | None = None
     account: AccountKey | None = None
-    changes: str | None = None
+    changes: AccountKey | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -62,7 +74,7 @@ def _single_step(rule: str, amount: int) -> tuple[Step, ...]:
 class Book(Generic[S, R]):
     """Checks may only `refuse`. Effects change the state, and numbers only by posting."""
 
-    __slots__ = ("notices", "postings", "refusals", "rules", "sheet_postings", "state")
+    __slots__ = ("notices", "postings", "refusals", "rules", "sheet_postings", "state", "totals")
 
     def __init__(self, state: S, rules: R) -> None:
         self.state = state
@@ -71,6 +83,7 @@ class Book(Generic[S, R]):
         self.postings: list[Posting] = []
         self.sheet_postings: list[Posting] = []
         self.notices: list[Notice] = []
+        self.totals: dict[tuple[str, str], int] = {}  # within this action, by what and whose
 
     def refuse(self, code: str, rule: str, pointer: str, /, **params: Any) -> None:
         """A rule is broken, and the GM may waive it."""
@@ -92,7 +105,7 @@ class Book(Generic[S, R]):
         has = holder.balances.get(account, 0) + spare
         self.refusals += shortfall(holder.id, account, cost, has, rule, pointer)
 
-    def post(
+    def enter(
         self,
         holder: Holder,
         account: AccountKey,
@@ -100,7 +113,10 @@ class Book(Generic[S, R]):
         change: int | Tally,
         bound: Bound | None = None,
     ) -> int:
-        """Changes a balance, and returns by how much. A bound never reverses a change."""
+        """Changes a balance, and returns by how much. A bound never reverses a change.
+
+        Rules `post`, which a house rule may alter. Only what none may alter is entered directly.
+        """
         if isinstance(change, int):
             amount, steps = change, _single_step(rule, change)
         else:
@@ -117,6 +133,34 @@ class Book(Generic[S, R]):
             Posting(self.state.scene, holder.id, account, amount, balance, rule, steps)
         )
         return amount
+
+    post = enter
+
+    def altered(
+        self,
+        holder: Holder,
+        account: AccountKey,
+        rule: str,
+        change: int | Tally,
+        bound: Bound | None,
+    ) -> tuple[int | Tally, Bound | None]:
+        """What house rules make of a change. A Tally is altered in place, for later rules."""
+        return change, bound
+
+    def in_moment(self, moment: Moment, steps: Callable[[], None]) -> None:
+        """Runs the shipped steps of a scene's start or end, and then any house rules for it."""
+        steps()
+
+    def trial(self) -> "Book[S, R]":
+        """An empty page, for a check that tries postings out on copies of characters."""
+        return Book(self.state, self.rules)
+
+    def change_maximum(self, holder: Holder, account: str, rule: str, by: int) -> None:
+        """A higher maximum raises the balance as much. A lower one takes only what is above it."""
+        self.post_to_sheet(holder, f"max_{account}", rule, by)
+        change = by if by > 0 else min(0, holder.maximum(account) - holder.balances[account])
+        if change:
+            self.post(holder, account, rule, change)
 
     def post_to_sheet(self, holder: Holder, account: AccountKey, rule: str, amount: int) -> None:
         """Changes a maximum or a rank. Feeds show the sheet itself, and explanations these."""
@@ -138,7 +182,7 @@ class Book(Generic[S, R]):
         character: str,
         /,
         audience: Audience = "team",
-        changes: str | None = None,
+        changes: AccountKey | None = None,
         **params: Any,
     ) -> None:
         self.notices.append(Notice(code, rule, character, audience, params or None, None, changes))

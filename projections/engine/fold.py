@@ -1,9 +1,9 @@
 """The one fold: a state, a rule set and an action give the next state and an outcome.
 
-It reads no clock, draws no number and does no I/O.
+It reads no clock and does no I/O. What a house rule draws follows from the entry.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from domain.actions import Action
 from domain.refusals import LedgerError, Refusal
 from domain.rules.rule_set import RuleSet
 from projections.engine.book import Book, Notice, Posting
+from projections.engine.house import holdings, program
+from projections.engine.house.book import HouseBook
 from projections.engine.mechanics import Procedure
 from projections.engine.state import State
 from projections.games import game_of
@@ -45,12 +47,26 @@ class Fold:
 
     def __init__(self, rules: RuleSet, state: State[Any] | None = None) -> None:
         self.game = game_of(rules)
-        self.rules = rules
         self.state: State[Any] = self.game.new_state() if state is None else state
+        self._go_by(rules)
 
-    def check(self, action: Action) -> list[Refusal]:
-        """Every rule that the action would break. Changes nothing."""
-        book = Book(self.state, self.rules)
+    def _go_by(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self._house = program.of(rules, self.game) if rules.has_mechanics else None
+
+    def _book(
+        self, action: Action, luck: int | None = None, team: Set[str] | None = None
+    ) -> Book[Any, Any]:
+        if self._house is None:
+            return Book(self.state, self.rules)
+        return HouseBook(self.state, self._house, action, luck, team)
+
+    def check(self, action: Action, team: Set[str] | None = None) -> list[Refusal]:
+        """Every rule that the action would break. Changes nothing.
+
+        As an order of a `team`, it is spared the house rules that read what that team cannot know.
+        """
+        book = self._book(action, team=team)
         self._check(book, self.game.procedures[type(action)], action)
         return self._in_force(book.refusals, action)
 
@@ -61,18 +77,21 @@ class Fold:
         self.game.admit(book, action, procedure)
         subject = procedure.read(book, action) if procedure.read and book.can_stand else action
         if book.can_stand:
+            if isinstance(book, HouseBook):
+                book.begin(subject)
             for check in procedure.checks:
                 check(book, subject)
         return subject
 
-    def play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
+    def play(self, seq: int, action: Action, keeps: Keeps, luck: int | None = None) -> Outcome:
+        """House rules draw by the entry's `luck`. Without it, they draw nothing."""
         try:
-            return self._play(seq, action, keeps)
+            return self._play(seq, action, keeps, luck)
         except Exception as error:
             raise FoldError.of("fold_failed", seq=seq, cause=repr(error)[:200]) from error
 
-    def _play(self, seq: int, action: Action, keeps: Keeps) -> Outcome:
-        state, book = self.state, Book(self.state, self.rules)
+    def _play(self, seq: int, action: Action, keeps: Keeps, luck: int | None) -> Outcome:
+        state, book = self.state, self._book(action, luck)
         procedure = self.game.procedures[type(action)]
         subject = self._check(book, procedure, action)
         refusals = book.refusals and self._in_force(book.refusals, action)
@@ -81,6 +100,8 @@ class Fold:
         before = state.partners
         for effect in procedure.effects:
             effect(book, subject)
+        if isinstance(book, HouseBook):
+            book.finish()
         # Both the old and the new partners witness an action that changes a contract.
         partners = before if state.partners is before else {**before, **state.partners}
         return Outcome(
@@ -97,15 +118,16 @@ class Fold:
         )
 
     def adopt(self, seq: int, action: Action, rules: RuleSet) -> Outcome:
-        """Goes on under other rules, which changes no balance but for what an item gives."""
+        """Goes on under other rules, which changes only what items and house entries give."""
         if not rules.same_edition(self.rules):
             refusal = Refusal("edition_from_now", {}, "/scope", "campaign.edition")
             return self.skip(seq, action, refusal)
-        self.rules = rules
         self.game.follow_rules(book := Book(self.state, rules))
+        holdings.follow_rules(book, self.rules)
+        self._go_by(rules)
         scene, partners = self.state.scene, self.state.partners
-        postings, to_sheet = tuple(book.postings), tuple(book.sheet_postings)
-        return Outcome(seq, action, scene, rules, partners, postings, sheet_postings=to_sheet)
+        made, to_sheet = (tuple(book.postings), tuple(book.notices)), tuple(book.sheet_postings)
+        return Outcome(seq, action, scene, rules, partners, *made, sheet_postings=to_sheet)
 
     def skip(self, seq: int, action: Action, *refusals: Refusal) -> Outcome:
         scene, partners = self.state.scene, self.state.partners

@@ -14,6 +14,8 @@ from projections.engine.accounts import AnyAccount, SheetAccount, Table
 from projections.engine.answers import CharacterView, Findings, RegionView, SceneView, Standing
 from projections.engine.book import Book, Bound, R, S
 from projections.engine.calculator import BattleSystem
+from projections.engine.house import holdings
+from projections.engine.house.facts import Host
 from projections.engine.mechanics import Drafting, Mechanic, Procedure, one_by_one
 from projections.engine.state import AccountKey, Fact, parts
 
@@ -25,6 +27,8 @@ class Game(ABC, Generic[S, R]):
     character_type: ClassVar[type[CharacterView]]
     """It has a field for all that `standing`, `sheet` and `dossier` give."""
     sheets: ClassVar[tuple[type[Action], ...]]
+    host: ClassVar[Host[Any, Any]]
+    """What it offers to house rules."""
     circumstances: ClassVar[tuple[str, ...]]
     """The fields of a standing that are neither balances, conditions nor of the sheet."""
 
@@ -47,6 +51,14 @@ class Game(ABC, Generic[S, R]):
             for table in get_args(Table)
         ]
         self.columns = tuple(filter(None, (self.first_columns + tables[0], *tables[1:])))
+
+    def accounts_under(self, rules: R) -> dict[str, AnyAccount]:
+        """Its own, and those of the house."""
+        return self.accounts | holdings.accounts(rules) | holdings.mark_account(rules)
+
+    def columns_under(self, rules: R) -> tuple[tuple[str, ...], ...]:
+        house = (*rules.accounts, *holdings.mark_account(rules))
+        return (*self.columns, house) if house else self.columns
 
     @abstractmethod
     def new_state(self) -> S: ...

@@ -10,8 +10,9 @@ from domain.actions import Adjust, Disclose, EndCampaign, Publish
 from domain.values import Json
 from projections.engine.accounts import ADJUSTED, AnyAccount
 from projections.engine.book import Book, R, S
+from projections.engine.house import holdings
 from projections.engine.ids import unknown_choice
-from projections.engine.mechanics import Mechanic, Onlooker, Steps, by_all, only
+from projections.engine.mechanics import Mechanic, Onlooker, Step, by_all, only
 from projections.engine.state import Holder
 
 
@@ -60,13 +61,14 @@ def _end(book: Book[Any, Any], action: EndCampaign) -> None:
 
 
 def mechanic_for(
-    accounts: Sequence[AnyAccount], end_of_scene: Steps[S, R, object], someone: str
+    accounts: Sequence[AnyAccount], end_of_scene: Step[S, R, object], someone: str
 ) -> Mechanic[S, R]:
     """`someone` is the character whom the examples name."""
-    adjustable = {account.name: account for account in accounts if not account.on_sheet}
+    shipped = {account.name: account for account in accounts if not account.on_sheet}
 
     def read_adjustment(book: Book[S, R], action: Adjust) -> _Adjustment | None:
-        if (account := adjustable.get(action.account)) is None:
+        adjustable = shipped | holdings.accounts(book.rules)
+        if (account := holdings.meant(adjustable, action.account)) is None:
             unknown = unknown_choice("account", action.account, list(adjustable))
             book.refusals.append(replace(unknown, rule=ADJUSTED))
             return None
@@ -101,7 +103,7 @@ def mechanic_for(
     )
     mechanic.declare(
         EndCampaign,
-        effects=[*end_of_scene, _end],
+        effects=[end_of_scene, _end],
         seen=by_all("winners", "reveal"),
         outside_scenes=True,
         names_the_fallen=True,

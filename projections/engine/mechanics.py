@@ -1,6 +1,6 @@
 """How a game declares an action: once, in the module of its mechanic, with all there is to it."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, Protocol, TypedDict, TypeVar, Unpack, overload
@@ -11,16 +11,27 @@ from domain.actions import Action
 from domain.refusals import Refusal
 from domain.values import Json
 from domain.wording import Words
-from projections.engine.book import Book, R, S
+from projections.engine.book import Book, Moment, R, S
 
 A = TypeVar("A", bound=Action)
 T = TypeVar("T")
 _S = TypeVar("_S", covariant=True)
 _R = TypeVar("_R", covariant=True)
 
-Steps = Sequence[Callable[[Book[S, R], T], object]]
+Step = Callable[[Book[S, R], T], object]
+Steps = Sequence[Step[S, R, T]]
 Draw = Callable[[A, R, Callable[[], Random]], A]
 """Fills in the draws or rolls that an action leaves open."""
+
+
+def at_moment(moment: Moment, *steps: Step[S, R, T]) -> Step[S, R, T]:
+    """The shipped steps of a scene's start or end, as one that house rules can follow."""
+
+    def in_order(book: Book[S, R], action: T) -> None:
+        for step in steps:
+            step(book, action)
+
+    return lambda book, action: book.in_moment(moment, lambda: in_order(book, action))
 
 
 class Onlooker(Struct, frozen=True):
@@ -65,6 +76,7 @@ class Drafting(Protocol[_S, _R]):
 
     words: Words
     orders: Sequence[Action]
+    stances: Mapping[str, str]
 
     @property
     def state(self) -> _S: ...

@@ -50,6 +50,13 @@ def _is_mutable(declared: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, (dict, set, Part))
 
 
+class Marked(Struct, frozen=True):
+    """How a character holds a house mark."""
+
+    region: str
+    since: int  # the scene
+
+
 class Holder(Part, kw_only=True):
     """A character with accounts."""
 
@@ -57,6 +64,7 @@ class Holder(Part, kw_only=True):
     name: str
     balances: dict[AccountKey, int] = {}
     figures: Mapping[AccountKey, int] = {}  # the balances of the accounts on its sheet
+    marks: Mapping[str, Marked] = {}
     fallen: bool = False
     role: str = "character"
 
@@ -95,4 +103,6 @@ class State(Part, Generic[H], kw_only=True):
 
     def ids(self, role: str) -> list[str]:
         """Who could be named where an action asks for that role."""
+        if role == "region":
+            return []
         return [*self.characters, *(self.npcs if role == "subject" else ())]

@@ -16,6 +16,7 @@ from projections.engine.mechanics import Procedure
 from projections.engine.state import Fact
 from projections.grail import standings, views, whereabouts
 from projections.grail.combat.calculator import CardBattles, DiceBattles
+from projections.grail.house import WarHost
 from projections.grail.ledgers import ACCOUNTS, inventory, secrecy
 from projections.grail.mechanics import MECHANICS, RESOLVED_FIRST, command_spells, contracts, roster
 from projections.grail.state import War, WarBook, WarDraft
@@ -27,6 +28,7 @@ class GrailWar(Game[War, GrailRules]):
     character_type = standings.WarCharacter
     usual_rules = "grail-cards"
     sheets = (AddServant, AddMaster)
+    host = WarHost()
     circumstances = ("role", "region", "away")
     personal = ("secret", "mission")
     first_columns = ("status", "partner")

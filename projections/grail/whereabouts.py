@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Protocol
 
+from domain.actions import Action, Perform
+from domain.grail.actions import MainAction
+from domain.grail.rules import GrailRules
 from projections.engine.answers import Encounter
 from projections.grail.state import Character, War, WarBook
 
@@ -16,6 +19,12 @@ class Solo(Protocol):
 
     @property
     def region(self) -> str | None: ...
+
+
+def is_main(action: Action, rules: GrailRules) -> bool:
+    if isinstance(action, Perform) and (activity := rules.activities.get(action.activity)):
+        return activity.main is not False
+    return isinstance(action, MainAction)
 
 
 def check_free(book: WarBook, character: str, pointer: str) -> None:

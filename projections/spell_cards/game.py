@@ -12,11 +12,13 @@ from projections.engine import game_master
 from projections.engine.answers import SceneView, Standing
 from projections.engine.cast import places
 from projections.engine.game import Game
+from projections.engine.house import actions as house_actions
 from projections.engine.ids import reject_unknown
 from projections.engine.mechanics import Procedure
 from projections.engine.state import Fact
 from projections.spell_cards import attacks, decks, duels, sessions, views
 from projections.spell_cards.accounts import ACCOUNTS
+from projections.spell_cards.house import StoryHost
 from projections.spell_cards.state import Story, StoryBook
 
 
@@ -26,21 +28,23 @@ class GensouEngi(Game[Story, SpellCardRules]):
     character_type = views.DuelistView
     usual_rules = "gensou-engi"
     sheets = (act.AddDuelist,)
+    host = StoryHost()
     circumstances = ("name", "npc")
 
     def __init__(self) -> None:
         own = (decks.mechanic, sessions.mechanic, duels.mechanic, attacks.mechanic)
-        super().__init__(
-            [*own, game_master.mechanic_for(ACCOUNTS, [sessions.close], "akari")], ACCOUNTS
-        )
+        by_hand = game_master.mechanic_for(ACCOUNTS, sessions.END_OF_SCENE, "akari")
+        super().__init__([*own, house_actions.mechanic_for("akari"), by_hand], ACCOUNTS)
 
     def new_state(self) -> Story:
         return Story()
 
     def admit(self, book: StoryBook, action: Action, procedure: Procedure) -> None:
         for (named, role), pointer in places(action):
-            if named not in book.state.characters:
+            if role == "region" or named not in book.state.characters:
                 reject_unknown(book, named, role, pointer)
+            elif book.state.characters[named].fallen and not procedure.names_the_fallen:
+                book.refuse("fallen", "cast.known", pointer, character=named)
 
     def scene(self, state: Story) -> SceneView:
         return views.scene(state)

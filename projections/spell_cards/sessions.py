@@ -2,7 +2,7 @@
 
 from domain.spell_cards.actions import EndSession, StartSession
 from domain.tally import Tally
-from projections.engine.mechanics import by_all
+from projections.engine.mechanics import at_moment, by_all
 from projections.spell_cards import tokens
 from projections.spell_cards.state import StoryBook, StoryMechanic
 
@@ -17,16 +17,21 @@ def check_no_duel(book: StoryBook, _: object) -> None:
         book.reject("duel_running", "duel.conduct", "")
 
 
-def close(book: StoryBook, _: object) -> None:
+def _close(book: StoryBook, _: object) -> None:
     tokens.discard(book)
     book.state.in_session, book.state.npc_tokens_spent = False, 0
 
 
+END_OF_SCENE = at_moment("scene_end", _close)
+
+
 def _start(book: StoryBook, _: object) -> None:
-    story = book.state
-    story.scene += 1
-    story.in_session = True
-    for duelist in story.characters.values():
+    book.state.scene += 1
+    book.state.in_session, book.state.acted = True, frozenset()
+
+
+def _deal_tokens(book: StoryBook, _: object) -> None:
+    for duelist in book.state.characters.values():
         book.post(duelist, "tokens", "tokens.start", book.rules.tokens.start)
 
 
@@ -47,14 +52,14 @@ mechanic = StoryMechanic()
 mechanic.declare(
     StartSession,
     checks=[check_no_duel],
-    effects=[close, _start],
+    effects=[END_OF_SCENE, _start, at_moment("scene_start", _deal_tokens)],
     seen=by_all("phase", "deadline"),
     example={},
 )
 mechanic.declare(
     EndSession,
     checks=[check_running, check_no_duel],
-    effects=[_award, close],
+    effects=[_award, END_OF_SCENE],
     seen=by_all("success", "participants"),
     example={"success": True},
 )

@@ -49,6 +49,7 @@ class Seat(Part, kw_only=True):
 class Story(State[Duelist], kw_only=True):
     in_session: bool = False
     npc_tokens_spent: int = 0
+    acted: frozenset[str] = frozenset()  # who has spent the session on a house activity
     seats: dict[str, Seat] = {}  # empty between duels
     turn: str | None = None
     attacked: bool = False

@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterable
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from domain.answers import with_extras
 from domain.refusals import Refusal
 from domain.rules.rule_set import RuleSet
@@ -25,15 +27,25 @@ def progress(state: State[Any], rules: RuleSet) -> StateView:
 
 
 def standings(state: State[Any], rules: RuleSet) -> dict[str, Standing]:
-    game = game_of(rules)
-    return {character: game.standing(state, character) for character in state.characters}
+    return {character: standing(state, rules, character) for character in state.characters}
+
+
+def standing(state: State[Any], rules: RuleSet, character: str) -> Standing:
+    shipped, holder = game_of(rules).standing(state, character), state.characters[character]
+    if not rules.has_mechanics:
+        return shipped
+    return replace(
+        shipped,
+        accounts={key: holder.balances[key] for key in rules.accounts if key in holder.balances},
+        marks={key: held.region for key, held in holder.marks.items()},
+    )
 
 
 def character(
     state: State[Any], rules: RuleSet, wanted: str, leave: Container[str] = ()
 ) -> CharacterView:
     game = game_of(rules)
-    fields = game.standing(state, wanted).as_json() | game.sheet(state, rules, wanted)
+    fields = standing(state, rules, wanted).as_json() | game.sheet(state, rules, wanted)
     return game.character_type.from_json({k: held for k, held in fields.items() if k not in leave})
 
 

@@ -3,7 +3,7 @@
 Everything is built up from an allow-list, so a field that is added elsewhere stays hidden.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -14,7 +14,7 @@ from domain.rules.rule_set import RuleSet
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.answers import CharacterView, Standing
-from projections.engine.book import Notice, Posting
+from projections.engine.book import Notice, Posting, VeiledPosting
 from projections.engine.fold import Outcome
 from projections.engine.mechanics import Onlooker
 from projections.engine.state import State
@@ -44,9 +44,8 @@ class Viewer(Struct, frozen=True):
 
 
 def standings(state: State[Any], rules: RuleSet, viewer: Viewer) -> dict[str, Standing]:
-    game = game_of(rules)
     return {
-        key: game.standing(state, key)
+        key: documents.standing(state, rules, key)
         if viewer.sees_books_of(key, state.partners)
         else Standing(name=holder.name, status=holder.status)
         for key, holder in state.characters.items()
@@ -82,17 +81,28 @@ def hears(notice: Notice, outcome: Outcome, viewer: Viewer) -> bool:
 
 def notice(heard: Notice, outcome: Outcome, viewer: Viewer, words: Words) -> NoticeView:
     view = documents.notice(heard, words, NoticeView)
-    # The rule would tell how someone fell.
-    return (
-        view
-        if viewer.sees_books_of(heard.character, outcome.partners)
-        else replace(view, rule=None)
-    )
+    if viewer.sees_books_of(heard.character, outcome.partners):
+        return view
+    # The rule would tell how someone fell, and a house rule's word may not say whom it is about.
+    unnamed = heard.code == "told" and heard.character not in (heard.params or {})["names"]
+    return replace(view, rule=None, character="" if unnamed else heard.character)
+
+
+def posting(made: Posting, viewer: Viewer) -> Posting | None:
+    """As a viewer who sees its account is told of it, if at all."""
+    if viewer.revealed or not isinstance(made, VeiledPosting):
+        return made
+    return made.as_told()
 
 
 def perceived(outcome: Outcome, viewer: Viewer) -> tuple[list[Posting], list[Notice]]:
     """The postings that the viewer sees of an action, and the notices that it hears."""
-    postings = [p for p in outcome.postings if viewer.sees_books_of(p.character, outcome.partners)]
+    postings = [
+        told
+        for made in outcome.postings
+        if viewer.sees_books_of(made.character, outcome.partners)
+        and (told := posting(made, viewer))
+    ]
     return postings, [heard for heard in outcome.notices if hears(heard, outcome, viewer)]
 
 
@@ -108,6 +118,14 @@ def event(outcome: Outcome, viewer: Viewer, words: Words) -> EventView | None:
         scene=outcome.scene,
         action=seen,
         public_note=note,
-        postings=[documents.posting(posting, outcome.rules) for posting in postings],
-        notices=[notice(heard, outcome, viewer, words) for heard in notices],
+        postings=[documents.posting(each, outcome.rules) for each in postings],
+        notices=_said_once(notice(heard, outcome, viewer, words) for heard in notices),
     )
+
+
+def _said_once(notices: Iterable[NoticeView]) -> list[NoticeView]:
+    """A house rule that says the same for each fighter must not tell how many there were."""
+    kept: dict[int | str, NoticeView] = {}
+    for n, said in enumerate(notices):
+        kept.setdefault(said.message if said.code == "told" else n, said)
+    return list(kept.values())

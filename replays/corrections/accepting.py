@@ -14,7 +14,7 @@ from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError
 from domain.rules import changes
 from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
-from projections.games import resolve_rules
+from projections.games import house_faults, resolve_rules
 from replays.journal.decoding import action_type, game_action_type
 from replays.journal.entries import Record, Stamp, seal
 from replays.journal.history import History
@@ -46,14 +46,18 @@ def find(target: Target, refs: Mapping[str, int], last: int, pointer: str) -> in
 
 
 def accept(
-    wanted: Correction, before: Replay, history: History, draw: Callable[[Action], Action]
+    wanted: Correction,
+    before: Replay,
+    history: History,
+    draw: Callable[[Action], Action],
+    luck: int,
 ) -> tuple[Correction, Replay]:
     """The correction as it is to be stored, and the campaign after it. Raises if it may not be."""
     correction = _complete(wanted, before, history)
     if correction.brings:
         check_waivers(correction.brings.waive, before.rules, "/action")
         correction = _carrying(correction, draw(correction.brings))
-    trial, _ = seal(correction, action_type(before.game), before.last, Stamp(""))
+    trial, _ = seal(correction, action_type(before.game), before.last, Stamp(""), luck=luck)
     return correction, _try_out(trial, before, history.then(trial))
 
 
@@ -67,7 +71,10 @@ def _complete(correction: Correction, now: Replay, history: History) -> Correcti
         return replace(correction, rules=rules.as_data())
     if isinstance(correction, ChangeRules):
         with located("/changes"):
-            return changes.understood(correction, now.rules)
+            change = changes.understood(correction, now.rules)
+            if faults := house_faults(changes.layered(now.rules, [change])[0], now.rules):
+                raise MalformedError(*faults)
+        return change
     if isinstance(correction, Insert):
         find(correction.after, history.refs, now.seq, "/after")
         return correction
@@ -133,7 +140,10 @@ def _check_periods(before: Replay, history: History) -> None:
     """Each change was sound on the rules that it was made to. It must be on these too."""
     earlier = [period.rules for period in before.periods]
     for period in (period for period in history.periods if period.rules not in earlier):
-        if faults := period.rules.faults_beyond(period.base, *earlier):
+        lived_with = (period.base, *earlier)
+        if faults := period.rules.faults_beyond(*lived_with) + house_faults(
+            period.rules, *lived_with
+        ):
             raise RefusedError(Refusal("rules_clash"), *(replace(f, pointer="") for f in faults))
 
 

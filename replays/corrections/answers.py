@@ -43,6 +43,23 @@ class Disclosure(Answer):
     which: str = ""
 
 
+class Firing(Answer):
+    """Where a house rule that is new or changed takes effect: how often, and the first places."""
+
+    rule: str
+    count: int
+    places: list["FiredAt"]
+
+
+class FiredAt(Answer):
+    """An action in which a house rule did something, or which it refused."""
+
+    seq: int
+    scene: int
+    type: str
+    characters: list[str]
+
+
 class DifferenceView(Answer, kw_only=True):
     """All that differs between two histories of a campaign."""
 
@@ -57,3 +74,4 @@ class DifferenceView(Answer, kw_only=True):
     passing_again: list[int]
     disclosures: list[Disclosure]
     warnings: list[str]
+    firings: list[Firing] | None = None

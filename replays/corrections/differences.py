@@ -8,13 +8,20 @@ from msgspec import Struct
 from domain.actions import Disclose
 from domain.rules.changes import RuleChange, compared
 from domain.values import Json
-from domain.wording import Caution, Words
+from domain.wording import Caution, Terms, Words
 from projections.engine.fold import Outcome
+from projections.engine.house import holdings
 from projections.engine.state import AccountKey, Fact, account_fields
 from projections.views import documents
-from replays.corrections import comparing
+from replays.corrections import comparing, firings
 from replays.corrections.accepting import new_conflicts
-from replays.corrections.answers import BalanceChange, DifferenceView, Disclosure, FieldChange
+from replays.corrections.answers import (
+    BalanceChange,
+    DifferenceView,
+    Disclosure,
+    FieldChange,
+    Firing,
+)
 from replays.journal.replay import Replay
 
 Key = tuple[str, AccountKey]
@@ -72,6 +79,8 @@ class Difference(Struct, frozen=True):
     situation: list[FieldChange] = []
     cautions: list[Caution] = []
     idle_waivers: tuple[str, ...] = ()
+    firings: list[Firing] = []
+    terms: Terms = {}
 
     @classmethod
     def between(cls, before: Replay, after: Replay) -> "Difference":
@@ -93,7 +102,12 @@ class Difference(Struct, frozen=True):
             fields=comparing.amended_fields(before, after),
             situation=comparing.situation(before, after),
             cautions=list(comparing.cautions(before, after)),
+            firings=firings.of_new_rules(before, after),
+            terms={**before.terms(), **after.terms()},
         )
+
+    def speaking(self, words: Words) -> Words:
+        return words.knowing(self.names, self.terms)
 
     @property
     def changes(self) -> list[Json]:
@@ -103,7 +117,7 @@ class Difference(Struct, frozen=True):
         return self.view(words or Words()).as_json()
 
     def view(self, words: Words) -> DifferenceView:
-        words = words.knowing(self.names)
+        words = self.speaking(words)
         disclosures = [
             *(
                 Disclosure(who, about, what, "gained", which)
@@ -128,6 +142,7 @@ class Difference(Struct, frozen=True):
             conflicts=documents.conflicts(self.conflicts, words),
             passing_again=self.passing_again,
             disclosures=disclosures,
+            firings=self.firings or None,
             warnings=[
                 words.say(f"difference.{key}", **params)
                 for key, params in (*self.taken_back, *self.cautions, *waivers)
@@ -145,14 +160,15 @@ class Difference(Struct, frozen=True):
 def _values(replay: Replay) -> dict[Key, int | str | None]:
     values: dict[Key, int | str | None] = {}
     for key, holder in replay.state.characters.items():
-        held = {**replay.game.conditions(replay.state, key), **holder.balances}
+        marks = {holdings.mark_key(mark): held.region for mark, held in holder.marks.items()}
+        held = {**replay.game.conditions(replay.state, key), **holder.balances, **marks}
         values |= {(key, account): value for account, value in held.items()}
     return values
 
 
 def _value(replay: Replay, values: dict[Key, int | str | None], key: Key) -> int | str | None:
-    """Null for a character who is not there."""
-    if key in values or key[0] not in replay.state.characters:
+    """Null for a character who is not there, and for a mark that is not held."""
+    if key in values or key[0] not in replay.state.characters or key[1][0] == holdings.MARKS:
         return values.get(key)
     resting = replay.game.resting_value(replay.rules, key[1])
     return resting[0] if resting else 0

@@ -7,10 +7,11 @@ from msgspec import Meta
 
 from domain.input.reading import read
 from domain.refusals import located
-from domain.values import Name, Value
+from domain.values import Id, Name, Value
+from projections.engine.ids import MAX_CAST
 from projections.games import resolve_rules
 from replays.journal.decoding import read_action
-from replays.journal.drafts import Draft
+from replays.journal.drafts import Dice, Draft
 from replays.journal.entries import Stamp
 from replays.journal.journal import Journal
 from replays.journal.replay import Progress
@@ -25,6 +26,12 @@ class CampaignFile(Value, frozen=True):
     rules: Name | dict[str, Any]
     auto_publish: bool = False
     actions: Annotated[tuple[Any, ...], Meta(max_length=MAX_ACTIONS)] = ()
+    expect: Annotated[dict[Id, dict[str, Any]], Meta(max_length=MAX_CAST)] = {}
+
+
+def dice_of(name: str) -> Dice:
+    """The same file must give the same draws every time that it is replayed."""
+    return lambda seq: Random(f"{name}/{seq}")
 
 
 def begin(data: object, stamp: Stamp, *, progress: Progress = iter) -> tuple[Journal, list[bytes]]:
@@ -33,8 +40,7 @@ def begin(data: object, stamp: Stamp, *, progress: Progress = iter) -> tuple[Jou
     with located("/rules"):
         rules = resolve_rules(campaign.rules)
     journal, first = Journal.begin(campaign.name, rules, stamp, auto_publish=campaign.auto_publish)
-    # The same file must give the same draws every time that it is replayed.
-    draft = Draft(journal, stamp, lambda seq: Random(f"{campaign.name}/{seq}"))
+    draft = Draft(journal, stamp, dice_of(campaign.name))
     for index, action in enumerate(progress(campaign.actions)):
         with located(f"/actions/{index}", index):
             draft.add(read_action(action, journal.game))

@@ -15,7 +15,7 @@ from projections.engine.ids import check_waivers
 from replays.corrections import accepting
 from replays.journal.checkpoints import Checkpoint, next_due
 from replays.journal.decoding import action_type
-from replays.journal.entries import Record, Stamp, seal, unseal
+from replays.journal.entries import LUCK_BITS, Record, Stamp, seal, unseal
 from replays.journal.history import History, refs_of
 from replays.journal.journal import Journal
 from replays.journal.receipts import Receipt
@@ -72,8 +72,10 @@ class Draft:
         self._check_labels(action)
         if isinstance(action, Correction):
             return self._correct(action)
-        record, line = self._seal(self._drawn(action))
-        outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: False)
+        record, line = self._seal(self._drawn(action), self._luck())
+        outcome = self.fold.play(
+            record.seq, record.action, lambda seq, refusals: False, record.luck
+        )
         if outcome.skipped:
             raise RefusedError(*outcome.refusals)
         self._played(outcome)
@@ -83,7 +85,9 @@ class Draft:
     def follow(self, record: Record[Any]) -> Receipt:
         """Takes in a record that was accepted before, and answers as it was answered then."""
         if not isinstance(record.action, Correction):
-            outcome = self.fold.play(record.seq, record.action, lambda seq, refusals: True)
+            outcome = self.fold.play(
+                record.seq, record.action, lambda seq, refusals: True, record.luck
+            )
             self._played(outcome)
             self._keep(record)
             return Receipt(record, outcome)
@@ -93,11 +97,11 @@ class Draft:
         return Receipt.of_correction(record, history, before, after)
 
     def _correct(self, wanted: Correction) -> Receipt:
-        before, history = self.replay(), self._history()
-        correction, after = accepting.accept(wanted, before, history, self._drawn)
+        before, history, luck = self.replay(), self._history(), self._luck()
+        correction, after = accepting.accept(wanted, before, history, self._drawn, luck)
         # The entry says which actions end up skipped, so that a load needs only one replay.
         skipped = tuple(outcome.seq for outcome in after.conflicts if outcome.skipped)
-        record, line = self._seal(correction, skipped)
+        record, line = self._seal(correction, luck, skipped)
         self._keep(record, line)
         marks = replace(after.marks, skipped=frozenset(skipped))
         self._go_on_from(after := replace(after, last=record, marks=marks))
@@ -107,14 +111,19 @@ class Draft:
         seq = self.last.seq + 1
         return self.fold.game.draw(action, self.fold.rules, lambda: self._dice(seq))
 
+    def _luck(self) -> int:
+        return self._dice(self.last.seq + 1).getrandbits(LUCK_BITS)
+
     def _all_refs(self) -> ChainMap[str, int]:
         return ChainMap(self._refs, self._journal.refs)
 
     def _history(self) -> History:
         return self._journal.history(self.start.seq, self.records, self._all_refs())
 
-    def _seal(self, action: Action, skipped: tuple[int, ...] = ()) -> tuple[Record[Action], bytes]:
-        return seal(action, action_type(self.fold.game), self.last, self._stamp, skipped)
+    def _seal(
+        self, action: Action, luck: int, skipped: tuple[int, ...] = ()
+    ) -> tuple[Record[Action], bytes]:
+        return seal(action, action_type(self.fold.game), self.last, self._stamp, skipped, luck)
 
     def _keep(self, record: Record[Any], *line: bytes) -> None:
         """A record that is stored already has no line."""

@@ -18,6 +18,8 @@ from domain.input.reading import reread
 from domain.refusals import LedgerError, MalformedError
 
 FORMAT_VERSION = 1
+LUCK_BITS = 60
+_LUCK_DIGITS = LUCK_BITS // 4
 # All that msgspec raises for bytes that are not the JSON it was asked for.
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -72,6 +74,7 @@ class Record(Struct, Generic[A], frozen=True, gc=False):
     request: Request | None
     action: A
     skipped: tuple[int, ...] = ()
+    luck: int = 0  # the start of its salt, from which the draws of house rules follow
 
 
 class _Line(Struct, gc=False):
@@ -92,19 +95,25 @@ def timestamp() -> str:
 
 
 def seal(
-    action: A, kind: Any, after: Record[Any] | None, stamp: Stamp, skipped: tuple[int, ...] = ()
+    action: A,
+    kind: Any,
+    after: Record[Any] | None,
+    stamp: Stamp,
+    skipped: tuple[int, ...] = (),
+    luck: int | None = None,
 ) -> tuple[Record[A], bytes]:
     """The entry that follows `after` in a stream of that `kind`, as a record and as a line.
 
     The record is read back from the line, so memory never holds what a restart would not.
     """
+    salt = secrets.token_hex(16)
     entry = Entry(
         format_version=None if after else FORMAT_VERSION,
         seq=after.seq + 1 if after else 0,
         recorded_at=timestamp(),
         by=stamp.by,
         previous_hash=after.hash if after else None,
-        salt=secrets.token_hex(16),
+        salt=salt if luck is None else f"{luck:0{_LUCK_DIGITS}x}{salt}",
         idempotency=stamp.request,
         action=action,
         skipped=skipped,
@@ -195,9 +204,12 @@ def _decoder(kind: Any) -> Callable[[bytes | Raw], Entry[Any]]:
 
 def _record(entry: Entry[A], digest: str) -> Record[A]:
     by = sys.intern(entry.by)
-    return Record(
-        entry.seq, digest, entry.recorded_at, by, entry.idempotency, entry.action, entry.skipped
-    )
+    try:
+        luck = int(entry.salt[:_LUCK_DIGITS], 16)
+    except ValueError:  # an archive that another program wrote
+        luck = int(digest[:_LUCK_DIGITS], 16)
+    at, request = entry.recorded_at, entry.idempotency
+    return Record(entry.seq, digest, at, by, request, entry.action, entry.skipped, luck)
 
 
 class Stream(Generic[A]):

@@ -119,6 +119,10 @@ class History:
         """Where an entry counts: an inserted action at its anchor, and any other at its own seq."""
         return self._positions.get(seq, seq)
 
+    def luck(self, seq: int) -> int:
+        """An amended action keeps that of its first entry."""
+        return self._records[seq].luck
+
     def is_anchor(self, position: int) -> bool:
         return position in self._inserts
 

@@ -13,7 +13,7 @@ from domain.corrections import RuleCorrection
 from domain.refusals import NotFoundError
 from domain.rules.rule_set import RuleSet
 from domain.values import Json
-from domain.wording import Words
+from domain.wording import Terms, Words
 from projections.engine.fold import Fold, Keeps, Outcome
 from projections.engine.game import AnyGame
 from projections.engine.state import State
@@ -59,7 +59,7 @@ def _folded(
         outcomes.append(
             fold.adopt(seq, action, history.turns[seq].rules)
             if isinstance(action, RuleCorrection)
-            else fold.play(seq, action, keeps)
+            else fold.play(seq, action, keeps, history.luck(seq))
         )
     return outcomes, checkpoints, fold
 
@@ -195,7 +195,11 @@ class Replay(Struct, frozen=True):
         return Replay(last, fold.rules, fold.state, conflicts, self.marks, self.periods, *own)
 
     def speaking(self, words: Words) -> Words:
-        return words.knowing(self.state.names())
+        return words.knowing(self.state.names(), self.terms())
+
+    def terms(self) -> Terms:
+        """Those of earlier rules too, since the past is told in them."""
+        return {key: term for p in self.periods for key, term in p.rules.terms().items()}
 
     def view(self, words: Words) -> StateView:
         """The state, as the GM sees it."""

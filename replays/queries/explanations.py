@@ -13,6 +13,7 @@ from domain.values import Json, as_id
 from domain.wording import Words, keyword
 from projections.engine.book import Notice, Posting
 from projections.engine.fold import Outcome
+from projections.engine.house import holdings
 from projections.engine.ids import unknown_choice, unknown_id
 from projections.engine.state import AccountKey, account_fields, parts
 from projections.views import documents
@@ -62,12 +63,12 @@ def ask(
 ) -> Question:
     """The question that those words mean. Raises if there is no such account."""
     state, character = replay.state, as_id(character)
-    account = keyword(account, "account") or account
+    accounts = replay.game.accounts_under(replay.rules)
     track = track and (keyword(track, "track") or track)
     if character not in state.characters:
         raise NotFoundError(unknown_id(state, character, "character", "/character"))
-    if (terms := replay.game.accounts.get(account)) is None:
-        raise NotFoundError(unknown_choice("account", account, list(replay.game.accounts)))
+    if (terms := holdings.meant(accounts, as_id(account))) is None:
+        raise NotFoundError(unknown_choice("account", account, list(accounts)))
     if terms.on_sheet and terms.role not in (None, state.characters[character].role):
         raise NotFoundError.of("wrong_role", "/account", character=character, role=terms.role)
     if track is not None and terms.tracked and track not in (tracks := terms.tracks(replay.rules)):
@@ -82,7 +83,7 @@ def ask(
             if terms.per == "subject":
                 raise NotFoundError(unknown_id(state, subject, "subject", "/subject"))
             raise NotFoundError(unknown_choice("subject", subject, list(known)))
-    return Question(character, account, subject, track)
+    return Question(character, terms.name, subject, track)
 
 
 def entries(replay: Replay, question: Question) -> Iterator[tuple[Outcome, Posting | Notice]]:
@@ -94,6 +95,16 @@ def entries(replay: Replay, question: Question) -> Iterator[tuple[Outcome, Posti
                 entry.character, entry.account
             ):
                 yield outcome, entry
+
+
+def balance(replay: Replay, question: Question) -> int:
+    holder = replay.state.characters[question.character]
+    held = {**holder.balances, **holder.figures}
+    found = [value for key, value in held.items() if question.covers(holder.id, key)]
+    key = (question.account, question.subject or "", question.track)
+    if not found and question.subject and (resting := replay.game.resting_value(replay.rules, key)):
+        return resting[0]
+    return sum(found)
 
 
 def explain(
@@ -177,8 +188,8 @@ def summary(
         if resting := replay.game.resting_value(replay.rules, account):
             opening = Posting.opening(question.character, account, *resting)
             postings = [worded(opening, replay.rules, words)]
-    balance = sum(posting.amount for posting in postings)
-    return Explanation(**asdict(question), balance=balance, postings=postings, why_not=why_not)
+    total = sum(posting.amount for posting in postings)
+    return Explanation(**asdict(question), balance=total, postings=postings, why_not=why_not)
 
 
 def worded(posting: Posting, rules: RuleSet, words: Words) -> ExplainedPosting:

@@ -136,7 +136,8 @@ class Perspective:
                 if isinstance(entry, Posting):
                     carried[entry.account] = entry.balance
             elif isinstance(entry, Posting):
-                postings.append(self._posting(outcome, entry))
+                if told := viewers.posting(entry, self.viewer):
+                    postings.append(self._posting(outcome, told))
             elif viewers.hears(entry, outcome, self.viewer):
                 why_not.append(self._why_not(outcome, entry))
         openings = [

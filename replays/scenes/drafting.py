@@ -1,7 +1,7 @@
 """Declared actions: what a player may ask for, and trying a scene's out for the GM."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -53,7 +53,9 @@ def check_orders(orders: Sequence[Action], known: Replay, viewer: Viewer) -> lis
     team = viewer.team(known.state.partners)
     fold, doubts = Fold(known.rules, known.game.as_known(known.state, team)), []
     for index, order in enumerate(orders):
-        refusals = [replace(r, pointer=f"/actions/{index}{r.pointer}") for r in fold.check(order)]
+        refusals = [
+            replace(r, pointer=f"/actions/{index}{r.pointer}") for r in fold.check(order, team)
+        ]
         unknown = [refusal for refusal in refusals if refusal.code == "unknown_id"]
         if not viewer.characters:  # a relay, which knows only the ids
             refusals = unknown
@@ -92,8 +94,14 @@ class SceneDraftView(OrdersStatus, kw_only=True):
 class SceneDraft:
     """The draft of a scene."""
 
-    def __init__(self, present: Replay, orders: Sequence[Action], words: Words) -> None:
-        self._fold, self.orders, self.words = present.resume(), orders, words
+    def __init__(self, present: Replay, orders: Orders, words: Words) -> None:
+        self._fold, self.words = present.resume(), words
+        self.orders: Sequence[Action] = _unrecorded(orders)
+        self.stances: Mapping[str, str] = {
+            key: record.action.stance
+            for key, record in orders.standing().items()
+            if record.action.stance
+        }
         self.rules = present.rules
         self.actions: list[Json] = []
         self.refused: list[tuple[Action, Sequence[Refusal]]] = []
@@ -119,11 +127,11 @@ class SceneDraft:
 def draft_scene(orders: Orders, present: Replay, words: Words) -> SceneDraftView:
     if not orders.is_current:
         raise ConflictError.of("scene_over", scene=orders.number)
-    findings = present.game.resolve(draft := SceneDraft(present, _unrecorded(orders), words))
+    findings = present.game.resolve(draft := SceneDraft(present, orders, words))
     # A Servant keeps its own orders if the spell that was to rewrite them is refused.
     orders.failed_overriders = {present.game.overrider(a) for a, _ in draft.refused} - {None}
     if orders.failed_overriders:
-        findings = present.game.resolve(draft := SceneDraft(present, _unrecorded(orders), words))
+        findings = present.game.resolve(draft := SceneDraft(present, orders, words))
     cited = {action.declaration for action in orders.posted()}
     standing = (record.action for record in orders.standing().values())
     return SceneDraftView(

@@ -20,6 +20,7 @@ class Declared(Event, frozen=True, tag="declared"):
     partner: str | None = None  # at the time: its player may read this
     overridden_by: str | None = None
     withdrawn: bool = False
+    stance: str | None = None
 
 
 class SceneClosed(Event, frozen=True, tag="scene_closed"):

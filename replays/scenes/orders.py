@@ -6,6 +6,7 @@ from domain.actions import Action, StartScene
 from domain.answers import Answer
 from domain.input.reading import reread
 from projections.engine.fold import Fold
+from projections.views.viewers import Viewer
 from replays.journal.decoding import game_action_type
 from replays.journal.entries import Record, now
 from replays.journal.replay import Replay
@@ -40,7 +41,7 @@ class Orders:
         self._closed, self._present = sealed.closed, present
         self.number, self.start = number, known.scene_start(number)
         self.failed_overriders: set[str | None] = set()
-        self.revisions = sealed.by_scene.get(self.start.seq, {})
+        self.revisions = dict(sealed.by_scene.get(self.start.seq, {}))  # a thread may read it
 
     @property
     def deadline(self) -> datetime | None:
@@ -89,7 +90,10 @@ class Orders:
             a for key in self.revisions for a in self.actions(self.last(key)) if overrider(a)
         ]
         if self.is_current:
-            declared = [a for a in declared if not Fold(present.rules, present.state).check(a)]
+            fold, partners = Fold(present.rules, present.state), present.state.partners
+            declared = [
+                a for a in declared if not fold.check(a, Viewer(frozenset(a.actors)).team(partners))
+            ]
             pairs = set(present.state.partners.items())
         else:
             written = (r.action for revisions in self.revisions.values() for r in revisions)

@@ -26,7 +26,7 @@ async def scene(page: Page) -> ASGIResponse:
     if page.field("_form") == "close":
         await orders.close(access, page.shown_number())
         return page.redirect(page.url("scene") + "#draft")
-    draft = None if present.state.ended else orders.draft(access, number)
+    draft = None if present.state.ended else await orders.draft(access, number)
     actions = shapes.VarTupleType(shape_of(game_action_type(present.game)))
     form, preview = (
         page.form(

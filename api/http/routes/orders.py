@@ -37,4 +37,4 @@ async def close_scene(access: GmAccess, n: int) -> Declarations:
 @route("GET", SCENE + "/draft")
 async def draft_scene(access: GmAccess, n: int) -> SceneDraftView:
     """The actions that the declarations come to, to be edited and posted as a batch."""
-    return orders.draft(access, n)
+    return await orders.draft(access, n)

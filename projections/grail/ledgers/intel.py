@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from domain.grail.actions import SkillUse
 from domain.grail.rules import GrailRules
 from domain.tally import Tally
-from projections.engine.accounts import NO_DEBT
 from projections.engine.book import Bound
 from projections.engine.state import AccountKey
 from projections.grail.fight import Fight, Participant
@@ -25,12 +24,21 @@ class _Intel(WarAccount):
     def track_for(self, rules: GrailRules, written: str | None) -> str | None:
         return track_in(rules, written or "general") if rules.intel.single_track else written
 
+    def ceiling(self, rules: GrailRules, holder: Character, key: AccountKey) -> Bound:
+        return ceiling(rules, key[2] or "")
+
     def move(
         self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
     ) -> None:
-        subject, track = key[1], key[2] or ""
-        bound = ceiling(book.rules, track) if amount > 0 else NO_DEBT
-        share(book, holder, (self.name, subject, track), rule, amount, bound)
+        share(book, holder, key, rule, amount, self.bound(book.rules, holder, key, amount))
+
+    def award(
+        self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
+    ) -> None:
+        if amount < 0:
+            self.move(book, holder, key, rule, amount)
+        elif not book.state.on_team(holder, key[1]):
+            share(book, holder, key, rule, amount, _lowest_cap(book, holder, key[1], key[2] or ""))
 
 
 ACCOUNT = _Intel("intel", per="subject", learnt=True, table="knowledge", beside=("known_names",))
@@ -70,29 +78,37 @@ def gain(
     if war.on_team(observer, subject):
         book.why_not("own_team", "intel.own_team", observer, account)
         return
+    points = gild(book, Tally("intel.gain", rules.intel.gain), skill_uses, observer.id, "intel")
+    share(book, observer, account, rule, points, _lowest_cap(book, observer, subject, track, cap))
+
+
+def _lowest_cap(
+    book: WarBook, observer: Character, subject: str, track: str, cap: Bound | None = None
+) -> Bound:
+    war, rules = book.state, book.rules
     caps = [cap, ceiling(rules, track)] if cap else [ceiling(rules, track)]
     if track == "lore" and not (subject in war.characters and war.characters[subject].is_servant):
         caps.insert(0, (0, "intel.no_lore"))
     if track in _HELD_BELOW and not rules.intel.single_track:
         above, cap_rule = _HELD_BELOW[track]
         caps.append((observer.balances.get(("intel", subject, above), 0), cap_rule))
-    points = gild(book, Tally("intel.gain", rules.intel.gain), skill_uses, observer.id, "intel")
-    share(book, observer, account, rule, points, min(caps, key=lambda bound: bound[0]))
+    return min(caps, key=lambda bound: bound[0])
 
 
 def share(
     book: WarBook,
     observer: Character,
-    account: tuple[str, str, str],
+    account: AccountKey,
     rule: str,
     points: int | Tally,
-    bound: Bound,
+    bound: Bound | None,
 ) -> None:
     """Posts to both partners. Where the rules say so, enough intel gives the True Name away."""
     war, grade, subject = book.state, book.rules.intel.name_grade, account[1]
+    points, bound = book.altered(observer, account, rule, points, bound)
     for member in war.team(observer):
         if member.id != subject:
-            book.post(member, account, rule, points, bound)
+            book.enter(member, account, rule, points, bound)
     if grade and (target := war.characters.get(subject)) and target.is_servant:
         reached = best_grade(observer, subject, book.rules) >= grade
         if reached and not observer.knows_name(subject):
@@ -150,6 +166,6 @@ def pool(book: WarBook, master: Character) -> None:
         for account, held in giver.balances.items():
             on_others = account[0] == "intel" and account[1] != taker.id
             if on_others and (more := held - taker.balances.get(account, 0)) > 0:
-                book.post(taker, account, "intel.shared", more)
+                book.enter(taker, account, "intel.shared", more)
         taker.known |= {fact for fact in giver.known if fact[0] != taker.id}
     master.known |= {(team[1].id, "true_name", "")}

@@ -6,7 +6,6 @@ from domain.grail import ranks
 from domain.grail.rules import GrailRules, ItemRule
 from domain.input.spelling import nearest
 from projections.engine.state import AccountKey
-from projections.grail.ledgers import vitals
 from projections.grail.state import Character, War, WarAccount, WarBook
 
 # For each role: the accounts whose maximum an item may raise, and the parameter that says how far.
@@ -26,6 +25,12 @@ class _Items(WarAccount):
         self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
     ) -> None:
         super().move(book, holder, key, rule, amount)
+        fit(book, holder)
+
+    def spend(
+        self, book: WarBook, holder: Character, key: AccountKey, rule: str, cost: int
+    ) -> None:
+        super().spend(book, holder, key, rule, cost)
         fit(book, holder)
 
 
@@ -57,7 +62,7 @@ def fit(book: WarBook, character: Character) -> None:
         }
         for key in {**due, **member.fitted}:
             if by := due.get(key, 0) - member.fitted.get(key, 0):
-                vitals.change_maximum(book, member, key[0], f"items.{key[1]}", by)
+                book.change_maximum(member, key[0], f"items.{key[1]}", by)
         member.fitted = {key: bonus for key, bonus in due.items() if bonus}
 
 

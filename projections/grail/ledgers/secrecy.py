@@ -19,6 +19,14 @@ class _Secrecy(WarAccount):
     def ceiling(self, rules: GrailRules, holder: Character, key: AccountKey) -> Bound:
         return (rules.secrecy.start, "secrecy.start")
 
+    def award(
+        self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
+    ) -> None:
+        if amount < 0:
+            lose(book, holder, rule, loss(rule, -amount))
+        else:
+            self.move(book, holder, key, rule, amount)
+
 
 ACCOUNT = _Secrecy(
     "secrecy", floor=(0, "secrecy.floor"), charted=True, table="points", beside=("sanctions",)
@@ -36,8 +44,8 @@ def battle(book: WarBook, fight: Fight) -> None:
     for name, fighter in fight.fighters.items():
         cost = _battle_cost(book, fight, fighter)
         _repeat(book, cost, earlier, last_losses.get(name, 0))
-        losses[name] = cost.size
         lose(book, fighter.character, "secrecy.exposed", cost)
+        losses[name] = max(0, cost.size)
     war.battles[region] = (earlier + 1, losses)
 
 
@@ -111,13 +119,17 @@ def in_daylight(war: War, region: str) -> bool:
 
 
 def lose(book: WarBook, character: Character, rule: str, cost: Tally) -> None:
-    had = character.balances["secrecy"]
+    """House rules may add losses to an action. They count together, for one sanction at most."""
+    had, shipped, limit = character.balances["secrecy"], cost.size, book.rules.secrecy.sanction_at
     book.post(character, "secrecy", rule, cost, ACCOUNT.floor)
-    if 0 < had <= cost.size or cost.size >= book.rules.secrecy.sanction_at:
+    earlier = book.totals.get(lost := ("secrecy", character.id), 0)
+    total = book.totals[lost] = earlier + max(0, cost.size)
+    if (0 < had <= cost.size or total >= limit) and ("sanction", character.id) not in book.totals:
+        book.totals["sanction", character.id] = 1
         character.sanctions += 1
-        book.tell(
-            "sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=cost.size
-        )
+        if cost.size != shipped or not rule.startswith("secrecy."):
+            total = min(total, max(earlier + had, limit))  # more could tell what a house rule read
+        book.tell("sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=total)
 
 
 def warnings(war: War, character: Character, rules: GrailRules) -> Iterator[Caution]:

@@ -1,6 +1,7 @@
 """Trust (신뢰도): one number for each pair, which stands under both of them."""
 
 from domain.grail.rules import GrailRules
+from domain.tally import Tally
 from projections.engine.book import Bound
 from projections.engine.state import AccountKey
 from projections.grail.state import Character, WarAccount, WarBook
@@ -18,14 +19,22 @@ class _Trust(WarAccount):
     ) -> None:
         _move(book, holder, key[1], rule, amount, held=False)
 
+    def award(
+        self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
+    ) -> None:
+        _move(book, holder, key[1], rule, amount, held=_is_bound(book, holder, key[1]))
+
 
 ACCOUNT = _Trust("trust", per="subject", shows_zero=True, table="belongings")
 
 
 def spend_time(book: WarBook, one: Character, other: str, change: int) -> None:
     """What time together does, unless a bind holds the pair's trust where it is."""
-    held = book.state.clock < book.state.bound_until.get(frozenset((one.id, other)), 0)
-    _move(book, one, other, "trust.move", change, held=held)
+    ACCOUNT.award(book, one, ("trust", other, None), "trust.move", change)
+
+
+def _is_bound(book: WarBook, one: Character, other: str) -> bool:
+    return book.state.clock < book.state.bound_until.get(frozenset((one.id, other)), 0)
 
 
 def bind(book: WarBook, master: Character, servant: Character, to: str) -> None:
@@ -38,14 +47,18 @@ def bind(book: WarBook, master: Character, servant: Character, to: str) -> None:
 
 
 def _move(book: WarBook, one: Character, other: str, rule: str, change: int, *, held: bool) -> None:
-    for holder, subject in ((one, other), (book.state.characters.get(other), one.id)):
-        if holder is None:
-            continue
-        key = ("trust", subject, None)
+    pair = ((one, other), (book.state.characters.get(other), one.id))
+    sides = [(holder, ("trust", subject, None)) for holder, subject in pair if holder]
+    # The pair has one number, so it is altered once: for the first of the two that has a rule.
+    move: int | Tally = change
+    for holder, key in sides:
+        move, bound = book.altered(
+            holder, key, rule, change, ACCOUNT.bound(book.rules, holder, key, change)
+        )
+        if isinstance(move, Tally):
+            break
+    for holder, key in sides:
         if key not in holder.balances:
-            book.post(holder, key, "trust.start", book.rules.trust.start)
-        if held:
-            bound = (holder.balances[key], "command_spells.bind")
-        else:
-            bound = ACCOUNT.bound(book.rules, holder, key, change)
-        book.post(holder, key, rule, change, bound)
+            book.enter(holder, key, "trust.start", book.rules.trust.start)
+        fixed = (holder.balances[key], "command_spells.bind")
+        book.enter(holder, key, rule, move, fixed if held else bound)

@@ -5,7 +5,7 @@ from domain.grail.phantasms import mana_costs
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import MASTER_STATS, AddServant
 from domain.tally import Tally
-from projections.engine.book import Book, Bound
+from projections.engine.book import Bound
 from projections.engine.state import AccountKey
 from projections.grail.fight import Fight, Participant
 from projections.grail.state import Character, WarAccount, WarBook
@@ -59,14 +59,6 @@ def heal(book: WarBook, character: Character, account: str, rule: str, gain: int
     book.post(character, account, rule, gain, (character.maximum(account), "vitals.maximum"))
 
 
-def change_maximum(book: WarBook, character: Character, account: str, rule: str, by: int) -> None:
-    """A higher maximum raises the balance as much. A lower one takes only what is above it."""
-    book.post_to_sheet(character, f"max_{account}", rule, by)
-    change = by if by > 0 else min(0, character.maximum(account) - character.balances[account])
-    if change:
-        book.post(character, account, rule, change)
-
-
 def phantasm_costs(book: WarBook, fighter: Participant) -> list[Tally]:
     return mana_costs(fighter.releases, fighter.spells.count("empower"), book.rules)
 
@@ -86,7 +78,7 @@ def battle(book: WarBook, fight: Fight) -> None:
 
 def would_fall(book: WarBook, fight: Fight, fighter: Participant) -> bool:
     """Tries the blows on a copy, since a check may change nothing."""
-    return _land_blows(Book(book.state, book.rules), fight, fighter, fighter.character.copy())
+    return _land_blows(book.trial(), fight, fighter, fighter.character.copy())
 
 
 def _land_blows(book: WarBook, fight: Fight, fighter: Participant, character: Character) -> bool:
@@ -102,5 +94,5 @@ def _land_blows(book: WarBook, fight: Fight, fighter: Participant, character: Ch
     if healed:
         heal(book, character, "hp", "battle.healed", healed)
     if character.id in fight.battle.fallen and character.balances["hp"] > 0:
-        book.post(character, "hp", "battle.fall", -character.balances["hp"])
+        book.enter(character, "hp", "battle.fall", -character.balances["hp"])
     return character.balances["hp"] <= 0 and not character.fallen

@@ -1,6 +1,7 @@
 """One module to a mechanic. Each declares its actions: checks, effects, who sees what, and more."""
 
 from projections.engine import game_master
+from projections.engine.house import actions as house_actions
 from projections.grail.ledgers import ACCOUNTS
 from projections.grail.mechanics import (
     battles,
@@ -18,6 +19,8 @@ from projections.grail.mechanics import (
     upgrades,
 )
 
+_HOUSE = house_actions.mechanic_for("seoyeon")
+
 # In the order in which menus list their actions.
 MECHANICS = (
     roster.mechanic,
@@ -33,6 +36,7 @@ MECHANICS = (
     upgrades.mechanic,
     merit_uses.mechanic,
     items.mechanic,
+    _HOUSE,
     game_master.mechanic_for(ACCOUNTS, scenes.END_OF_SCENE, "seoyeon"),
 )
 
@@ -46,5 +50,6 @@ RESOLVED_FIRST = (
     daily_life.mechanic,
     resting.mechanic,
     feeding.mechanic,
+    _HOUSE,
     scouting.mechanic,
 )

@@ -95,7 +95,8 @@ def pay_upkeep(book: WarBook, _: object) -> None:
     for servant in book.state.active_servants():
         cost = upkeep_of(book.state, servant, book.rules)
         paid = -book.post(servant, "mana", "contracts.upkeep", cost, NO_MANA)
-        if paid < cost.size:
+        if paid < cost.size > 0:
+            book.totals["unpaid", servant.id] = cost.size - paid
             book.tell("starving", "vitals.mana_floor", servant.id, needs=cost.size, has=paid)
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from domain.grail.actions import DailyLife, MainAction
+from domain.grail.actions import DailyLife
 from domain.grail.rules import ActivityRule, GrailRules
 from domain.grail.sheets import AddMaster
 from domain.refusals import Refusal
@@ -167,7 +167,7 @@ def _seen(action: DailyLife, onlooker: Onlooker) -> Json | None:
 def _keep_company(draft: WarDraft, outings: Sequence[DailyLife]) -> None:
     """A companion loses its main action, so it must agree. A partner with no plans does."""
     war = draft.state
-    planned = {who for a in draft.orders if isinstance(a, MainAction) for who in a.actors}
+    planned = {who for a in draft.orders if whereabouts.is_main(a, draft.rules) for who in a.actors}
     invited = {(a.actor, a.activity, companion) for a in outings for companion in a.companions}
     along: set[tuple[str, str]] = set()
     for outing in outings:

@@ -2,7 +2,7 @@
 
 from domain.grail.actions import StartWarScene
 from domain.tally import Tally
-from projections.engine.mechanics import by_all
+from projections.engine.mechanics import at_moment, by_all
 from projections.grail.ledgers import golden_rule, vitals
 from projections.grail.mechanics import command_spells, contracts
 from projections.grail.state import Scene, WarBook, WarMechanic
@@ -35,13 +35,15 @@ def _run_reactors(book: WarBook, _: object) -> None:
             )
 
 
-END_OF_SCENE = (contracts.pay_upkeep, _settle_surplus, command_spells.end_retreats)
+END_OF_SCENE = at_moment(
+    "scene_end", contracts.pay_upkeep, _settle_surplus, command_spells.end_retreats
+)
 
 mechanic = WarMechanic()
 
 mechanic.declare(
     StartWarScene,
-    effects=[*END_OF_SCENE, _begin, _run_reactors, golden_rule.pay_day],
+    effects=[END_OF_SCENE, _begin, at_moment("scene_start", _run_reactors, golden_rule.pay_day)],
     seen=by_all("phase", "deadline"),
     outside_scenes=True,
     example={"phase": "night"},

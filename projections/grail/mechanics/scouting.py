@@ -113,13 +113,26 @@ def _scout_together(draft: WarDraft, scouts: Sequence[Scout]) -> None:
         if not draft.passes(scout):
             draft.attempt(scout)
             continue
-        draft.attempt(replace(scout, found=tuple(_found(planned, draft.rules, scout))))
         actor = planned.characters[scout.actor]
-        nearby = whereabouts.found_in(planned, actor, planned.adjacent[scout.region])
+        found = _not_concealed(draft, actor, _found(planned, draft.rules, scout))
+        draft.attempt(replace(scout, found=tuple(found)))
+        around = whereabouts.found_in(planned, actor, planned.adjacent[scout.region])
+        nearby = _not_concealed(draft, actor, around)
         if nearby and actor.is_servant and scout.method == "direct":
             text = draft.words.say("notice.nearby", character=actor.id, nearby=nearby)
             to = tuple(member.id for member in planned.team(actor))
             draft.attempt(Disclose(to, text, declaration=scout.declaration))
+
+
+def _not_concealed(draft: WarDraft, seeker: Character, there: list[str]) -> list[str]:
+    """By the intel that the seeker had as all set out. Who is out for a fight does not hide."""
+    return [
+        key
+        for key in there
+        if draft.stances.get(key) == "fight"
+        or intel.best_grade(seeker, key, draft.rules)
+        >= skills.concealment(draft.state.characters[key], draft.rules)
+    ]
 
 
 def _found(war: War, rules: GrailRules, scout: Scout) -> list[str]:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from domain.grail import effects, ranks
 from domain.grail.actions import Scout, SkillUse
+from domain.grail.rules import GrailRules
 from domain.grail.sheets import STATS
 from domain.input.spelling import nearest
 from domain.wording import keyword
@@ -56,6 +57,20 @@ def count_uses(book: WarBook, uses: Sequence[SkillUse]) -> None:
 def _effect(book: WarBook, skill: str, kind: type[E]) -> E | None:
     rule = book.rules.skills.get(skill)
     return next((each for each in rule.in_play() if isinstance(each, kind)), None) if rule else None
+
+
+def concealment(character: Character, rules: GrailRules) -> int:
+    """The intel that it takes to find the character."""
+    return max(
+        (
+            effects.size(effect, character.skill(skill, rules))
+            for skill in character.skills
+            if skill in rules.skills
+            for effect in rules.skills[skill].in_play()
+            if isinstance(effect, effects.Conceal)
+        ),
+        default=0,
+    )
 
 
 def _grafts(book: WarBook, uses: Sequence[SkillUse]) -> Iterator[tuple[str, SkillUse, str]]:

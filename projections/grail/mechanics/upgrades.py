@@ -12,7 +12,7 @@ from domain.input.spelling import nearest
 from domain.tally import Tally, loss
 from domain.wording import keyword
 from projections.engine.mechanics import by_team
-from projections.grail.ledgers import sheet, vitals
+from projections.grail.ledgers import sheet
 from projections.grail.state import Character, WarBook, WarMechanic
 
 
@@ -106,7 +106,7 @@ def _buy(book: WarBook, purchase: Purchase) -> None:
         case "skill_rank":
             sheet.set_rank(book, buyer, "skills", target, ranks.raised(buyer.skills[target]), rule)
         case account if f"max_{account}" in buyer.figures:
-            vitals.change_maximum(book, buyer, account, rule, terms.gain)
+            book.change_maximum(buyer, account, rule, terms.gain)
             if terms.recovery:
                 book.post_to_sheet(buyer, ("recovery", account, None), rule, terms.recovery)
 

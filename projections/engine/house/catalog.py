@@ -1,0 +1,135 @@
+"""All the facts of one game, by the names that expressions use."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from msgspec import inspect as shapes
+
+from domain.actions import Action
+from domain.input.reading import shape_of, unwrap
+from projections.engine.game import AnyGame
+from projections.engine.house import facts
+from projections.engine.house.cel import Kind
+from projections.engine.house.facts import BLANK, PERSONS, Fact, Scope
+
+MOMENTS = ("scene_start", "scene_end")
+
+# The table of a rule set that has all the keywords of a vocabulary.
+_LISTED_IN = {"item": "items", "skill": "skills", "mark": "marks", "house_activity": "activities"}
+_PYTHON: dict[Kind, type] = {"integer": int, "boolean": bool, "text": str, "list": tuple}
+
+
+def action_types(game: AnyGame) -> dict[str, type[Action]]:
+    return {str(kind.__struct_config__.tag): kind for kind in game.procedures}
+
+
+def triggers(game: AnyGame) -> list[str]:
+    return [*MOMENTS, *game.host.events.values(), *action_types(game)]
+
+
+@cache
+def of_persons(game: AnyGame) -> dict[str, Fact]:
+    """By what follows `who.`, but for the `id`, which even nobody has."""
+    plain = [account for account in game.accounts.values() if not account.per]
+    return {
+        **game.host.of_persons,
+        **{a.name: (facts.maximum if a.on_sheet else facts.balance)(a.name) for a in plain},
+        **facts.OF_ANY_PERSON,
+    }
+
+
+def facts_for(game: AnyGame, on: Iterable[str], *, of_a_posting: bool = False) -> dict[str, Fact]:
+    """Each is read from a scope. A rule that may run in any action has the fields of all."""
+    types, named = action_types(game), set(on)
+    wanted = named if named and named <= types.keys() else types.keys()
+    found = dict(_timeless(game))
+    for tag in (tag for tag in types if tag in wanted):
+        for name, fact in _fields(game, types[tag]).items():
+            found[name] = _either(found[name], fact) if name in found else fact
+    return found | facts.OF_A_POSTING if of_a_posting else found
+
+
+@cache
+def _timeless(game: AnyGame) -> dict[str, Fact]:
+    found = {}
+    for person, whose in PERSONS.items():
+        found[f"{person}.id"] = Fact("text", whose, vocabulary="subject")
+        found |= {f"{person}.{k}": _bound(k, whose, fact) for k, fact in of_persons(game).items()}
+    return found | {
+        "scene.number": Fact("integer", lambda scope: scope.book.state.scene),
+        **game.host.of_the_scene,
+        "action.type": Fact(
+            "text", lambda scope: scope.book.action.type, lambda _: action_types(game), "action"
+        ),
+    }
+
+
+def _bound(name: str, whose: Callable[[Scope], str], fact: Fact) -> Fact:
+    blank, of_holder = BLANK[fact.kind], fact.read
+
+    def read(scope: Scope, *key: str) -> Any:
+        state, person = scope.book.state, whose(scope)
+        if (holder := state.characters.get(person)) is not None:
+            return of_holder(scope.book, holder, *key)
+        return "npc" if name == "role" and person in state.npcs else blank
+
+    return replace(fact, read=read)
+
+
+@cache
+def _fields(game: AnyGame, kind: type[Action]) -> dict[str, Fact]:
+    shape: Any = shape_of(kind)
+    decided_later = game.declarable.get(kind, ())
+    return {
+        f"action.{field.encode_name}": replace(fact, secret=field.name in decided_later)
+        for field in shape.fields
+        if field.name not in Action.__struct_fields__
+        for fact in _field(field.name, field.type)
+    }
+
+
+def _field(name: str, annotated: shapes.Type, *, in_list: bool = False) -> Iterator[Fact]:
+    """None for free text, and for what has parts of its own."""
+    shape, marks = unwrap(annotated)
+    if isinstance(shape, shapes.UnionType):
+        yield from _field(name, shape.types[0])
+    elif isinstance(shape, shapes.VarTupleType):
+        yield from _field(name, shape.item_type, in_list=True)
+    elif isinstance(shape, shapes.IntType | shapes.BoolType) and not in_list:
+        yield _of_action(name, "integer" if isinstance(shape, shapes.IntType) else "boolean")
+    elif isinstance(shape, shapes.LiteralType | shapes.StrType):
+        vocabulary = marks.get("vocabulary") or marks.get("role", "")
+        if vocabulary or "verbatim" in marks or isinstance(shape, shapes.LiteralType):
+            fact = _of_action(name, "list" if in_list else "text")
+            yield replace(fact, choices=_choices(shape, vocabulary), vocabulary=vocabulary)
+
+
+def _choices(shape: Any, vocabulary: str) -> Callable[[Any], Collection[str]] | None:
+    if isinstance(shape, shapes.LiteralType):
+        return lambda _: [str(value) for value in shape.values]
+    if table := _LISTED_IN.get(vocabulary):
+        return lambda rules: getattr(rules, table)
+    return None
+
+
+def _of_action(name: str, kind: Kind) -> Fact:
+    wanted, blank = _PYTHON[kind], BLANK[kind]
+
+    def read(scope: Scope) -> Any:
+        value: Any = scope.book.host.field(scope.book.action, name)
+        # Another action may have something else under that name.
+        of_parts = isinstance(value, tuple) and value and not isinstance(value[0], str)
+        return value if type(value) is wanted and not of_parts else blank
+
+    return Fact(kind, read)
+
+
+def _either(one: Fact, other: Fact) -> Fact:
+    """Of two actions' fields with one name. Where their types differ, the first counts."""
+    if one.kind != other.kind:
+        return one
+    first, second = one.choices, other.choices
+    both = (lambda rules: [*first(rules), *second(rules)]) if first and second else None
+    return replace(one, choices=both, secret=one.secret or other.secret)
