@@ -4,7 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 
 import api  # noqa: F401 (for its words)
-from domain.rules.rule_set import RuleSet, shipped_names
+from domain.rules.house import TABLES
+from domain.rules.rule_set import RuleSet, as_shipped, differing, shipped_names
 from domain.wording import LANGUAGES, Words, catalog
 from projections.games import resolve_rules
 
@@ -17,15 +18,30 @@ A rule's **basis** is `source` if the rulebook says so, `reading` if it is our r
 that allows more than one, and `house` if it fills a gap. Its id is what `waive` and a posting's
 steps name, and the path by which an [overlay](../files.md#overlays) changes its parameters.
 [terms.md](terms.md) has the Korean and Japanese for every keyword."""
-NOT_KEYWORDS = ("field", "section", "shape", "thing")
+ADDED = """\
+It is [`{0}`]({0}.md) with these additions, which are ours and not the rulebook's. They
+are [house rules](../house-rules.md) and [skill effects](../house-skills.md); each can be changed."""
+NOT_KEYWORDS = (
+    "field",
+    "section",
+    "shape",
+    "thing",
+    "menu",
+    "effect",
+    "comparison",
+    "whose",
+    "house_fact",
+)
 
 
 def rule_set_page(rules: RuleSet) -> str:
     english, native = Words("en"), Words("ko" if rules.game == "grail" else "ja")
     sections = defaultdict(list)
-    for rule in rules.basis:
+    plain = as_shipped(rules)
+    for rule in rules.basis if plain.name == rules.name else differing(plain, rules):
         sections[rule.split(".")[0]].append(rule)
-    lines = [GENERATED, "", f"# `{rules.name}`", "", BASES]
+    lead = BASES if plain.name == rules.name else ADDED.format(plain.name)
+    lines = [GENERATED, "", f"# `{rules.name}`", "", lead]
     for section, ids in sections.items():
         title = f"{english.term('section', section)} ({native.term('section', section)})"
         lines += [
@@ -36,11 +52,17 @@ def rule_set_page(rules: RuleSet) -> str:
             "|---|---|---|---|",
         ]
         lines += [
-            f"| `{rule}` | {parameters(rules.parameter(rule))} | {rules.basis[rule]} "
+            f"| `{rule}` | {parameters(shown(rules, rule))} | {rules.basis[rule]} "
             f"| {rules.sentence(rule, english)}<br>{rules.sentence(rule, native)} |"
             for rule in ids
         ]
     return "\n".join(lines) + "\n"
+
+
+def shown(rules: RuleSet, rule: str) -> object:
+    """A house entry is too long for a cell, and a text has a column of its own."""
+    value = None if rule.split(".")[0] in TABLES else rules.parameter(rule)
+    return value | {"text": None} if isinstance(value, dict) else value
 
 
 def parameters(value: object) -> str:

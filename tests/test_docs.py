@@ -10,6 +10,8 @@ import pytest
 
 from docs import generate
 from docs.examples.post_safely import post_safely
+from replays.files.journals import open_file
+from replays.journal.decoding import read_action
 from tests.support.server import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -24,6 +26,20 @@ def test_the_rules_reference_is_current():
 def test_links_lead_somewhere(page):
     for target in re.findall(r"]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_the_blocks_on_house_rules_make_a_war_that_is_as_it_expects(tmp_path):
+    page = (ROOT / "docs/house-rules.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    (file := tmp_path / "war.yaml").write_text("".join(blocks), encoding="utf-8")
+    opened = open_file(file)
+    present = opened.journal.present
+    assert opened.check(present) == 7
+    assert present.document()["characters"]["jun"]["funds"] in (1 + 1, 1 + 3)
+    by_day = {"type": "battle", "region": "bridge", "turns": 1}
+    by_day["sides"] = [{"front": ["shade"]}, {"front": ["jun"]}]
+    refusals = present.resume().check(read_action(by_day, present.game))
+    assert [refusal.rule for refusal in refusals] == ["house.truce"]
 
 
 def test_the_example_bot_runs(server, gm):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import Struct
+
 from domain.input.patches import plain
 from domain.values import Json
 from domain.wording import Words, spellings
@@ -11,6 +13,15 @@ Options = list[tuple[str, str]]
 """Each value, with its label."""
 
 
+class Preset(Struct, frozen=True):
+    """A house activity has a form of its own, though all share one type of action."""
+
+    label: str
+    help: str
+    required: tuple[str, ...]
+    hidden: list[str]
+
+
 class Choices:
     def __init__(
         self, words: Words, known: Replay | None = None, own: Iterable[str] | None = None
@@ -18,7 +29,7 @@ class Choices:
         """`own` are the characters whose sheets may be drawn on: None for a GM, who has all."""
         self.words, self._known = words, known
         self._own = list(known.state.characters if known and own is None else own or ())
-        self.fixed: dict[str, Options] = {}  # by field name, where a page knows better
+        self.fixed: dict[str, Options] = {}  # by field name or pointer, where a page knows better
         self.defaults: Json = {}  # of an action that is added to a list
 
     def ids(self, role: str) -> Options:
@@ -33,12 +44,54 @@ class Choices:
     def terms(self, vocabulary: str, values: Iterable[str] | None = None) -> Options:
         """The rule set's own list where it has one, so that house items and skills are offered."""
         if values is None and self._known and vocabulary == "account":
-            values = self._known.game.balances
+            values = [*self._known.game.balances, *self._known.rules.accounts]
+        if values is None and vocabulary == "house_activity":
+            values = self._activities()
         if values is None and self._known:
             table = getattr(self._known.rules, f"{vocabulary}s", None)
             values = table if isinstance(table, dict) else None
         values = dict.fromkeys(spellings(vocabulary).values()) if values is None else values
         return [(value, self.words.term(vocabulary, value)) for value in values]
+
+    def _activities(self) -> list[str]:
+        """Those that are switched on, and open to the actor if that is settled."""
+        if self._known is None:
+            return []
+        actor = self._known.state.characters.get(self.defaults.get("actor", ""))
+        return [
+            key
+            for key, activity in self._known.rules.activities.items()
+            if not activity.off and (actor is None or activity.who in ("anyone", actor.role))
+        ]
+
+    def actions(self, tags: Iterable[str]) -> Options:
+        """Each house activity under its own name, as `perform/ID`."""
+        options: Options = []
+        for tag in tags:
+            if tag == "perform":
+                options += [(f"{tag}/{key}", name) for key, name in self.terms("house_activity")]
+            elif tag != "mark" or (self._known and self._known.rules.marks):
+                options.append((tag, self.words.term("action", tag)))
+        return options
+
+    def begun(self, option: str) -> Json:
+        """The action that one of `actions` starts."""
+        tag, _, activity = option.partition("/")
+        return {"type": tag} | self.defaults | ({"activity": activity} if activity else {})
+
+    def preset(self, tag: object, action: Json) -> Preset | None:
+        rules, key = self._known and self._known.rules, action.get("activity", "")
+        if tag != "perform" or not rules or (activity := rules.activities.get(key)) is None:
+            return None
+        unasked = {"region", "target", "amount"} - {*activity.asks, *action}
+        if activity.main is not False and self.ids("region"):
+            unasked.discard("region")  # any main action may say where it is spent
+        return Preset(
+            self.words.term("house_activity", key),
+            self.words.own(activity.text or ""),
+            activity.asks,
+            ["activity", *unasked],
+        )
 
     def suggestions(self, field: str) -> Options:
         """For a field that takes an id of something on a sheet, or of any kind."""

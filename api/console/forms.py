@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 from msgspec import inspect as shapes
@@ -20,7 +21,16 @@ from replays.corrections.accepting import UnresolvedError
 
 _SELDOM = ("ref", "note", "public_note", "waive")
 _PASSED_ON = ("declaration",)
-_CLOSED_VOCABULARIES = ("item", "skill", "card", "account", "class", "track")
+_CLOSED_VOCABULARIES = (
+    "item",
+    "skill",
+    "card",
+    "account",
+    "class",
+    "track",
+    "mark",
+    "house_activity",
+)
 
 
 @dataclass
@@ -34,6 +44,8 @@ class Widget:
     errors: list[str] = field(default_factory=list)
     required: bool = False
     seldom: bool = False
+    reshapes: bool = False  # the form is drawn anew when it changes
+    help: str = ""
 
     @property
     def matters(self) -> bool:
@@ -77,10 +89,17 @@ class Form:
         omit: Collection[str] = (),
         hidden: Collection[str] = (),
         seldom: Collection[str] = (),
+        reshaping: Collection[str] = (),
+        vocabulary: str = "field",
     ) -> None:
-        """Fields are named by their key anywhere in the form, or by their pointer."""
+        """Fields are named by their key anywhere in the form, or by their pointer.
+
+        A field's label is its term in the `vocabulary`, if that has one.
+        """
+        self._reshaping, self._vocabulary = reshaping, vocabulary
+        self.labels: dict[str, str] = {}  # by pointer
         self.name, self.kind, self.choices, self._words = name, kind, choices, choices.words
-        self._omit, self._hidden, self._seldom = (
+        self.omit, self._hidden, self._seldom = (
             {*omit, "evidence"},
             {*hidden, *_PASSED_ON},
             {*seldom, *_SELDOM},
@@ -91,7 +110,7 @@ class Form:
         self.button, _, self._pointer = next(
             iter((self._posted or {}).get("_do", ())), ""
         ).partition(" ")
-        self.submitted = self._posted is not None and self.button not in ("add", "drop")
+        self.submitted = self._posted is not None and self.button not in ("add", "drop", "reshape")
         self._initial = self.data = initial or {}
         if self._posted is not None:
             self.data = Loose(fill(self._posted, self._shape, keep_rows=not self.submitted))
@@ -119,9 +138,9 @@ class Form:
             self.refuse(error, within)
 
     def refuse(self, error: LedgerError, within: str = "") -> None:
-        for refusal in error.refusals:
-            message = self._words.refusal(refusal)
-            if refusal.waivable and "waive" not in self._omit:
+        for refusal, place in zip_longest(error.refusals, error.places[: len(error.refusals)]):
+            message = (f"{place}: " if place else "") + self._words.refusal(refusal)
+            if refusal.waivable and refusal.rule and "waive" not in self.omit:
                 message += " " + self._words.say("console.waivable", rule=refusal.rule)
             pointer = refusal.pointer.removeprefix(within)
             for theirs, ours in self.moved.items():
@@ -129,6 +148,10 @@ class Form:
             self.errors.setdefault(pointer, []).append(message)
         if isinstance(error, UnresolvedError):
             self.conflicts = documents.conflicts(error.conflicts, self._words)
+
+    def adds_to(self, at: str) -> bool:
+        """Whether those rows are just getting one more."""
+        return (self.button, self._pointer) == ("add", at)
 
     def opens(self, widgets: list[Widget]) -> bool:
         """Whether a row has just been added within one of them."""
@@ -154,7 +177,10 @@ class Form:
 
     def _widget(self, annotated: shapes.Type, at: str, key: str, value: Any) -> Widget:
         shape, marks = plain_shape(annotated)
-        label = self._words.term("field", key)
+        vocabulary = (
+            self._vocabulary if self._words.has(f"term.{self._vocabulary}.{key}") else "field"
+        )
+        label = self.labels.get(at) or self._words.term(vocabulary, key)
         if key in self._hidden or at in self._hidden:
             return Widget("hidden", at, value=value)
         if members := actions_of(shape):
@@ -185,7 +211,8 @@ class Form:
             *self._input(shape, marks, annotated, at, key),
             label,
             value,
-            self._options(shape, marks, key),
+            self._options(shape, marks, at, key),
+            reshapes=key in self._reshaping,
         )
 
     def _input(
@@ -201,20 +228,19 @@ class Form:
             return "maybe" if either else "check", at
         if isinstance(shape, shapes.DateTimeType):
             return "time", at
-        if (
-            isinstance(shape, shapes.IntType) or "parse" in marks
-        ) and key not in self.choices.fixed:
+        fixed = key in self.choices.fixed or at in self.choices.fixed
+        if (isinstance(shape, shapes.IntType) or "parse" in marks) and not fixed:
             return "number", at
         closed = (
             marks.get("role", "any") != "any" or marks.get("vocabulary") in _CLOSED_VOCABULARIES
         )
-        if closed or key in self.choices.fixed or isinstance(shape, shapes.LiteralType):
+        if closed or fixed or isinstance(shape, shapes.LiteralType):
             return "select", at
         return "prose" if "prose" in marks else "text", at
 
-    def _options(self, shape: shapes.Type, marks: Mapping[str, Any], key: str) -> Options:
-        if key in self.choices.fixed:
-            return self.choices.fixed[key]
+    def _options(self, shape: shapes.Type, marks: Mapping[str, Any], at: str, key: str) -> Options:
+        if (fixed := self.choices.fixed.get(at, self.choices.fixed.get(key))) is not None:
+            return fixed
         if isinstance(shape, shapes.LiteralType):
             return self.choices.terms(marks.get("vocabulary", key), map(str, shape.values))
         if "vocabulary" in marks:
@@ -230,10 +256,13 @@ class Form:
         if shape.tag:
             group.label = self._words.term("action", str(shape.tag))
             group.children.append(Widget("hidden", f"{at}/type", value=shape.tag))
+        if preset := self.choices.preset(shape.tag, value):
+            group.label, group.help = preset.label, preset.help
+            self._hidden |= {f"{at}/{key}" for key in preset.hidden}
         leading = ("actor", "id", "name")
         for each in sorted(shape.fields, key=lambda f: (f.name not in leading, not f.required)):
             key, pointer = each.encode_name, at + pointer_to(each.encode_name)
-            if key not in self._omit and pointer not in self._omit:
+            if key not in self.omit and pointer not in self.omit:
                 default = each.default if isinstance(each.default, str) else None
                 child = self._widget(
                     each.type,
@@ -241,27 +270,26 @@ class Form:
                     key,
                     value.get(key, default if each.name not in self._seldom else None),
                 )
-                child.required, child.seldom = each.required, key in self._seldom
+                child.required = each.required or bool(preset and key in preset.required)
+                child.seldom = key in self._seldom
                 group.children.append(child)
         return group
 
     def _rows(self, shape: shapes.VarTupleType, at: str, label: str, items: list[Any]) -> Widget:
         members = actions_of(plain_shape(shape.item_type)[0])
-        if self.button == "add" and self._pointer == at:
-            tag = next(iter((self._posted or {}).get(f"{at}@type", ())), "")
-            if tag in members or not members:
-                items.append({"type": tag} | self.choices.defaults if members else {})
+        if self.adds_to(at):
+            begun = self.choices.begun(next(iter((self._posted or {}).get(f"{at}@type", ())), ""))
+            if begun["type"] in members or not members:
+                items.append(begun if members else {})
         items += [] if members else [{}] * ((shape.min_length or 0) - len(items))
         rows = [
             self._widget(shape.item_type, f"{at}/{n}", "", item) for n, item in enumerate(items)
         ]
         kept = [row for row in rows if (self.button, self._pointer) != ("drop", row.name)]
-        return Widget("rows", at, label, None, self.choices.terms("action", members), kept)
+        return Widget("rows", at, label, None, self.choices.actions(members), kept)
 
     def _table(self, shape: shapes.DictType, at: str, label: str, value: Json) -> Widget:
-        pairs = list(value.items()) + [(None, None)] * (
-            self.button == "add" and self._pointer == at
-        )
+        pairs = list(value.items()) + [(None, None)] * self.adds_to(at)
         rows = []
         for n, (key, held) in enumerate(pairs):
             cells = [self._widget(shape.key_type, f"{at}/{n}/key", "which", key)]

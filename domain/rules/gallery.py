@@ -13,8 +13,17 @@ from typing import Any
 
 import msgspec
 
+from domain.input.patches import plain
+from domain.rules import house
 from domain.values import Json, Value, Wording
 
+_KINDS: dict[str, type[house.Entry]] = {
+    "accounts": house.Account,
+    "marks": house.Mark,
+    "activities": house.Activity,
+    "house": house.Rule,
+    "tables": house.Table,
+}
 _PLACE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -35,6 +44,20 @@ class Item(Value, frozen=True):
         usual = {name: number.value for name, number in self.numbers.items()}
         filled: Json = _filled(self.entries, usual | dict(numbers or {}))
         return filled
+
+    def has_part_in(self, rules: Json) -> bool:
+        return any(key in rules[table] for table, keys in self.entries.items() for key in keys)
+
+    def made(self, rules: Json) -> list[str]:
+        """Its rules' ids, if a rule set's data has them as they are here, but for the numbers."""
+        numbers, made = self.numbers_in(rules), []
+        for table, entries in self.overlay(numbers).items() if self.has_part_in(rules) else ():
+            for key, entry in entries.items():
+                held = {k: v for k, v in rules[table].get(key, {}).items() if k != "off"}
+                if held != plain(msgspec.convert(entry, _KINDS[table])):
+                    return []
+                made.append(f"{table}.{key}")
+        return made
 
     def numbers_in(self, rules: Json) -> dict[str, int]:
         """As far as a rule set's data still has them where this item put them."""

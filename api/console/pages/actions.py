@@ -15,6 +15,7 @@ from domain.input.patches import patch_between, plain
 from domain.input.reading import Loose
 from domain.refusals import MalformedError, NotFoundError
 from domain.values import Json
+from projections.engine.house.catalog import action_types
 from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_action
 from replays.journal.receipts import ReceiptView
@@ -31,18 +32,15 @@ _DETAILS = (
 
 
 def _kind(known: Replay, tag: str) -> Any:
-    for kind in known.game.procedures:
-        if kind.__struct_config__.tag == tag:
-            return kind
-    raise NotFoundError.of("no_route")
+    if (kind := action_types(known.game).get(tag)) is None:
+        raise NotFoundError.of("no_route")
+    return kind
 
 
 @page(CAMPAIGN + "/actions")
 async def menu(page: Page) -> ASGIResponse:
     _, known = await page.enter_as_gm()
-    return page.render(
-        "actions.html", types=[kind.__struct_config__.tag for kind in known.game.procedures]
-    )
+    return page.render("actions.html", options=page.choices.actions(action_types(known.game)))
 
 
 @page(CAMPAIGN + "/actions/{type}")
@@ -53,23 +51,23 @@ async def act(page: Page) -> ASGIResponse:
     is_sheet = kind in known.game.sheets
     if after or not is_sheet:
         access.as_gm()
+    initial: Json = {
+        key: page.params[key]
+        for key in ("actor", "character", "account", "region", "activity")
+        if key in page.params
+    }
     if after:
         insert: Any = Insert
         form = page.form(
             "action",
             insert[kind],
-            {"after": after},
+            {"after": after, "action": initial},
             hidden=["/after"],
             omit=["/ref", "/waive", "/note"],
             seldom=_DETAILS,
         )
         return await record(page, access, form, correction=True)
     gms = () if access.caller.is_gm else ("ref", "note", "public_note", "waive", "master")
-    initial: Json = {
-        key: page.params[key]
-        for key in ("actor", "character", "account", "region")
-        if key in page.params
-    }
     form = page.form("action", kind, initial, omit=gms, seldom=_DETAILS)
     bill = _bill(page, form, known) if is_sheet else None
     if bill and form.button == "bill":

@@ -8,6 +8,7 @@ from msgspec import inspect as shapes
 
 from api.console.filling import plain_shape
 from api.console.forms import Form, record
+from api.console.house import menus
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import actions
 from api.service import queries
@@ -15,6 +16,8 @@ from domain.corrections import AdoptRules, ChangeRules
 from domain.input.patches import patch_between
 from domain.input.reading import shape_of
 from domain.refusals import NotFoundError
+from domain.rules import gallery
+from domain.rules.house import TABLES
 from domain.rules.rule_set import shipped_names
 from domain.values import Json, pointer_to
 from projections.games import resolve_rules
@@ -24,8 +27,14 @@ _OMIT = ("ref", "note", "waive")
 
 @page(CAMPAIGN + "/rules")
 async def listing(page: Page) -> ASGIResponse:
-    access, _ = await page.enter()
-    return page.render("rules.html", rules=await queries.rules(access))
+    access, known = await page.enter()
+    held, items = known.rules.as_data(), gallery.items().items()
+    return page.render(
+        "rules.html",
+        rules=await queries.rules(access),
+        house={table: getattr(known.rules, table) for table in menus.FORMS},
+        ready={rule: key for key, item in items if item.numbers for rule in item.made(held)},
+    )
 
 
 def _inner(shape: shapes.Type, key: str) -> shapes.Type:
@@ -66,6 +75,8 @@ async def change(page: Page) -> ASGIResponse:
             "action", AdoptRules, {"rules": rules.name, "scope": "retroactive"}, omit=_OMIT
         )
         return await actions.record(page, access, form, correction=True)
+    if (table := rule.partition("."))[0] in TABLES and table[2]:
+        return page.redirect(page.url("house", "edit", table[0], table[2]))
     shown_at = actions.first_shown_at(page, present)
     if (
         rule not in rules.basis
@@ -76,6 +87,8 @@ async def change(page: Page) -> ASGIResponse:
     assert isinstance(correction, shapes.StructType)
     parameter = reduce(_inner, path, shape_of(type(rules)))
     common = {f.name: f.type for f in correction.fields if f.name not in ("changes", "adds")}
+    if isinstance(value, dict) and value.get("text"):
+        value["text"] = page.words.own(value["text"])
     initial = {"value": value, "scope": "retroactive"}
     form = page.form("action", record(value=parameter, **common), initial, omit=_OMIT)
     action: Json = {key: typed for key, typed in form.data.items() if key != "value"}

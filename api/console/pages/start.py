@@ -16,6 +16,7 @@ from domain.refusals import LedgerError, NotFoundError
 from domain.rules.rule_set import shipped_names
 from domain.values import Name
 
+_OFFERED_FIRST = "grail-complete"
 _STATIC = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 
@@ -64,7 +65,10 @@ async def home(page: Page) -> ASGIResponse:
         return page.redirect(f"/c/{next(iter((await demo.load(page.ledger)).values()))}")
     choices = Choices(page.words)
     choices.fixed["rules"] = choices.terms(
-        "rule_set", sorted(shipped_names(), key=lambda name: not name.startswith("grail"))
+        "rule_set",
+        sorted(
+            shipped_names(), key=lambda name: (name != _OFFERED_FIRST, not name.startswith("grail"))
+        ),
     )
     form = page.form(
         "create",

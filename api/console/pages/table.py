@@ -43,11 +43,10 @@ async def _gm_table(page: Page, access: Access) -> ASGIResponse:
             "state": state,
             "warnings": game.warnings(replay.state, replay.rules, page.words),
             "map": drawings.region_map(regions, state.characters) if regions else None,
-            "charts": [
-                drawings.chart(replay, account)
-                for account, terms in game.balances.items()
-                if terms.charted
-            ],
+            "accounts": game.accounts_under(replay.rules),
+            "columns": game.columns_under(replay.rules),
+            "charts": drawings.charts(replay),
+            "timelines": drawings.timelines(replay),
         }
 
     return page.render(
@@ -83,17 +82,18 @@ def order_form(
     choices.defaults = {"actor": character}
     kinds = shapes.VarTupleType(shape_of(one_of(game.declarable)))
     gms = {field for fields in game.declarable.values() for field in fields} - {"item"}
-    omit = ("ref", "note", "public_note", "waive", "declaration", *gms)
+    omit = ["ref", "note", "public_note", "waive", "declaration", *gms]
+    omit += [] if game.host.has_map else ["stance"]
     declared = next((each for each in listed.declarations if each.character == character), None)
-    initial = {"text": declared.text, "actions": declared.actions} if declared else {}
+    initial = {key: declared.held(key) for key in ("text", "actions", "stance")} if declared else {}
     return page.form(
         f"orders {character}",
-        record(text=Text, actions=kinds),
+        record(text=Text, actions=kinds, stance=orders.Stance),
         initial,
         choices,
         omit=omit,
         hidden=["actor"],
-        seldom=["skill_uses"],
+        seldom=["skill_uses", "stance"],
     )
 
 

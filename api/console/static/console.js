@@ -49,17 +49,35 @@ const updateBill = debounced(async () => {
   if ($("#bill")) $("#bill").replaceChildren(...parse(await post($("#form-action"), "bill")).body.childNodes);
 }, 250);
 
-document.addEventListener("submit", async (event) => {
+// Only the form is swapped, so that the page stays where it is. Meanwhile it takes no typing.
+async function redraw(form, does, focused) {
+  const asked = post(form, does);
+  form.inert = true;
+  const next = await asked.then((html) => parse(html).getElementById(form.id), () => null);
+  form.inert = false;
+  if (!next) return alert(document.body.dataset.offline);
+  form.replaceWith(next);
+  (document.getElementById(focused.id) ?? $("button:not([hidden])", next))?.focus({ preventScroll: true });
+  updateBill();
+}
+
+// As Base64, so that the server can tell its encoding.
+function upload(file) {
+  const reader = new FileReader();
+  reader.onload = () => {
+    $('[name="/file_data"]').value = reader.result.split(";base64,")[1] ?? "";
+    $('[name="/file_name"]').value = $("#file-name").value = file.name;
+  };
+  reader.readAsDataURL(file);
+}
+
+document.addEventListener("submit", (event) => {
   const form = event.target;
   const does = event.submitter?.value ?? "";
   if (form.dataset.sure && !confirm(form.dataset.sure)) return event.preventDefault();
   if (!/^(add|drop) /.test(does)) return;
-  event.preventDefault(); // only the form is swapped, so that the page stays where it is
-  const next = await post(form, does).then((html) => parse(html).getElementById(form.id), () => null);
-  if (!next) return alert(document.body.dataset.offline);
-  form.replaceWith(next);
-  (document.getElementById(event.submitter.id) ?? $("button:not([hidden])", next))?.focus({ preventScroll: true });
-  updateBill();
+  event.preventDefault();
+  redraw(form, does, event.submitter);
 });
 
 document.addEventListener("input", ({ target }) => {
@@ -76,6 +94,10 @@ document.addEventListener("change", async ({ target }) => {
   if (target.form?.hasAttribute("data-auto")) {
     history.replaceState(null, "", `?${new URLSearchParams(new FormData(target.form))}`);
     refresh();
+  } else if (target.hasAttribute("data-reshape")) {
+    redraw(target.form, "reshape", target);
+  } else if (target.hasAttribute("data-upload") && target.files.length) {
+    upload(target.files[0]);
   } else if (target.dataset.import && target.files.length) {
     const [body] = target.files;
     const headers = { "Content-Type": "application/octet-stream", "X-CSRF-Token": target.dataset.import };

@@ -77,6 +77,9 @@ def table(server):
         "dispute": [dispute["id"] for dispute in disputes],
         "type": ["add_master", "add_servant", "use_phantasm", "battle"],
         "rule": ["edition", "servants.stat_points"],
+        "table": ["house"],
+        "entry": ["none"],
+        "item": ["recovery"],
         "file": ["archive", "standings", "postings", "console.js"],
     }
     return gm, tokens, values

@@ -1,0 +1,1 @@
+"""Writing house rules from menus, for a GM who is no programmer."""
