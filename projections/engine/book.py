@@ -98,12 +98,22 @@ class Book(Generic[S, R]):
         """Whether all that has been refused so far could be waived."""
         return not self.refusals or all(refusal.waivable for refusal in self.refusals)
 
+    def price(self, holder: Holder, account: str, cost: int, rule: str) -> int:
+        """For a check: what one posting of that cost will take, as house rules alter it."""
+        return cost
+
     def afford(
         self, holder: Holder, account: str, cost: int, rule: str, pointer: str, spare: int = 0
     ) -> None:
         """Refuses a cost that the balance, with what others can `spare`, does not cover."""
+        self.cover(holder, account, self.price(holder, account, cost, rule), rule, pointer, spare)
+
+    def cover(
+        self, holder: Holder, account: str, price: int, rule: str, pointer: str, spare: int = 0
+    ) -> None:
+        """The same for a `price`, or for the sum of several."""
         has = holder.balances.get(account, 0) + spare
-        self.refusals += shortfall(holder.id, account, cost, has, rule, pointer)
+        self.refusals += shortfall(holder.id, account, price, has, rule, pointer)
 
     def enter(
         self,
@@ -158,9 +168,11 @@ class Book(Generic[S, R]):
     def change_maximum(self, holder: Holder, account: str, rule: str, by: int) -> None:
         """A higher maximum raises the balance as much. A lower one takes only what is above it."""
         self.post_to_sheet(holder, f"max_{account}", rule, by)
-        change = by if by > 0 else min(0, holder.maximum(account) - holder.balances[account])
-        if change:
-            self.post(holder, account, rule, change)
+        top, held = holder.maximum(account), holder.balances[account]
+        if by > 0:  # the bound is for a house rule that makes the gain larger
+            self.post(holder, account, rule, by, (max(top, held + by), rule))
+        elif held > top:
+            self.post(holder, account, rule, top - held)
 
     def post_to_sheet(self, holder: Holder, account: AccountKey, rule: str, amount: int) -> None:
         """Changes a maximum or a rank. Feeds show the sheet itself, and explanations these."""

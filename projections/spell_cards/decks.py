@@ -94,7 +94,7 @@ def _raise_stat(book: StoryBook, action: RaiseStat) -> None:
     duelist = book.state.characters[action.actor]
     accounts.raise_stat(book, duelist, action.stat, action.points, "session.growth")
     book.post(duelist, "stat_points", "session.growth", -action.points)
-    book.post(duelist, "hp", "duelists.hp", action.points)
+    book.post(duelist, "hp", "duelists.hp", action.points, (duelist.max_hp, "duelists.hp"))
 
 
 _CARD = {"name": "灯符「宵の提灯」", "type": "normal", "hit": 20, "hp": 10, "beauty": 6}

@@ -181,13 +181,13 @@ def break_card(book: StoryBook, duelist: Duelist, rule: str) -> None:
 
 def _drop_spell_hp(book: StoryBook, duelist: Duelist, rule: str) -> None:
     if left := duelist.balances.get("spell_hp"):
-        book.post(duelist, "spell_hp", rule, -left)
+        book.post(duelist, "spell_hp", rule, -left, (0, rule))
 
 
 def _recover(book: StoryBook, duelist: Duelist, rule: str) -> None:
     _drop_spell_hp(book, duelist, rule)
     if lost := duelist.max_hp - duelist.balances["hp"]:
-        book.post(duelist, "hp", rule, lost)
+        book.post(duelist, "hp", rule, lost, (duelist.max_hp, "duelists.hp"))
 
 
 def beat(book: StoryBook, duelist: Duelist) -> None:

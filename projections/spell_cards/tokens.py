@@ -1,6 +1,7 @@
 """Point tokens (点符): earned by beauty, spent on luck, and never kept beyond a session."""
 
 from domain.tally import Tally, loss
+from projections.engine.accounts import NO_DEBT
 from projections.spell_cards.state import Duelist, Seat, StoryBook
 
 
@@ -25,9 +26,8 @@ def _costs(book: StoryBook, uses: dict[str, int]) -> list[Tally]:
 
 def check(book: StoryBook, duelist: Duelist, pointer: str, **uses: int) -> None:
     if costs := _costs(book, uses):
-        book.afford(
-            duelist, "tokens", sum(cost.size for cost in costs), costs[0].steps[0].rule, pointer
-        )
+        price = sum(book.price(duelist, "tokens", cost.size, cost.steps[0].rule) for cost in costs)
+        book.cover(duelist, "tokens", price, costs[0].steps[0].rule, pointer)
 
 
 def spend(book: StoryBook, duelist: Duelist, **uses: int) -> None:
@@ -39,4 +39,4 @@ def spend(book: StoryBook, duelist: Duelist, **uses: int) -> None:
 def discard(book: StoryBook) -> None:
     for duelist in book.state.characters.values():
         if held := duelist.balances.get("tokens"):
-            book.post(duelist, "tokens", "tokens.start", -held)
+            book.post(duelist, "tokens", "tokens.start", -held, NO_DEBT)

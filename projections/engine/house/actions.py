@@ -98,6 +98,7 @@ def _check_mark(book: AnyBook, action: SetMark) -> None:
 
 
 def _set_mark(book: AnyBook, action: SetMark) -> None:
+    assert isinstance(book, HouseBook)
     holder, rule = book.state.characters[action.character], f"marks.{action.mark}"
     if action.remove:
         holdings.unmark(book, holder, action.mark, rule)

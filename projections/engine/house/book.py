@@ -243,18 +243,16 @@ class HouseBook(Occasion[Any, Any]):
             or reads.hidden(Scope(self, rule, who, other), team)
         }
 
-    def afford(
-        self, holder: Holder, account: str, cost: int, rule: str, pointer: str, spare: int = 0
-    ) -> None:
-        """A price is checked as it will be posted."""
-        if account in self.program.changing and cost > 0:
-            trial = self.trial()
-            altering = trial._changes(account, holder, account)
-            if any(self.must_wait(each.deeds.reads, scope) for each, scope in altering):
-                return
-            trial.altered(holder, account, rule, price := Tally(rule, cost, -1), None)
-            cost = price.size
-        super().afford(holder, account, cost, rule, pointer, spare)
+    def price(self, holder: Holder, account: str, cost: int, rule: str) -> int:
+        """Nothing, for an order whose price would tell the player something."""
+        if account not in self.program.changing or cost <= 0:
+            return cost
+        trial = self.trial()
+        altering = trial._changes(account, holder, account)
+        if any(self.must_wait(each.deeds.reads, scope) for each, scope in altering):
+            return 0
+        trial.altered(holder, account, rule, price := Tally(rule, cost, -1), None)
+        return price.size
 
     def trial(self, state: State[Any] | None = None) -> "HouseBook":
         """It draws nothing, so that no refusal depends on a draw or foretells one."""

@@ -66,7 +66,8 @@ def read(written: str | int, wanted: Kind, facts: Mapping[str, Fact], rules: Rul
     compiled = _compile(unicodedata.normalize("NFC", written), facts)
     nodes = list(compiled.tree.walk())
     for node in nodes:
-        _check_language(node)
+        _check_language(node, facts)
+    for node in nodes:
         _check_names(node, facts, rules)
     if compiled.kind != wanted:
         raise MalformedError.of("expression_gives", wanted=wanted)
@@ -93,33 +94,46 @@ def _compile(source: str, facts: Mapping[str, Fact]) -> cel.Compiled:
     try:
         return cel.compiled(source, frozenset((name, fact.kind) for name, fact in facts.items()))
     except CelError as error:
-        if error.unknown is not None:
-            choices = [*facts, *FUNCTIONS]
+        if error.unknown not in (None, *FUNCTIONS):
+            choices = [*facts, *FUNCTIONS, "true", "false"]
             raise MalformedError.of("unknown_fact", value=error.unknown, choices=choices) from None
-        code = "expression_types" if error.is_mistyped else "expression_syntax"
+        # The library calls a function unknown when it gets too few or too many arguments.
+        code = "expression_types" if error.is_mistyped or error.unknown else "expression_syntax"
         raise MalformedError.of(code, column=error.column, cause=error.cause) from None
 
 
-def _check_language(node: Node) -> None:
+def _check_language(node: Node, facts: Mapping[str, Fact]) -> None:
     if node.kind == "loop":
         raise MalformedError.of("looping_macro")
-    if node.kind == "other":
+    if node.kind == "other" or (node.kind == "fact" and node.name not in facts):  # a type's name
         raise MalformedError.of("expression_value")
     if node.kind != "call" or not node.name[0].isalpha():
         return
     if node.name not in FUNCTIONS:
         raise MalformedError.of("unknown_fact", value=node.name, choices=list(FUNCTIONS))
-    pattern = node.parts[-1]
-    if node.name == "matches" and (pattern.kind != "value" or _SLOW_PATTERN.search(pattern.name)):
+    if node.name == "matches":
+        _check_pattern(node.parts[-1])
+
+
+def _check_pattern(pattern: Node) -> None:
+    """The library reads a pattern only when it is used, so it is tried once."""
+    if pattern.kind != "value" or _SLOW_PATTERN.search(pattern.name):
         raise MalformedError.of("slow_pattern")
+    trial = cel.compiled('"".matches(pattern)', frozenset({("pattern", "text")}))
+    try:
+        trial.evaluate({"pattern": pattern.name}, None)
+    except CelError as error:
+        raise MalformedError.of("bad_pattern", cause=error.cause) from None
 
 
 def _check_names(node: Node, facts: Mapping[str, Fact], rules: RuleSet) -> None:
     """A text that a fact can never be, or have as a key, is a misspelling."""
     for fact, text in _held_against(node):
         known = facts[fact]
-        if text and known.choices and text not in (choices := known.choices(rules)):
-            meant = keyword(text, known.vocabulary)
+        meant = keyword(text, known.vocabulary)
+        # Where any text may stand, a term is still stored as its id.
+        choices = known.choices(rules) if known.choices else [meant or text]
+        if text and text not in choices:
             similar = meant if meant in choices else None
             raise MalformedError.of(
                 "unknown_name", fact=fact, value=text, choices=list(choices), nearest=similar

@@ -9,6 +9,7 @@ from domain.rules.rule_set import RuleSet
 from domain.wording import keyword
 from projections.engine.accounts import Account, AnyAccount, SheetAccount
 from projections.engine.book import Book, Bound
+from projections.engine.house.facts import Occasion
 from projections.engine.state import AccountKey, Holder, Marked
 
 MARKS = "marks"
@@ -85,10 +86,11 @@ def mark_key(mark: str) -> AccountKey:
     return (MARKS, mark, None)
 
 
-def mark(book: AnyBook, holder: Holder, key: str, region: str, rule: str) -> None:
-    """Setting one that is held starts its time anew."""
+def mark(book: Occasion[Any, Any], holder: Holder, key: str, region: str, rule: str) -> None:
+    """Setting one that is held starts its time anew. Between scenes, that starts with the next."""
     held, region = holder.marks.get(key), region if book.rules.marks[key].region else ""
-    holder.marks = {**holder.marks, key: Marked(region, max(1, book.state.scene))}
+    since = book.state.scene + (not book.host.in_scene(book.state))
+    holder.marks = {**holder.marks, key: Marked(region, since)}
     if held is None:
         book.post_to_sheet(holder, mark_key(key), rule, 1)
     if region and (held is None or held.region != region):

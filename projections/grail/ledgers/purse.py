@@ -1,6 +1,7 @@
 """Funds (자금), and paying funds or merit: from one's own first, and then from the partner's."""
 
 from domain.grail.rules import GrailRules
+from domain.tally import Tally
 from projections.grail.state import Character, WarAccount, WarBook
 
 FUNDS = WarAccount("funds", table="points")
@@ -29,8 +30,15 @@ def check(
 
 
 def pay(book: WarBook, payer: Character, account: str, cost: int, rule: str) -> None:
-    lent = borrowed(cost, payer.balances.get(account, 0), spare(book, payer, account))
-    if cost > lent:
-        book.post(payer, account, rule, lent - cost)
+    """A house rule alters the whole price, once, as it was checked. Only then is it split."""
+    if not cost:
+        return
+    change, bound = book.altered(payer, account, rule, -cost, None)
+    price = change.size if isinstance(change, Tally) else cost
+    lent = borrowed(price, payer.balances.get(account, 0), spare(book, payer, account))
+    if isinstance(change, Tally):
+        book.enter(payer, account, rule, change.plus(rule, -lent), bound)
+    elif price > lent:
+        book.enter(payer, account, rule, lent - price)
     if lent and (partner := book.state.partner(payer)):
-        book.post(partner, account, rule, -lent)
+        book.enter(partner, account, rule, -lent)

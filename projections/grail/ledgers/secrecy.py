@@ -24,8 +24,11 @@ class _Secrecy(WarAccount):
     ) -> None:
         if amount < 0:
             lose(book, holder, rule, loss(rule, -amount))
-        else:
-            self.move(book, holder, key, rule, amount)
+            return
+        had, gain = holder.balances[key], Tally(rule, amount)
+        book.post(holder, key, rule, gain, self.ceiling(book.rules, holder, key))
+        if gain.size < 0:  # a house rule has made a loss of it
+            _count(book, holder, had, -gain.size, by_house=True)
 
 
 ACCOUNT = _Secrecy(
@@ -119,15 +122,21 @@ def in_daylight(war: War, region: str) -> bool:
 
 
 def lose(book: WarBook, character: Character, rule: str, cost: Tally) -> None:
-    """House rules may add losses to an action. They count together, for one sanction at most."""
-    had, shipped, limit = character.balances["secrecy"], cost.size, book.rules.secrecy.sanction_at
+    had, shipped = character.balances["secrecy"], cost.size
     book.post(character, "secrecy", rule, cost, ACCOUNT.floor)
+    by_house = cost.size != shipped or not rule.startswith("secrecy.")
+    _count(book, character, had, cost.size, by_house=by_house)
+
+
+def _count(book: WarBook, character: Character, had: int, size: int, *, by_house: bool) -> None:
+    """House rules may add losses to an action. They count together, for one sanction at most."""
+    limit = book.rules.secrecy.sanction_at
     earlier = book.totals.get(lost := ("secrecy", character.id), 0)
-    total = book.totals[lost] = earlier + max(0, cost.size)
-    if (0 < had <= cost.size or total >= limit) and ("sanction", character.id) not in book.totals:
+    total = book.totals[lost] = earlier + max(0, size)
+    if (0 < had <= size or total >= limit) and ("sanction", character.id) not in book.totals:
         book.totals["sanction", character.id] = 1
         character.sanctions += 1
-        if cost.size != shipped or not rule.startswith("secrecy."):
+        if by_house:
             total = min(total, max(earlier + had, limit))  # more could tell what a house rule read
         book.tell("sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=total)
 

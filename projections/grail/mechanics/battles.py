@@ -21,8 +21,10 @@ def _check_phantasms(book: WarBook, fight: Fight) -> None:
     for fighter in fight.fighters.values():
         if not fighter.releases:
             continue
-        cost = sum(cost.size for cost in vitals.phantasm_costs(book, fighter))
-        book.afford(fighter.character, "mana", cost, "phantasms.mana", "/phantasms")
+        servant, rule = fighter.character, "phantasms.mana"
+        costs = vitals.phantasm_costs(book, fighter)
+        price = sum(book.price(servant, "mana", cost.size, rule) for cost in costs)
+        book.cover(servant, "mana", price, rule, "/phantasms")
         _check_fields(book, fight, fighter)
 
 

@@ -29,6 +29,7 @@ class Casting(Struct, frozen=True, kw_only=True):
     spells_left: int
     used_up: bool
     nth: int = 1
+    price: int | None = None  # of one, as house rules alter it
     fighting: Container[str] | None = None  # who is in the battle, if it is cast in one
 
 
@@ -54,7 +55,8 @@ def faults(casting: Casting, rules: GrailRules, at: str = "") -> Iterator[Refusa
         return
 
     # 2. The Master has one to spend, and may still spend it on this.
-    cost, left = casting.nth * rules.command_spells.cost, casting.spells_left
+    each = rules.command_spells.cost if casting.price is None else casting.price
+    cost, left = casting.nth * each, casting.spells_left
     yield from shortfall(
         master, "command_spells", cost, left, "command_spells.count", f"{at}/actor"
     )
@@ -85,7 +87,7 @@ def _misplaced(casting: Casting) -> str | None:
 def _casting(
     book: WarBook, spell: CommandSpell | BattleSpell, nth: int = 1, fight: Fight | None = None
 ) -> Casting:
-    master = book.state.characters[spell.actor]
+    master, rule = book.state.characters[spell.actor], f"command_spells.{spell.kind}"
     return Casting(
         kind=spell.kind,
         master=master.id,
@@ -93,6 +95,7 @@ def _casting(
         spells_left=master.balances["command_spells"],
         used_up=is_used_up(master, spell.kind, book.rules),
         nth=nth,
+        price=book.price(master, "command_spells", book.rules.command_spells.cost, rule),
         fighting=fight.fighters if fight else None,
     )
 
@@ -128,9 +131,8 @@ def _cast(book: WarBook, spell: CommandSpell) -> None:
         book.post(servant, "hp", rule, hp - servant.balances["hp"])
     elif spell.kind == "restore":
         for account in ("hp", "mana"):
-            book.post(
-                servant, account, rule, max(0, servant.maximum(account) - servant.balances[account])
-            )
+            lost = max(0, servant.maximum(account) - servant.balances[account])
+            vitals.heal(book, servant, account, rule, lost)
     elif spell.kind == "bind" and spell.trust_to:
         trust.bind(book, master, servant, spell.trust_to)
 

@@ -99,7 +99,7 @@ def _live(book: WarBook, action: DailyLife) -> None:
         if action.activity in _GOING_OUT:
             war.now.away.add(name)
         recovery = book.rules.secrecy.recovery
-        secrecy.ACCOUNT.move(book, war.characters[name], "secrecy", "secrecy.recovery", recovery)
+        secrecy.ACCOUNT.award(book, war.characters[name], "secrecy", "secrecy.recovery", recovery)
 
     # 2. What it costs, and what it pays.
     if activity.cost:

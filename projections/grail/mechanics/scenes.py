@@ -12,7 +12,7 @@ def _settle_surplus(book: WarBook, _: object) -> None:
     """As a scene ends, a reactor's spare mana turns into HP and a guard's spare HP goes."""
     for servant in book.state.active_servants():
         if (surplus := servant.balances["mana"] - servant.maximum("mana")) > 0:
-            book.post(servant, "mana", "scenes.reactor_surplus", -surplus)
+            book.post(servant, "mana", "scenes.reactor_surplus", -surplus, vitals.NO_MANA)
             vitals.heal(book, servant, "hp", "scenes.reactor_surplus", surplus)
         if (surplus := servant.balances["hp"] - servant.maximum("hp")) > 0:
             book.post(servant, "hp", "command_spells.guard_ends", -surplus)
