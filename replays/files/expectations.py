@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from types import GenericAlias
 from typing import Any
 
+from msgspec.structs import replace
+
 from domain.input.reading import Loose, read
 from domain.input.spelling import nearest
 from domain.refusals import LedgerError, Refusal, RefusedError, located
 from domain.values import Json, Text, as_id, pointer_to
 from domain.wording import keyword
 from projections.engine.house.holdings import MARKS
-from projections.engine.ids import unknown_id
+from projections.engine.ids import unknown_choice, unknown_id
 from projections.views import documents
 from replays.journal.replay import Replay
 from replays.queries import explanations
@@ -35,8 +37,8 @@ def check(expected: dict[str, Json], replay: Replay) -> int:
 
 
 def _leaves(path: Path, value: Any) -> Iterator[tuple[Path, Any]]:
-    """Marks are stated whole, so that one which should be gone can be missed."""
-    if isinstance(value, dict) and not (len(path) == 2 and _field(path[1]) == MARKS):
+    """Marks are stated whole, so that one which should be gone can be missed. `{}` means none."""
+    if isinstance(value, dict) and value and not (len(path) == 2 and _field(path[1]) == MARKS):
         for key, inner in value.items():
             yield from _leaves((*path, key), inner)
     else:
@@ -51,10 +53,16 @@ def _compare(replay: Replay, path: Path, written: Any) -> None:
     character, *keys = map(as_id, path)
     if character not in replay.state.characters:
         raise RefusedError(unknown_id(replay.state, character, "character"))
+    if not keys:
+        return
     if keys[0] == "accounts" and keys[1:]:
         keys = keys[1:]
     found = _found(replay, character, keys)
     expected = _read_like(found, written, keys[-1])
+    if isinstance(expected, dict) and _field(keys[0]) == MARKS:
+        for mark in (mark for mark in expected if mark not in replay.rules.marks):
+            unknown = unknown_choice("mark", mark, list(replay.rules.marks))
+            raise RefusedError(replace(unknown, pointer=""))
     if expected != found:
         params = {"character": character, "what": " · ".join(keys)}
         raise RefusedError.of("not_as_expected", **params, expected=expected, found=found)
@@ -80,6 +88,8 @@ def _read_like(found: Any, written: Any, field: str) -> Any:
     """As the kind of value that it is compared with."""
     kinds: dict[type, Any] = {int: int, bool: bool, dict: dict[str, Any], list: tuple[Text, ...]}
     kind = kinds.get(type(found), Text)
+    if written == {} and kind is int:
+        return 0
     if written is None and kind in (Text, dict[str, Any]):
         return {} if isinstance(found, dict) else None
     try:
@@ -90,6 +100,6 @@ def _read_like(found: Any, written: Any, field: str) -> Any:
         return {as_id(mark): as_id(str(region or "")) for mark, region in value.items()}
     if isinstance(found, list):
         return sorted(value)
-    if field == "status":
-        return keyword(value, "status") or value
+    if (vocabulary := _field(field)) in ("status", "role") and kind is Text:
+        return keyword(value, vocabulary) or value
     return None if value == "" and found is None else value

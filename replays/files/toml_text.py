@@ -4,12 +4,14 @@ import re
 import tomllib
 from typing import Any
 
-from domain.input.reading import MAX_DEPTH
+from domain.input.reading import MAX_DEPTH, Path
 from domain.refusals import MalformedError
 from domain.values import pointer_to
 
 _PART = r"""[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DEEP_KEY = re.compile(rf"(?:^|(?<=[\[{{,]))(?:{_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
+_HEADER_OR_KEY = re.compile(r"\s*+(?:(\[++)([^\]]++)\]|([^#=]++)=)")
+_KEY = re.compile(r"""[\w-]++|"[^"]*+"|'[^']*+'""")
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -30,11 +32,19 @@ def parse(text: str) -> dict[str, Any]:
 def lines(text: str) -> dict[str, int]:
     """Good enough for an overlay: table headers, and the keys under them."""
     lines: dict[str, int] = {}
-    table: list[str] = []
+    table: Path = ()
+    last: dict[Path, int] = {}  # of each array of tables
     for number, line in enumerate(text.split("\n"), 1):
-        if found := re.match(r"\s*+(?:\[++([^\]]++)\]|([^#=]++)=)", line):
-            keys = [key.strip(" \t\"'") for key in (found[1] or found[2]).split(".")[:MAX_DEPTH]]
-            table, path = (keys, keys) if found[1] else (table, table + keys)
-            for length in range(1, len(path) + 1):
-                lines.setdefault(pointer_to(*path[:length]), number)
+        if found := _HEADER_OR_KEY.match(line):
+            brackets, path = found[1], () if found[1] else table
+            keys = _KEY.findall(found[2] or found[3])[:MAX_DEPTH]
+            for n, key in enumerate(keys, 1):
+                path += (key.strip("\"'"),)
+                lines.setdefault(pointer_to(*path), number)
+                if brackets == "[[" and n == len(keys):
+                    last[path] = last.get(path, -1) + 1
+                if path in last:
+                    path += (last[path],)
+                    lines.setdefault(pointer_to(*path), number)
+            table = path if brackets else table
     return lines
