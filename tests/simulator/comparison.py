@@ -33,6 +33,8 @@ def _balances(then):
             if field == "intel":
                 for subject, tracks in held.items():
                     values |= {(key, field, subject, track): n for track, n in tracks.items()}
+            elif field == "accounts":
+                values |= {(key, account, None, None): n for account, n in held.items()}
             elif isinstance(held, dict):
                 values |= {(key, field, subject, None): n for subject, n in held.items()}
             elif field in CONDITIONS or (type(held) is int and not field.startswith("max_")):
@@ -65,7 +67,9 @@ def assert_is_the_difference(difference, before, after):
     both = cast[0].keys() & cast[1].keys()
 
     def balance(then, values, key):
-        return values.get(key, then["rules"]["trust.start"] if key[1] == "trust" else 0)
+        if key[1] == "trust":
+            return values.get(key, then["rules"]["trust.start"])
+        return values.get(key, None if key[1] == "marks" else 0)
 
     old, new = _balances(before), _balances(after)
     pairs = {

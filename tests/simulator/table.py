@@ -6,11 +6,13 @@ from random import Random
 
 from domain.input.patches import plain
 from domain.input.reading import shape_of
+from domain.rules.house import TABLES
 from projections.games import game_of, resolve_rules
 from replays import open_journal
-from tests.simulator.comparison import assert_is_the_difference, snapshot
+from tests.simulator.comparison import assert_is_the_difference, quoted, snapshot
 from tests.support.extremes import Extremes
 from tests.support.generator import WarMaker
+from tests.support.house import HouseMaker
 from tests.support.server import ROOT
 
 STEPS = {
@@ -24,6 +26,19 @@ STEPS = {
     "void": 6,
     "insert": 2,
     "read": 4,
+}
+HOUSE_STEPS = {
+    "add_house_rules": 7,
+    "revise_house_rules": 5,
+    "adopt_house_rules": 2,
+    "void_house_rules": 2,
+    "use_house_rules": 25,
+    "order_an_activity": 8,
+    "read_house_rules": 3,
+}
+USUAL = {
+    "grail": ("battle", "scout", "daily_life", "buy_item", "rest", "start_scene", "perform"),
+    "duel": ("start_duel", "take_turn", "activate_card", "attack", "end_duel", "perform"),
 }
 
 
@@ -49,6 +64,8 @@ def lake():
 
 
 class Table:
+    steps = STEPS
+
     def __init__(self, server, seed, rules):
         self.pick, self.accepted, self.corrections = Random(seed), Counter(), []
         self.rule_set = resolve_rules(rules)
@@ -64,14 +81,14 @@ class Table:
         self.extremes = Extremes(self.pick, ids | {"region": regions, "any": ["p0", "p1", "luck"]})
 
     def step(self):
-        getattr(self, self.pick.choices(list(STEPS), list(STEPS.values()))[0])()
+        getattr(self, self.pick.choices(list(self.steps), list(self.steps.values()))[0])()
 
     def send(self, what, method, path, body=None, client=None, **params):
         """The answer, or None for a refusal. Nothing may fail in any other way."""
         response = (client or self.gm).send(method, path, body, **params)
         assert response.status_code < 500, (method, path, body, response.text)
         if not response.is_success:
-            assert response.json()["detail"]
+            assert response.json()["detail"] and "fold_failed" not in response.text, response.text
             return None
         self.accepted[what] += 1
         return response.json() if "json" in response.headers.get("content-type", "") else {}
@@ -94,12 +111,15 @@ class Table:
         self.send("extreme", "POST", "/actions", self.at_a_limit())
 
     def declare(self):
-        key, scene = self.pick.choice(list(self.players)), self.gm.state()["scene"]
+        key = self.pick.choice(list(self.players))
         order = self.extremes.of(shape_of(self.pick.choice(list(self.game.declarable))))
-        body = {"text": "…", "actions": [order | {"actor": key}][: self.pick.randint(0, 1)]}
+        self.order("order", key, [order | {"actor": key}][: self.pick.randint(0, 1)])
+
+    def order(self, what, key, actions):
+        scene, body = self.gm.state()["scene"], {"text": "…", "actions": actions}
         path = f"/scenes/{scene['number'] if scene else 1}"
-        self.send("order", "PUT", f"{path}/declarations/{key}", body, self.players[key])
-        self.send("draft", "GET", f"{path}/draft")
+        self.send(what, "PUT", f"{path}/declarations/{key}", body, self.players[key])
+        return self.send("draft", "GET", f"{path}/draft")
 
     def fight(self):
         if (system := self.game.battle_system(self.rule_set)) is None:
@@ -149,9 +169,13 @@ class Table:
     def change_rules(self):
         self.correct({"type": "change_rules", "changes": self.overlay()} | self.scope())
 
+    def base(self):
+        shipped = ("grail-cards", "grail-dice", "grail-complete")
+        editions = shipped if self.game.name == "grail" else ("gensou-engi",)
+        return {"extends": self.pick.choice(("current", *editions))}
+
     def adopt_rules(self):
-        editions = ("grail-cards", "grail-dice") if self.game.name == "grail" else ("gensou-engi",)
-        rules = {"extends": self.pick.choice(("current", *editions))} | self.overlay()
+        rules = self.base() | self.overlay()
         self.correct({"type": "adopt_rules", "rules": rules} | self.scope())
 
     def target(self):
@@ -185,9 +209,10 @@ class Table:
         after = snapshot(self.gm)
         if receipt is None:
             assert after == before
-            return
+            return None
         assert_is_the_difference(receipt, before, after)
         self.corrections += [receipt["seq"], correction.get("target", receipt["seq"])]
+        return receipt["seq"]
 
     def read(self):
         """Whatever has been accepted can be shown, in any language."""
@@ -218,3 +243,86 @@ class Table:
             "orders": scene and self.gm.get(f"/scenes/{scene['number']}/declarations"),
             "players": [(p.state(), p.events(limit=1000)) for p in self.players.values()],
         }
+
+
+class HouseTable(Table):
+    """One that writes its own mechanics, and keeps rewriting them."""
+
+    steps = STEPS | {"change_rules": 2, "adopt_rules": 1, "amend": 3, "void": 2} | HOUSE_STEPS
+
+    def __init__(self, server, seed, rules):
+        super().__init__(server, seed, rules)
+        usual = USUAL["grail" if self.game.name == "grail" else "duel"]
+        self.maker = HouseMaker(self.pick, self.rule_set, self.extremes.ids, usual)
+        self.adoptions, self.scopes, self.fired = [], ("retroactive",), Counter()
+        for _ in range(3):
+            self.add_house_rules(size=2)
+        # A backward change that names what came only later is refused, so most tables lean one way.
+        self.scopes = ("retroactive", "from_now", *[("retroactive", "from_now")[seed % 2]] * 3)
+
+    def send(self, *request, **params):
+        """Counts what generated rules did in each accepted action."""
+        answer = super().send(*request, **params)
+        if answer and request[1:3] == ("POST", "/actions"):
+            rules = {s["rule"] for p in answer.get("postings", ()) for s in p["steps"]}
+            own = rules - self.rule_set.basis.keys()
+            self.fired.update(f"posted by {rule.partition('.')[0]}" for rule in own)
+            self.fired.update(notice["code"] for notice in answer.get("notices", ()))
+        return answer
+
+    def scope(self):
+        return {"scope": self.pick.choice(self.scopes)}
+
+    def held(self):
+        rules = self.gm.get("/rules")
+        return {table: rules.get(table) or {} for table in TABLES}
+
+    def legislate(self, what, correction):
+        if seq := self.correct(correction | self.scope()):
+            self.accepted[what] += 1
+            self.adoptions.append(seq)
+
+    def add_house_rules(self, size=1):
+        changes = self.maker.additions(self.held(), size)
+        self.legislate("house rules added", {"type": "change_rules", "changes": changes})
+
+    def revise_house_rules(self):
+        changes = self.maker.revision(self.held())
+        self.legislate("house rules revised", {"type": "change_rules", "changes": changes})
+
+    def adopt_house_rules(self):
+        """A base stands by itself: it cannot name what the changes on top of it have added."""
+        rules = self.base() | self.maker.additions({})
+        self.legislate("house rules adopted", {"type": "adopt_rules", "rules": rules})
+
+    def void_house_rules(self):
+        if self.adoptions and self.correct({"type": "void", "target": self.adoptions.pop()}):
+            self.accepted["house rules voided"] += 1
+
+    def use_house_rules(self):
+        action = self.maker.action(self.held())
+        self.send(action["type"], "POST", "/actions", action)
+
+    def publish(self):
+        """Players know of no rule or scene before that."""
+        self.send("action", "POST", "/actions", {"type": "publish"})
+
+    def order_an_activity(self):
+        self.publish()
+        key = self.pick.choice(list(self.players))
+        draft = self.order("activity ordered", key, [self.maker.perform(self.held(), key)])
+        if draft and draft["actions"] and self.pick.random() < 0.5:
+            self.send("draft posted", "POST", "/actions/batch", {"actions": draft["actions"]})
+
+    def read_house_rules(self):
+        self.publish()
+        held, key = self.held(), self.pick.choice(list(self.players))
+        language, scene = self.pick.choice(("en", "ko", "ja")), self.gm.state()["scene"]
+        paths = ["/standings.csv", f"/scenes/{scene['number'] if scene else 1}/report"]
+        paths += [f"/characters/{key}/accounts/{quoted(name)}" for name in held["accounts"]]
+        for client in (self.gm, self.players[key]):
+            for path in paths:
+                self.send("read", "GET", path, None, client, lang=language)
+            for mark in held["marks"]:
+                path = f"/characters/{key}/accounts/marks"
+                self.send("mark explained", "GET", path, None, client, subject=mark, lang=language)
