@@ -6,6 +6,14 @@ import re
 from tests.support.driver import battle, blow, cast, phantasm, release, spell
 
 MARKER = re.compile(r"ZZ[a-z_]+")
+# What house rules make at play: messages, and by owner a house account's balance and a mark.
+OMENS = {"ZZazure_omen", "ZZcrimson_omen", "ZZtemple_omen", "ZZforest_omen"}
+HOLDINGS = {
+    "azure": (r"\b731,?201\b", r'"lair": ?"temple"'),
+    "crimson": (r"\b864,?302\b", r'"lair": ?"forest"'),
+}
+HOUSE_PAGES = {"table": ["house"], "entry": ["omen"], "item": ["recovery"]}
+RITE = {"type": "perform", "activity": "rite"}
 TRACKS = ("encounter", "rumor", "combat", "lore", "workshop")
 
 
@@ -39,6 +47,19 @@ def planted_servant(owner):
             )
             for form in ("attack", "passive_attack")
         ],
+    }
+
+
+def planted_rules():
+    """The rules are public, so the markers of their messages come together only at play."""
+    omens = [{"tell": "ZZ{who}_omen"}, {"tell": "ZZ{region}_omen", "audience": "gm"}]
+    rite = [{"post": "taint", "amount": "action.amount"}, {"mark": "lair"}]
+    return {
+        "extends": "grail-cards",
+        "accounts": {"taint": {}},
+        "marks": {"lair": {"region": True}},
+        "activities": {"rite": {"main": False, "do": rite}},
+        "house": {"omen": {"on": "perform", "do": omens}},
     }
 
 
@@ -86,11 +107,13 @@ def secret_war():
             "patch": {"region": "market"},
             "reason": "ZZgm_reason",
         },
+        RITE | {"actor": "azure", "region": "temple", "amount": 731_201},
+        RITE | {"actor": "crimson", "region": "forest", "amount": 864_302},
         {"type": "start_scene", "phase": "night", "public_note": "The end of the public story"},
         {"type": "disclose", "to": ["seoyeon", "azure"], "text": "ZZunpublished"},
         {"type": "add_master", "id": "ZZunpublished_id", "name": "ZZunpublished_name"},
     ]
-    return {"name": "Secrets", "rules": "grail-cards", "actions": actions}
+    return {"name": "Secrets", "rules": planted_rules(), "actions": actions}
 
 
 def leaked(text, character):
@@ -98,12 +121,14 @@ def leaked(text, character):
     partner = {"seoyeon": "azure", "azure": "seoyeon"}.get(character)
     personal = {f"ZZ{partner}_{field}" for field in ("secret", "mission", "message")}
     team = (f"ZZ{character}_", f"ZZ{partner}_")
-    return {m for m in MARKER.findall(text) if not m.startswith(team) or m in personal}
+    theirs = (p for key, held in HOLDINGS.items() if key not in (character, partner) for p in held)
+    markers = {m for m in MARKER.findall(text) if not m.startswith(team) or m in personal}
+    return markers | {pattern for pattern in theirs if re.search(pattern, text)}
 
 
 def filled(path, values):
     """The path with every combination of values for its parameters. A new parameter fails here."""
-    names = re.findall(r"{(\w+)}", path)
+    names, values = re.findall(r"{(\w+)}", path), HOUSE_PAGES | values
     for chosen in itertools.product(*(values[name] for name in names)):
         yield path.format(**dict(zip(names, chosen, strict=True)))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.receiver import Receiver
-from tests.support.secrets import MARKER, filled, leaked, seat_players, secret_war
+from tests.support.secrets import HOLDINGS, MARKER, OMENS, filled, leaked, seat_players, secret_war
 from tests.support.server import Client, Server
 
 QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"preview": "true"}]
@@ -21,6 +21,7 @@ BODIES = [
         ],
     },
     {"claim": "x", "character": "crimson", "account": "secrecy"},
+    {"claim": "x", "character": "crimson", "account": "taint"},
     {"claim": "x", "target": "gm_ref"},
     {"type": "void", "target": "gm_ref", "reason": "x"},
 ]
@@ -48,7 +49,7 @@ def table(tmp_path_factory):
             "id": [gm.id],
             "n": [0, 1, 2, 3],
             "character": ["seoyeon", "azure", "crimson", "violet", "unpublished"],
-            "account": ["secrecy", "intel", "merit"],
+            "account": ["secrecy", "intel", "taint", "marks"],
             "dispute": [dispute["id"] for dispute in disputes],
             "player": [seats["minjun"].player],
             "token": ["gm"],
@@ -86,7 +87,8 @@ def answer(client, method, path, body, query):
 def test_the_sweep_finds_the_markers_when_it_is_the_gms(table):
     server, gm, _, values, _ = table
     seen = "".join(text for _, _, text in sweep(server, gm.token, values, {"GET"}))
-    assert set(MARKER.findall(json.dumps(secret_war()))) <= set(MARKER.findall(seen))
+    assert set(MARKER.findall(json.dumps(secret_war()))) | OMENS <= set(MARKER.findall(seen))
+    assert {pattern for held in HOLDINGS.values() for pattern in held} <= leaked(seen, "nobody")
 
 
 @pytest.mark.parametrize("viewer", ["seoyeon", "azure", "relay", "stranger", "nobody"])
@@ -149,7 +151,8 @@ def test_the_reveal_opens_everything_but_the_gms_notes(table):
     seen = set(
         MARKER.findall(json.dumps([events, player.state(), player.get("/characters/crimson")]))
     )
-    planted = set(MARKER.findall(json.dumps(secret_war())))
+    told_to_teams = {"ZZazure_omen", "ZZcrimson_omen"}  # a `tell` to the GM is like its notes
+    planted = set(MARKER.findall(json.dumps(secret_war()))) | told_to_teams
     assert seen == {marker for marker in planted if not marker.startswith(("ZZgm", "ZZvoided"))}
 
 

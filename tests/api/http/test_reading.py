@@ -62,11 +62,13 @@ def test_openapi_describes_every_action_with_an_example_that_is_accepted(server)
         for reference in mapping.values():
             schema = schemas[reference.rpartition("/")[2]]
             assert schema["description"] and schema["examples"], reference
-        server.create({"name": "w", "rules": game.usual_rules, "actions": war_of(game)})
+        rules = {"extends": game.usual_rules} | HOUSE
+        server.create({"name": "w", "rules": rules, "actions": war_of(game)})
 
 
 STATS = {"strength": "A", "endurance": "B", "agility": "D", "mana": "C", "luck": "E"}
 SEOYEON = {"type": "adjust", "character": "seoyeon", "reason": "To spend"}
+HOUSE = {"marks": {"wanted": {}}, "activities": {"supply": {"main": False, "asks": ["amount"]}}}
 # A type stands for its example, and the rest is what the examples need.
 SCRIPTS = {
     "grail": [
@@ -104,7 +106,7 @@ SCRIPTS = {
 
 
 def war_of(game):
-    script = [*SCRIPTS[game.name], "disclose", "publish", "end_campaign"]
+    script = [*SCRIPTS[game.name], "perform", "mark", "disclose", "publish", "end_campaign"]
     examples = {example["type"]: example for example in game.examples}
     assert {step for step in script if isinstance(step, str)} == examples.keys()
     return [examples[step] if isinstance(step, str) else step for step in script]
