@@ -6,12 +6,13 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import hosting, posting, replaying, resuming, what_ifs
+from benchmarks import hosting, house, posting, replaying, resuming, what_ifs
 from benchmarks.workload import Workload
 
 BENCHMARKS = {
     "replay": replaying.cold_replay,
     "replay-growth": replaying.growth,
+    "house": house.cost,
     "post": posting.under_load,
     "post-growth": posting.growth,
     "crowd": hosting.crowd,

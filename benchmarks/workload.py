@@ -33,9 +33,10 @@ class Workload:
     def new_database(self):
         return str(self.folder / f"{next(self._numbers)}.db")
 
-    def stored(self, events):
+    def stored(self, events, lines=None):
         """A database that holds the war's first events as the stream `war`."""
         store = SQLiteStore(path := self.new_database())
-        store.append([("war", seq, line) for seq, line in enumerate(self.lines[: events + 1])])
+        lines = (lines or self.lines)[: events + 1]
+        store.append([("war", seq, line) for seq, line in enumerate(lines)])
         store.close()
         return path
