@@ -3,6 +3,7 @@
 Unquoted values stay text, so `no`, `007` and `21:30` mean what their field needs them to mean.
 """
 
+import io
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -139,3 +140,12 @@ def _paired(text: str) -> str:
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
+
+
+def write(document: object) -> str:
+    """With its keys in their order, and each text on one line."""
+    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style, yaml.width = False, 100_000
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.dump(document, text)
+    return text.getvalue()
