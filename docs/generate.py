@@ -19,8 +19,9 @@ that allows more than one, and `house` if it fills a gap. Its id is what `waive`
 steps name, and the path by which an [overlay](../files.md#overlays) changes its parameters.
 [terms.md](terms.md) has the Korean and Japanese for every keyword."""
 ADDED = """\
-It is [`{0}`]({0}.md) with these additions, which are ours and not the rulebook's. They
-are [house rules](../house-rules.md) and [skill effects](../house-skills.md); each can be changed."""
+It is [`{0}`]({0}.md) with these additions, which are ours and not the rulebook's.
+They are [house rules](../house-rules.md) and [skill effects](../house-skills.md), so each can be
+changed."""
 NOT_KEYWORDS = (
     "field",
     "section",

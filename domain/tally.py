@@ -36,6 +36,19 @@ class Tally:
         self.size = size
         self.steps = [_shared_step(rule, "add" if sign > 0 else "subtract", size, sign * size)]
 
+    @classmethod
+    def of(cls, rule: str, amount: int) -> Self:
+        return cls(rule, abs(amount), -1 if amount < 0 else 1)
+
+    def __copy__(self) -> "Tally":
+        twin = Tally("", self.size, self.sign)
+        twin.steps = self.steps.copy()
+        return twin
+
+    @property
+    def amount(self) -> int:
+        return self.sign * self.size
+
     def plus(self, rule: str, extra: int) -> Self:
         if extra:
             op: Op = "add" if extra * self.sign > 0 else "subtract"
@@ -55,6 +68,10 @@ class Tally:
 
     def becomes(self, rule: str, size: int) -> Self:
         return self._step(rule, "set", self.sign * size, size)
+
+    def alter(self, rule: str, amount: int) -> Self:
+        """To a signed amount, which may turn a loss into a gain."""
+        return self if amount == self.amount else self.becomes(rule, self.sign * amount)
 
     def _step(self, rule: str, op: Op, operand: int, size: int) -> Self:
         self.size = size

@@ -18,6 +18,7 @@ from replays.queries import feeds
 # In one process: of a campaign, of a GM's token, and of any other.
 MAX_STREAMS, GM_STREAMS, OWN_STREAMS = 500, 250, 20
 _CHUNK = 200
+MOST_POSTINGS = 50_000  # of a page, which house rules could otherwise make hundreds of megabytes
 
 
 class Events(Answer):
@@ -52,7 +53,10 @@ def _with_id(access: Access, seq: int, event: EventView) -> EventView:
 
 
 async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventView]]:
-    """The next events, each with its seq, which is not for every caller's eyes."""
+    """The next events, each with its seq, which is not for every caller's eyes.
+
+    Once they have `MOST_POSTINGS`, one more is given: that shows that there are more.
+    """
     events: Iterator[tuple[int, EventView]]
     if access.caller.is_gm:
         present = access.journal.present
@@ -64,20 +68,31 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventVi
         events = ((n, _with_id(access, n, event)) for n, event in seen)
 
     def take() -> list[tuple[int, EventView]]:
-        return list(islice(events, limit))
+        found, postings = [], 0
+        for each in islice(events, limit):
+            found.append(each)
+            if postings > MOST_POSTINGS:
+                break
+            postings += len(each[1].postings)
+        return found
 
-    if access.journal.present.seq - seq <= _CHUNK:
+    present = access.journal.present
+    if present.seq - seq <= _CHUNK and not present.rules.has_mechanics:
         return take() if access.caller.is_gm else await access.glance(take)
     return await access.work(take)
+
+
+def _is_cut(found: list[tuple[int, EventView]]) -> bool:
+    return sum(len(event.postings) for _, event in found[:-1]) > MOST_POSTINGS
 
 
 async def page(access: Access, cursor: str | None, limit: int) -> Events:
     """`next` moves only with what is shown, or it would betray what is not."""
     start = position(access, cursor)
     found = await after(access, start, limit + 1)
-    shown = found[:limit]
+    shown = found[:-1] if _is_cut(found) else found[:limit]
     cursor_after = cursor_at(access, shown[-1][0] if shown else start)
-    return Events([event for _, event in shown], cursor_after, len(found) > limit)
+    return Events([event for _, event in shown], cursor_after, len(found) > len(shown))
 
 
 async def latest(access: Access, count: int) -> list[EventView]:
@@ -122,7 +137,7 @@ async def follow(
             if loop.time() >= next_beat:
                 next_beat = loop.time() + ledger.settings.heartbeat_seconds
                 yield None
-            if len(found) < _CHUNK:
+            if len(found) < _CHUNK and not _is_cut(found):
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(next_beat):
                         await news.wait()

@@ -30,8 +30,9 @@ def _stat(occasion: WarOccasion, character: Character, stat: str) -> int:
     if stat == "phantasm":
         held = (phantasm.rank for phantasm in character.servant_sheet.phantasms)
         return max((ranks.count(rank, rules.ranks.ex_phantasm) for rank in held), default=0)
-    rank = effective_stats(occasion.state, character, rules).get(stat)
-    return ranks.count(rank) if rank else 0
+    if stat == "mana":  # the only one that an item raises
+        return ranks.count(effective_stats(occasion.state, character, rules)[stat])
+    return character.figures.get(("stats", stat, None), 0)
 
 
 def _risen(occasion: WarOccasion, character: Character, stat: str) -> int:

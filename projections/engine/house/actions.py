@@ -40,7 +40,7 @@ def _check(book: AnyBook, action: Perform) -> None:
         )
     elif book.can_stand:
         for need in activity.needs:
-            if not (book.must_wait(need.reads, scope) or _is_met(need, scope)):
+            if not (book.must_wait(need.when.reads, scope) or _is_met(need, scope)):
                 book.refuse("house_rule", activity.id, "", text=need.text, character=action.actor)
         if any(effect.does == "pay" for effect in activity.deeds.effects):
             _check_costs(book, action, activity)
@@ -48,7 +48,7 @@ def _check(book: AnyBook, action: Perform) -> None:
 
 def _is_met(need: Need, scope: Scope) -> bool:
     try:
-        return doing.holds(need.when, scope)
+        return bool(need.when.value(scope))
     except CelError:
         return False
 
@@ -67,13 +67,14 @@ def _check_costs(book: HouseBook, action: Perform, activity: Activity) -> None:
                 return
             if effect.does == "pay" and (payer := doing.recipient(effect, scope)):
                 _check_cost(book, effect, scope, payer)
-            trial.do(replace(activity.deeds, effects=(effect,), may_break_off=False), scope)
+            doing.do(replace(activity.deeds, effects=(effect,), may_break_off=False), scope)
     except CelError:
         return  # the GM is told when it is played
 
 
 def _check_cost(book: HouseBook, effect: Effect, scope: Scope, payer: Holder) -> None:
-    account, cost = effects.account_of(effect), effects.amount_of(effect, scope)
+    account, cost = effect.account, effects.amount_of(effect, scope)
+    assert account
     kept = max(0, account.floor[0]) if account.floor else 0
     has = payer.balances.get(effects.key_of(effect, scope, payer) or "", 0) - kept
     for refusal in shortfall(payer.id, account.name, cost, has, scope.rule, "/activity"):
@@ -87,7 +88,7 @@ def _perform(book: AnyBook, action: Perform) -> None:
     activity = book.program.activities[action.activity]
     book.host.begin_activity(book, action)
     try:
-        book.do(activity.deeds, scope := Scope(book, activity.id, action.actor))
+        doing.do(activity.deeds, scope := Scope(book, activity.id, action.actor))
     except CelError as error:
         book.failed(scope, error)
 

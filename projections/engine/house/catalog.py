@@ -69,13 +69,23 @@ def _timeless(game: AnyGame) -> dict[str, Fact]:
 def _bound(name: str, whose: Callable[[Scope], str], fact: Fact) -> Fact:
     blank, of_holder = BLANK[fact.kind], fact.read
 
-    def read(scope: Scope, *key: str) -> Any:
-        state, person = scope.book.state, whose(scope)
-        if (holder := state.characters.get(person)) is not None:
-            return of_holder(scope.book, holder, *key)
-        return "npc" if name == "role" and person in state.npcs else blank
+    def read(scope: Scope) -> Any:
+        book = scope.book
+        if (holder := book.state.characters.get(whose(scope))) is not None:
+            return of_holder(book, holder)
+        return "npc" if name == "role" and whose(scope) in book.state.npcs else blank
 
-    return replace(fact, read=read)
+    def of_who(scope: Scope) -> Any:  # who is always somebody, and is asked about most
+        book = scope.book
+        return of_holder(book, book.state.characters[scope.who])
+
+    def count(scope: Scope, key: str) -> Any:
+        holder = scope.book.state.characters.get(whose(scope))
+        return blank if holder is None else of_holder(scope.book, holder, key)
+
+    if fact.kind == "counts":
+        return replace(fact, read=count)
+    return replace(fact, read=of_who if whose is PERSONS["who"] else read)
 
 
 @cache

@@ -61,17 +61,16 @@ class Compiled:
         self.tree = _node(_first(_first(self._expression.serialize(), 2), 4))
 
     def evaluate(self, facts: Mapping[str, Any], steps: Callable[[str, str], int] | None) -> Any:
-        """Raises CelError."""
+        """For one that comes to a number or a truth. Raises CelError."""
         functions = (
             [cel.Function("steps", [_TEXT, _TEXT], False, steps, _INTEGER)] if steps else None
         )
         try:
-            result = self._expression.eval(data=facts, functions=functions)
-            value = result.value()
+            value = self._expression.eval(data=facts, functions=functions).value()
         except (RuntimeError, ValueError) as error:
             raise CelError(str(error)) from None
-        if result.type() == cel.Type.ERROR:
-            raise CelError(str(value))
+        if isinstance(value, str):  # which is how the library gives an error
+            raise CelError(value)
         return value
 
 

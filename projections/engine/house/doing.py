@@ -1,6 +1,5 @@
 """Running the effects of one rule for one character: all of them, or none."""
 
-from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
@@ -8,19 +7,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from projections.engine.house import veiling
 from projections.engine.house.cel import CelError
 from projections.engine.house.effects import APPLY
-from projections.engine.house.expressions import Expression
 from projections.engine.house.facts import RECIPIENTS, Occasion, Scope
 from projections.engine.house.rules import Deeds, Effect
 from projections.engine.state import Holder
-
-
-def holds(conditions: Sequence[Expression], scope: Scope) -> bool:
-    for condition in conditions:  # noqa: SIM110 (a generator would double the time)
-        if not condition(scope):
-            return False
-    return True
 
 
 def recipient(effect: Effect, scope: Scope) -> Holder | None:
@@ -28,18 +20,28 @@ def recipient(effect: Effect, scope: Scope) -> Holder | None:
     holder = scope.book.state.characters.get(RECIPIENTS[effect.written.to](scope))
     if holder is None or (holder.fallen and effect.does != "tell"):
         return None
-    return holder if holds(effect.when, scope) else None
+    return holder if not effect.when.cost or effect.when.value(scope) else None
 
 
 def do(deeds: Deeds, scope: Scope) -> None:
     """Raises CelError, and has then changed nothing."""
-    undo = _Undo(scope.book) if deeds.may_break_off else None
+    book, undo = scope.book, _Undo(scope.book) if deeds.may_break_off else None
+    postings, start = book.postings, len(book.postings)
+    changing, book.changing = book.changing, ()  # what a house rule posts, no other alters
     try:
         _run(deeds.effects, scope, undo)
     except CelError:
         if undo:
             undo.restore()
         raise
+    finally:
+        book.changing = changing
+    if deeds.stays_at_home and (book.parties is None or scope.who in book.parties):
+        return
+    for n in range(start, len(postings)):
+        made = postings[n]
+        if veiling.is_bounded(made) and veiling.hides(deeds.reads, scope, made.character):
+            postings[n] = veiling.only_the_result(made)
 
 
 def _run(effects: Sequence[Effect], scope: Scope, undo: "_Undo | None") -> None:
@@ -66,7 +68,7 @@ def _drawn(so_far: Sequence[Effect], scope: Scope, holder: Holder) -> Sequence[E
     book, effect, table = scope.book, so_far[-1], so_far[-1].written.draw
     if book.luck is None or not effect.rows:
         return ()
-    nth = Counter(each.written.draw for each in so_far)[table]
+    nth = [each.written.draw for each in so_far].count(table)
     key = (book.luck, scope.rule, book.trigger, scope.who, scope.other, table, nth)
     digest = sha256("\n".join(map(str, key)).encode()).digest()
     point = int.from_bytes(digest[:16]) % sum(weight for weight, _ in effect.rows)

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import lru_cache
 
 from domain.values import Wording
-from projections.engine.accounts import AnyAccount
 from projections.engine.house import holdings
 from projections.engine.house.facts import RECIPIENTS, Scope
 from projections.engine.house.rules import Effect
@@ -16,23 +15,18 @@ _NAMED = re.compile(r"\{(who|other|target|region)\}")
 
 
 def limited(amount: int) -> int:
-    return max(-MAX_AMOUNT, min(amount, MAX_AMOUNT))
-
-
-def account_of(effect: Effect) -> AnyAccount:
-    assert effect.account
-    return effect.account
+    return amount if abs(amount) <= MAX_AMOUNT else MAX_AMOUNT if amount > 0 else -MAX_AMOUNT
 
 
 def amount_of(effect: Effect, scope: Scope) -> int:
     assert effect.amount
-    return limited(effect.amount(scope))
+    return limited(effect.amount.value(scope))
 
 
 def key_of(effect: Effect, scope: Scope, holder: Holder) -> AccountKey | None:
     """None if the character has no such account."""
-    account, written = account_of(effect), effect.written
-    if account.role not in (None, holder.role):
+    account, written = effect.account, effect.written
+    if account is None or account.role not in (None, holder.role):
         return None
     if not account.per:
         return account.name
@@ -43,18 +37,19 @@ def key_of(effect: Effect, scope: Scope, holder: Holder) -> AccountKey | None:
 
 
 def _post(effect: Effect, scope: Scope, holder: Holder) -> None:
-    if (key := key_of(effect, scope, holder)) and (amount := amount_of(effect, scope)):
-        account_of(effect).award(scope.book, holder, key, scope.rule, amount)
+    key = key_of(effect, scope, holder)
+    if effect.account and key and (amount := amount_of(effect, scope)):
+        effect.account.award(scope.book, holder, key, scope.rule, amount)
 
 
 def _pay(effect: Effect, scope: Scope, holder: Holder) -> None:
-    if (key := key_of(effect, scope, holder)) and (cost := amount_of(effect, scope)) > 0:
-        account_of(effect).spend(scope.book, holder, key, scope.rule, cost)
+    key = key_of(effect, scope, holder)
+    if effect.account and key and (cost := amount_of(effect, scope)) > 0:
+        effect.account.spend(scope.book, holder, key, scope.rule, cost)
 
 
 def _raise(effect: Effect, scope: Scope, holder: Holder) -> None:
-    name = account_of(effect).name
-    if key_of(effect, scope, holder):
+    if isinstance(name := key_of(effect, scope, holder), str):
         least = min(holder.maximum(name), int(name == "hp"))  # as on a sheet
         if by := max(amount_of(effect, scope), least - holder.maximum(name)):
             scope.book.change_maximum(holder, name, scope.rule, by)
@@ -73,24 +68,36 @@ def _fall(_: Effect, scope: Scope, holder: Holder) -> None:
 
 
 def _tell(effect: Effect, scope: Scope, holder: Holder) -> None:
-    book, written, named = scope.book, effect.written, set[str]()
+    book, written = scope.book, effect.written
+    state, names, named = book.state, {}, set()
+    for place in effect.places:
+        if place == "region":
+            names[place] = book.host.region_name(state, book.region)
+        elif character := state.characters.get(key := RECIPIENTS[place](scope)):
+            names[place] = character.name
+            named.add(key)
+        else:
+            names[place] = state.npcs.get(key, "")
+    text = written.tell or ""
+    if names and isinstance(text, str):
+        text = _filled(text, *names.items())
+    elif names and isinstance(text, dict):
+        text = {language: _filled(each, *names.items()) for language, each in text.items()}
+    book.tell(
+        "told", scope.rule, holder.id, written.audience or "team", text=text, names=sorted(named)
+    )
 
-    def name(place: re.Match[str]) -> str:
-        if place[1] == "region":
-            return book.host.region_name(book.state, book.region)
-        named.add(key := RECIPIENTS[place[1]](scope))
-        character = book.state.characters.get(key)
-        return str(character.name if character else book.state.npcs.get(key, ""))
 
-    text = _filled(written.tell or "", lambda text: _NAMED.sub(name, text))
-    audience = written.audience or "team"
-    book.tell("told", scope.rule, holder.id, audience, text=text, names=sorted(named - {""}))
+def places_in(wording: Wording) -> tuple[str, ...]:
+    """Those of `{who}`, `{other}`, `{target}` and `{region}` that it has."""
+    texts = [wording] if isinstance(wording, str) else wording.values()
+    return tuple(dict.fromkeys(place for text in texts for place in _NAMED.findall(text)))
 
 
-def _filled(wording: Wording, fill: Callable[[str], str]) -> Any:
-    if isinstance(wording, str):
-        return fill(wording)
-    return {language: fill(text) for language, text in wording.items()}
+@lru_cache(maxsize=1024)
+def _filled(text: str, *names: tuple[str, str]) -> str:
+    """In one pass, so that a name which looks like a place stays a name."""
+    return _NAMED.sub(lambda place: dict(names)[place[1]], text)
 
 
 APPLY: Mapping[str, Callable[[Effect, Scope, Holder], None]] = {

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping, Set
-from functools import lru_cache, partial
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from functools import lru_cache, partial, reduce
+from operator import or_
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ from projections.engine.house.facts import NO_WAY, PERSONS, RECIPIENTS, Fact, Ro
 
 FUNCTIONS = ("steps", "size", "contains", "startsWith", "endsWith", "matches", "int", "string")
 _SLOW_PATTERN = re.compile(r"\{|\\[pP]")
+
+Reader = Callable[[Scope], Any]
 
 
 class Reads(Struct, frozen=True):
@@ -34,35 +37,26 @@ class Reads(Struct, frozen=True):
         owner = "who" if person == "partner" else person.removesuffix(".partner")
         return cls(frozenset({owner} - {person}))
 
-    def hidden(self, scope: Scope, team: Set[str]) -> bool:
+    def hidden(self, scope: Scope, team: Container[str]) -> bool:
         characters = scope.book.state.characters
-        named = (RECIPIENTS[person](scope) for person in self.persons)
-        return self.secret or any(key in characters and key not in team for key in named)
+        for person in self.persons:
+            if (key := RECIPIENTS[person](scope)) in characters and key not in team:
+                return True
+        return self.secret
 
 
-class Expression:
-    """Calling it raises CelError where it fails. Its `cost` is in about ten microseconds."""
+class Expression(Struct, frozen=True):
+    """Its `value` raises CelError where it fails. Its `cost` is in about ten microseconds."""
 
-    __slots__ = ("_readers", "_value", "cost", "reads")
-
-    def __init__(
-        self,
-        value: Callable[..., Any],
-        readers: tuple[Callable[[Scope], Any], ...] = (),
-        reads: Reads | None = None,
-        cost: int = 0,
-    ) -> None:
-        self._value, self._readers = value, readers
-        self.reads, self.cost = reads or Reads(), cost
-
-    def __call__(self, scope: Scope) -> Any:
-        return self._value(*[read(scope) for read in self._readers])
+    value: Reader
+    reads: Reads = Reads()
+    cost: int = 0
 
 
 def read(written: str | int, wanted: Kind, facts: Mapping[str, Fact], rules: RuleSet) -> Expression:
     """Raises MalformedError, with no pointer."""
     if isinstance(written, int):
-        return Expression(lambda: written)
+        return Expression(lambda _: written)
     compiled = _compile(unicodedata.normalize("NFC", written), facts)
     nodes = list(compiled.tree.walk())
     for node in nodes:
@@ -77,9 +71,7 @@ def read(written: str | int, wanted: Kind, facts: Mapping[str, Fact], rules: Rul
     if has_steps := any(node.name == "steps" for node in nodes if node.kind == "call"):
         readers.append(lambda scope: scope.book.host.roads(scope.book.state))
 
-    # The same few values come again and again, and the library takes ten times a lookup.
-    @lru_cache(maxsize=256)
-    def value(*held: Any) -> Any:
+    def value(held: tuple[Any, ...]) -> Any:
         given = {
             name: _unpacked(fact, keys[name], each)
             for (name, fact), each in zip(used.items(), held, strict=False)
@@ -87,7 +79,37 @@ def read(written: str | int, wanted: Kind, facts: Mapping[str, Fact], rules: Rul
         return compiled.evaluate(given, partial(_steps, held[-1]) if has_steps else None)
 
     cost = 1 + (len(nodes) + sum(map(len, keys.values()))) // 20
-    return Expression(value, tuple(readers), _reads(used), cost)
+    return Expression(_of_scope(value, readers), _reads(used), cost)
+
+
+def all_of(conditions: Sequence[Expression]) -> Expression:
+    values = [condition.value for condition in conditions]
+
+    def every(scope: Scope) -> bool:
+        for value in values:  # noqa: SIM110 (a generator would double the time)
+            if not value(scope):
+                return False
+        return True
+
+    reads = reduce(or_, (condition.reads for condition in conditions), Reads())
+    cost = sum(condition.cost for condition in conditions)
+    return Expression(values[0] if len(values) == 1 else every, reads, cost)
+
+
+# The same few values come again and again, and the library takes twenty times a lookup.
+@lru_cache(maxsize=32_768)
+def _remembered(value: Callable[[tuple[Any, ...]], Any], *held: Any) -> Any:
+    return value(held)
+
+
+def _of_scope(value: Callable[[tuple[Any, ...]], Any], readers: list[Reader]) -> Reader:
+    """Most expressions read a fact or two, and a loop over those would double their time."""
+    match readers:
+        case [only]:
+            return lambda scope: _remembered(value, only(scope))
+        case [first, second]:
+            return lambda scope: _remembered(value, first(scope), second(scope))
+    return lambda scope: _remembered(value, *[read(scope) for read in readers])
 
 
 def _compile(source: str, facts: Mapping[str, Fact]) -> cel.Compiled:
@@ -161,10 +183,13 @@ def _keys(name: str, nodes: list[Node], fact: Fact, rules: RuleSet) -> tuple[str
     return tuple(key for key in known if key in named or len(named) != uses)
 
 
-def _reader(fact: Fact, keys: tuple[str, ...]) -> Callable[[Scope], Any]:
+def _reader(fact: Fact, keys: tuple[str, ...]) -> Reader:
     if fact.kind != "counts":
         return fact.read
-    return lambda scope: tuple([fact.read(scope, key) for key in keys])
+    read = fact.read
+    if len(keys) == 1:
+        return lambda scope: (read(scope, keys[0]),)
+    return lambda scope: tuple([read(scope, key) for key in keys])
 
 
 def _unpacked(fact: Fact, keys: tuple[str, ...], held: Any) -> Any:

@@ -1,14 +1,14 @@
 """What house rules may read, and how a game offers that."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 
-from domain.actions import Action, Disclose, Perform
+from domain.actions import Action, Adjust, Disclose, Perform, SetMark
 from projections.engine.book import Book, R, S
 from projections.engine.house.cel import Kind
 from projections.engine.state import Holder
@@ -32,6 +32,7 @@ class Occasion(Book[S, R]):
 
     __slots__ = (
         "action",
+        "changing",
         "host",
         "luck",
         "parties",
@@ -47,6 +48,7 @@ class Occasion(Book[S, R]):
     parties: Collection[str] | None  # whose action it is: None if everyone's
     partners_before: Mapping[str, str]
     trigger: str  # the action's type, or what is happening within the action
+    changing: Container[str]  # the accounts whose postings a house rule may alter just now
     luck: int | None
     work_left: int
 
@@ -62,9 +64,9 @@ class Scope(Struct, gc=False):
     rule: str
     who: str
     other: str = ""
+    at_fall: bool = False
     amount: int = 0
     shipped_rule: str = ""
-    at_fall: bool = False
 
     @property
     def partner(self) -> str:
@@ -123,9 +125,11 @@ class Host(ABC, Generic[S, R]):
 
     def parties(self, state: S, action: Action, subject: Any) -> Collection[str] | None:
         """Before the action is played."""
-        if isinstance(action, Disclose):
-            return action.to
-        return tuple(filter(None, (getattr(action, "character", ""), *action.actors))) or None
+        if (actors := action.actors)[0]:
+            return actors
+        if isinstance(action, Adjust | SetMark):
+            return (action.character,)
+        return action.to if isinstance(action, Disclose) else None
 
     @abstractmethod
     def others(self, occasion: Occasion[S, R], about: str, who: str) -> Iterable[str]: ...
@@ -177,7 +181,3 @@ OF_A_POSTING = {
     "amount": Fact("integer", attrgetter("amount")),
     "rule": Fact("text", attrgetter("shipped_rule"), attrgetter("basis"), "rule"),
 }
-
-
-def team_of(book: Book[Any, Any], character: str) -> Set[str]:
-    return {character, book.state.partners.get(character, character)}

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from domain.rules import house
 from domain.rules.rule_set import RuleSet
 from domain.wording import keyword
 from projections.engine.accounts import Account, AnyAccount, SheetAccount
-from projections.engine.book import Book, Bound
+from projections.engine.book import Book, Bound, Notice
 from projections.engine.house.facts import Occasion
 from projections.engine.state import AccountKey, Holder, Marked
 
@@ -93,17 +94,24 @@ def mark(book: Occasion[Any, Any], holder: Holder, key: str, region: str, rule: 
     holder.marks = {**holder.marks, key: Marked(region, since)}
     if held is None:
         book.post_to_sheet(holder, mark_key(key), rule, 1)
-    if region and (held is None or held.region != region):
-        book.tell("marked_at", rule, holder.id, changes=mark_key(key), mark=key, region=region)
-    elif held is None or held.region != region:
-        book.tell("marked", rule, holder.id, changes=mark_key(key), mark=key)
+    if held is None or held.region != region:
+        book.notices.append(
+            _notice("marked_at" if region else "marked", rule, holder.id, key, region)
+        )
 
 
 def unmark(book: AnyBook, holder: Holder, key: str, rule: str) -> None:
     if key in holder.marks:
         holder.marks = {other: held for other, held in holder.marks.items() if other != key}
         book.post_to_sheet(holder, mark_key(key), rule, -1)
-        book.tell("unmarked", rule, holder.id, changes=mark_key(key), mark=key)
+        book.notices.append(_notice("unmarked", rule, holder.id, key, ""))
+
+
+@lru_cache(maxsize=4096)
+def _notice(code: str, rule: str, character: str, mark: str, region: str) -> Notice:
+    # A long war repeats a few hundred of these, and keeps every one in memory.
+    params = {"mark": mark, "region": region} if region else {"mark": mark}
+    return Notice(code, rule, character, "team", params, None, mark_key(mark))
 
 
 def end_scene(book: AnyBook) -> None:

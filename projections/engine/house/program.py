@@ -1,16 +1,18 @@
 """From a rule set's five house tables to the program that plays them, with all their faults."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from domain.actions import Adjust
 from domain.refusals import Refusal
 from domain.rules import house
 from domain.rules.rule_set import RuleSet
 from domain.wording import keyword
 from projections.engine.game import AnyGame
 from projections.engine.house import catalog, holdings
-from projections.engine.house.reading import EntryReader, Rows, all_read, deeds
+from projections.engine.house.reading import EntryReader, Rows, deeds
 from projections.engine.house.rules import Activity, Need, Program, Rule
 
 
@@ -48,17 +50,28 @@ class _Compiler:
             for key, written in self.rules.activities.items()
             if (activity := self._activity(key, written)) and not written.off
         }
-        doing, forbidding, changing = (defaultdict[str, list[Rule]](list) for _ in range(3))
+        doing, forbidding = (defaultdict[str, list[Rule]](list) for _ in range(2))
+        changing: dict[str, dict[str, list[Rule]]] = {
+            key: {} for key in catalog.triggers(self.game)
+        }
         for key, written in sorted(self.rules.house.items()):
             if (rule := self._rule(key, written)) is None or written.off:
                 continue
             if written.change and (meant := holdings.meant(self.accounts, written.change.account)):
-                changing[meant.name].append(rule)
+                for trigger in self._alters_in(rule):
+                    changing[trigger].setdefault(meant.name, []).append(rule)
             for trigger in () if written.change else rule.on:
                 (forbidding if written.forbid else doing)[trigger].append(rule)
         faults: list[Refusal] = [fault for reader in self.readers for fault in reader.faults]
-        by_when = (dict(doing), dict(forbidding), dict(changing))
+        by_when = (dict(doing), dict(forbidding), changing)
         return Program(self.rules, self.game, self.accounts, activities, *by_when, faults)
+
+    def _alters_in(self, rule: Rule) -> Set[str]:
+        types = catalog.action_types(self.game)
+        if not rule.on:  # any action, but for the numbers that the GM states by hand
+            by_hand = (Adjust, *self.game.sheets)
+            return {*catalog.MOMENTS, *(tag for tag in types if types[tag] not in by_hand)}
+        return rule.on | {*catalog.MOMENTS} if "start_scene" in rule.on else rule.on
 
     def _reader(
         self, table: str, key: str, on: tuple[str, ...] = (), *, of_a_posting: bool = False
@@ -95,10 +108,10 @@ class _Compiler:
         reader.among(written.who, ("anyone", *host.roles), ("who",))
         for n, asked in enumerate(() if host.has_map else written.asks):
             reader.among(asked, ("target", "amount"), ("asks", n))
+        text = written.text or written.name or key
         needs = [
-            Need(when, all_read(when), need.text or written.text or written.name or key)
+            Need(reader.condition(need.when, ("needs", n)), need.text or text)
             for n, need in enumerate(written.needs)
-            for when in [reader.condition(need.when, ("needs", n))]
         ]
         effects = reader.effects(written.do)
         return None if reader.faults else Activity(reader.id, written, tuple(needs), deeds(effects))
@@ -113,13 +126,14 @@ class _Compiler:
         if written.change:
             reader.account("change", written.change.account, ("change", "account"))
             to = reader.expression(written.change.to, "integer", ("change", "to"))
-        read = (*when, to) if to else when
+        read = (when, to) if to else (when,)
         rule = Rule(
             id=reader.id,
             text=written.text or written.name or key,
             on=frozenset(on),
             everyone=bool(written.for_),
             about=written.about,
+            forbids=written.forbid,
             when=when,
             cost=1 + sum(each.cost for each in read),
             deeds=deeds(reader.effects(written.do or ()), *read),

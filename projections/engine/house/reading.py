@@ -15,6 +15,7 @@ from domain.values import pointer_to
 from projections.engine.accounts import AnyAccount
 from projections.engine.house import expressions, holdings
 from projections.engine.house.cel import Kind
+from projections.engine.house.effects import places_in
 from projections.engine.house.expressions import Expression, Reads
 from projections.engine.house.facts import Fact
 from projections.engine.house.rules import Deeds, Effect
@@ -33,6 +34,7 @@ EFFECTS = {
     "tell": ("audience",),
     "draw": (),
 }
+_OWN = Reads(frozenset({"who"}))
 
 
 def all_read(parts: Iterable[Expression | Effect]) -> Reads:
@@ -41,7 +43,10 @@ def all_read(parts: Iterable[Expression | Effect]) -> Reads:
 
 def deeds(effects: Sequence[Effect], *conditions: Expression) -> Deeds:
     late = any(effect.cost > 1 for effect in effects[1:]) or any(e.rows for e in effects)
-    return Deeds(tuple(effects), all_read([*effects, *conditions]), late)
+    reads = all_read([*effects, *conditions])
+    every = [*effects, *(each for effect in effects for _, row in effect.rows for each in row)]
+    at_home = all(e.written.to in ("who", "partner") and not e.written.subject for e in every)
+    return Deeds(tuple(effects), reads, late, at_home and reads | _OWN == _OWN)
 
 
 def accounts_for(does: str, accounts: Mapping[str, AnyAccount]) -> dict[str, AnyAccount]:
@@ -83,13 +88,13 @@ class EntryReader:
             return expressions.read(written, wanted, self._facts, self._rules)
         except MalformedError as error:
             self.fault(error.refusals[0].code, at, **error.refusals[0].params)
-            return Expression(int)
+            return Expression(lambda _: 0)
 
-    def condition(self, written: house.Condition, at: Path) -> tuple[Expression, ...]:
+    def condition(self, written: house.Condition, at: Path) -> Expression:
         if isinstance(written, str):
-            return (self.expression(written, "boolean", (*at, "when")),)
-        return tuple(
-            self.expression(each, "boolean", (*at, "when", n)) for n, each in enumerate(written)
+            return self.expression(written, "boolean", (*at, "when"))
+        return expressions.all_of(
+            [self.expression(each, "boolean", (*at, "when", n)) for n, each in enumerate(written)]
         )
 
     def account(self, does: str, written: str, at: Path) -> AnyAccount | None:
@@ -111,12 +116,14 @@ class EntryReader:
         for field in (f for f in given if f not in (does, "to", "when", *EFFECTS[does])):
             self.fault("no_effect", (*at, field))
         named = [written.to, *filter(None, [written.subject])]
-        reads = reduce(or_, map(Reads.of_naming, named), all_read(when))
-        effect = Effect(does, written, when, reads, 1 + sum(each.cost for each in when))
+        reads = reduce(or_, map(Reads.of_naming, named), when.reads)
+        effect = Effect(does, written, when, reads, 1 + when.cost)
         if does == "pay" and self._path[0] != "activities":
             self.fault("pay_outside_activity", (*at, does))
         if "amount" in EFFECTS[does]:
             return self._with_amount(effect, given[does], at)
+        if does == "tell":
+            return replace(effect, places=places_in(given[does]))
         if does in ("mark", "unmark"):
             self.among(given[does], self._rules.marks, (*at, does))
         return self._with_rows(effect, given[does], at) if does == "draw" else effect

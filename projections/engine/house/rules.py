@@ -16,11 +16,12 @@ from projections.engine.house.expressions import Expression, Reads
 class Effect(Struct, frozen=True):
     does: str
     written: house.Effect
-    when: tuple[Expression, ...]
+    when: Expression
     reads: Reads
     cost: int
     amount: Expression | None = None
     account: AnyAccount | None = None
+    places: tuple[str, ...] = ()  # for names, in what it tells
     rows: tuple[tuple[int, tuple["Effect", ...]], ...] = ()  # of the table that it draws from
 
 
@@ -30,6 +31,7 @@ class Deeds(Struct, frozen=True):
     effects: tuple[Effect, ...]
     reads: Reads
     may_break_off: bool  # an expression could fail after something was done
+    stays_at_home: bool  # it reads and touches nothing beyond the team of `who`
 
 
 class Rule(Struct, frozen=True):
@@ -38,15 +40,19 @@ class Rule(Struct, frozen=True):
     on: frozenset[str]
     everyone: bool
     about: str | None
-    when: tuple[Expression, ...]
+    forbids: bool
+    when: Expression
     cost: int
     deeds: Deeds
     to: Expression | None = None  # of a `change`
 
 
+Changes = Mapping[str, Sequence[Rule]]
+"""By account."""
+
+
 class Need(Struct, frozen=True):
-    when: tuple[Expression, ...]
-    reads: Reads
+    when: Expression
     text: Wording
 
 
@@ -66,5 +72,5 @@ class Program(Struct, frozen=True):
     activities: Mapping[str, Activity]
     doing: Mapping[str, Sequence[Rule]]  # by trigger
     forbidding: Mapping[str, Sequence[Rule]]  # by trigger
-    changing: Mapping[str, Sequence[Rule]]  # by account
+    changing: Mapping[str, Changes]  # by trigger
     faults: Sequence[Refusal]

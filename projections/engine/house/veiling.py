@@ -1,28 +1,38 @@
-"""A bound hides how large a change would have been. Its steps must not give that away."""
-
-from collections.abc import Container
+"""A posting's steps must tell a player no more of a hidden fact than its amount does."""
 
 from msgspec.structs import asdict
 
 from domain.tally import Step
 from projections.engine.book import Posting, VeiledPosting
+from projections.engine.house.expressions import Reads
+from projections.engine.house.facts import Scope
 
 
 def is_bounded(posting: Posting) -> bool:
     return posting.steps[-1].op in ("cap", "floor")
 
 
-def veiled(posting: Posting, hiding: Container[str]) -> Posting:
-    """For a bounded posting. From the first step of a `hiding` rule on, only the result is told."""
-    *steps, bound = posting.steps
-    if (first := next((n for n, step in enumerate(steps) if step.rule in hiding), None)) is None:
-        return posting
-    shown, amount, rule = tuple(steps[:first]), posting.amount, steps[first].rule
-    before = shown[-1].value if shown else 0
-    if before > amount if bound.op == "cap" else before < amount:
-        shown += (bound,)  # which would have stopped it anyway
-    elif before != amount and shown:
-        shown += (Step(rule, "set", amount, amount),)
-    elif before != amount:
-        shown = Posting.opening(posting.character, posting.account, amount, rule).steps
-    return VeiledPosting(**asdict(posting), told=shown)
+def hides(reads: Reads, scope: Scope, character: str) -> bool:
+    """Whether that run of a rule rests on anything that the character's team does not know."""
+    book = scope.book
+    team = (character, book.state.partners.get(character, character))
+    if book.trigger in book.host.events.values():
+        knows = scope.who in team
+    else:
+        knows = book.parties is None or team[0] in book.parties or team[1] in book.parties
+    return not knows or reads.hidden(scope, team)
+
+
+def only_the_result(posting: Posting) -> Posting:
+    """For one that a house rule makes, and a bound cuts. If nothing is left, none is told."""
+    alone = Posting.opening(posting.character, posting.account, posting.amount, posting.rule)
+    return VeiledPosting(**asdict(posting), told=alone.steps if posting.amount else ())
+
+
+def as_if(posting: Posting, unaltered: Posting, hidden_rule: str) -> Posting:
+    """For one that a hidden rule altered: as it would be without, and then the result."""
+    told = unaltered.steps
+    if unaltered.amount != posting.amount:
+        result = Step(hidden_rule, "set", posting.amount, posting.amount)
+        told = (*told[: len(told) - is_bounded(unaltered)], result)
+    return posting if told == posting.steps else VeiledPosting(**asdict(posting), told=told)

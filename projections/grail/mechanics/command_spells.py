@@ -92,7 +92,7 @@ def _casting(
         kind=spell.kind,
         master=master.id,
         servant=book.state.partners.get(master.id),
-        spells_left=master.balances["command_spells"],
+        spells_left=master.balances.get("command_spells", 0),
         used_up=is_used_up(master, spell.kind, book.rules),
         nth=nth,
         price=book.price(master, "command_spells", book.rules.command_spells.cost, rule),
