@@ -217,6 +217,7 @@ def _end(book: StoryBook, action: act.EndDuel) -> None:
     )
     for key in story.seats:
         _recover(book, story.characters[key], "duel.recovery")
+    story.last_sides = {key: seat.side for key, seat in story.seats.items()}
     story.seats, story.turn = {}, None
 
 

@@ -1,6 +1,6 @@
 """What Gensou Engi offers to house rules. A scene is a session."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,11 +26,10 @@ def _sides(story: Story, action: Action) -> dict[str, int]:
     return {key: seat.side for key, seat in story.seats.items()}
 
 
-def _seated(occasion: StoryOccasion) -> dict[str, int]:
+def _seated(occasion: StoryOccasion) -> Mapping[str, int]:
     """A duel that has just ended still has its duelists."""
-    if isinstance(occasion.action, EndDuel) and isinstance(occasion.parties, dict):
-        return occasion.parties
-    return _sides(occasion.state, occasion.action)
+    sides = _sides(occasion.state, occasion.action)
+    return sides or (occasion.state.last_sides if isinstance(occasion.action, EndDuel) else {})
 
 
 def _of_card(field: str) -> Any:

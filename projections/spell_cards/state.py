@@ -1,5 +1,6 @@
 """What a Gensou Engi campaign remembers from one action to the next."""
 
+from collections.abc import Mapping
 from typing import Self
 
 from domain.spell_cards.actions import AddDuelist, SpellCard
@@ -51,6 +52,7 @@ class Story(State[Duelist], kw_only=True):
     npc_tokens_spent: int = 0
     acted: frozenset[str] = frozenset()  # who has spent the session on a house activity
     seats: dict[str, Seat] = {}  # empty between duels
+    last_sides: Mapping[str, int] = {}  # of the duel that ended last
     turn: str | None = None
     attacked: bool = False
     new_round: bool = False

@@ -50,7 +50,8 @@ class HouseBook(Occasion[Any, Any]):
         if self._is_sheet:
             self.parties = (getattr(self.action, "id"),)  # noqa: B009 (each game's is its own type)
         else:
-            self.parties = self.host.parties(self.state, self.action, subject)
+            parties = self.host.parties(self.state, self.action, subject)
+            self.parties = self._in_order(parties) if parties and len(parties) > 1 else parties
         for rule in self.program.forbidding.get(self.trigger, ()):
             self._run(rule, self.parties)
 
@@ -91,24 +92,20 @@ class HouseBook(Occasion[Any, Any]):
             due = [(rule.id, event, rule) for event in happened for rule in rules[event]]
             for _, event, rule in sorted(due):  # no two have the same id and event
                 self.trigger = event
-                self._run(rule, happened[event])
+                self._run(rule, self._in_order(happened[event]))
 
     def _run(self, rule: Rule, parties: Collection[str] | None) -> None:
         characters, holds = self.state.characters, rule.when.value
         everyone = parties is None or rule.everyone
-        at_fall = self.trigger == "fall" and not everyone
-        if parties is None or everyone:
-            parties = characters
-        elif len(parties) > 1:
-            parties = self._in_order(parties)
-        for who in parties:
+        scope = Scope(self, rule.id, "", "", self.trigger == "fall" and not everyone)
+        for who in characters if parties is None or everyone else parties:
             if everyone and characters[who].fallen:
                 continue
             for other in self._others(rule, who) if rule.about else _NOBODY:
                 if self.work_left <= 0:
                     return
                 self.work_left -= rule.cost
-                scope = Scope(self, rule.id, who, other, at_fall)
+                scope.who, scope.other = who, other
                 if self.team is not None and self.must_wait(rule.deeds.reads, scope):
                     continue
                 try:
@@ -123,14 +120,15 @@ class HouseBook(Occasion[Any, Any]):
 
     def _in_order(self, named: Collection[str]) -> Collection[str]:
         """In which they were added."""
+        if len(named) < 2:
+            return named
         return list(filter(named.__contains__, chain(self.state.characters, self.state.npcs)))
 
     def _others(self, rule: Rule, who: str) -> Collection[str]:
         if rule.about == "everyone":
             characters = self.state.characters
             return [key for key in characters if key != who and not characters[key].fallen]
-        named = set(self.host.others(self, rule.about or "", who))
-        return self._in_order(named) if len(named) > 1 else named
+        return self._in_order(set(self.host.others(self, rule.about or "", who)))
 
     def failed(self, scope: Scope, error: CelError) -> None:
         self.tell("house_failed", scope.rule, scope.who, "gm", failed=scope.rule, cause=error.cause)

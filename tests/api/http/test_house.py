@@ -108,3 +108,14 @@ def test_an_account_is_adjusted_listed_explained_and_disputed(gm):
     assert [(c["account"], c["before"], c["after"]) for c in void["changes"]] == [("taint", 8, 4)]
     gm.post(f"{path}/close", {"ruling": "Upheld", "corrections": [void["seq"]]}, 200)
     assert all(text in player.get(f"{path}/page") for text in ("Corruption", "Upheld"))
+
+
+def test_a_page_of_events_ends_early_when_house_rules_fill_it(server):
+    rule = {"on": "publish", "about": "everyone", "do": [{"post": "funds", "amount": 1}] * 20}
+    rules = {"extends": "grail-cards", "house": {f"r{n}": rule for n in range(45)}}
+    actions = [*cast(), *[{"type": "publish"}] * 3]  # each 45 x 6 x 5 x 20 = 27,000 postings
+    gm = server.create({"name": "w", "rules": rules, "actions": actions})
+    first = gm.get("/events", limit=1000)
+    assert (first["next"], first["has_more"]) == (len(actions) - 1, True)
+    rest = gm.get("/events", limit=1000, after=first["next"])
+    assert ([event["seq"] for event in rest["events"]], rest["has_more"]) == ([len(actions)], False)
