@@ -5,6 +5,7 @@ vocabulary after the colon, `{subject:who}` as a character's display name, and `
 rule set's own wording.
 """
 
+import json
 import string
 import tomllib
 from collections.abc import Mapping
@@ -125,6 +126,8 @@ class Words(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "own":
             return self.own(value)
+        if format_spec == "data":  # as a file would have it
+            return json.dumps(value, ensure_ascii=False)
         if isinstance(value, list | tuple):
             items = (self.format_field(item, format_spec) or "–" for item in value)
             return self.say("phrase.comma").join(items) or self.say("phrase.none")

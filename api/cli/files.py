@@ -11,6 +11,7 @@ from api.cli.terminal import Terminal, command
 from api.service.posting import Batch
 from api.texts import spreadsheets
 from domain.input.reading import read
+from projections.games import house_faults
 from replays.corrections.differences import Difference
 from replays.corrections.what_if import under, what_if
 from replays.files import archives
@@ -39,7 +40,8 @@ def rules_source(rules: str) -> Source:
 
 def _opened_whole(terminal: Terminal, file: Path) -> Opened:
     whole = open_file(file, terminal.progress)
-    terminal.warn(whole.journal.present.rules.faults_beyond())
+    rules = whole.journal.present.rules
+    terminal.warn(rules.faults_beyond() + house_faults(rules))
     return whole
 
 

@@ -9,11 +9,13 @@ from itertools import zip_longest
 from typing import Any
 
 from msgspec import inspect as shapes
+from msgspec.structs import replace
 
 from api.console.choices import Choices, Options
 from api.console.filling import Posted, actions_of, fill, has_rows, is_blank, plain_shape
 from domain.input.reading import Loose, read, shape_of, unwrap
 from domain.refusals import ConflictError, LedgerError, MalformedError, RefusedError
+from domain.rules.house import TABLES
 from domain.values import Json, Value, pointer_to
 from projections.views import documents
 from projections.views.answers import Conflict
@@ -139,12 +141,17 @@ class Form:
 
     def refuse(self, error: LedgerError, within: str = "") -> None:
         for refusal, place in zip_longest(error.refusals, error.places[: len(error.refusals)]):
-            message = (f"{place}: " if place else "") + self._words.refusal(refusal)
-            if refusal.waivable and refusal.rule and "waive" not in self.omit:
-                message += " " + self._words.say("console.waivable", rule=refusal.rule)
             pointer = refusal.pointer.removeprefix(within)
             for theirs, ours in self.moved.items():
                 pointer = pointer.replace(theirs, ours, 1)
+            if self._vocabulary != "field" and "field" in refusal.params and not place:
+                label = self._label(pointer, refusal.params["field"])
+                refusal = replace(refusal, params=refusal.params | {"field": label})
+            message = (f"{place}: " if place else "") + self._words.refusal(refusal)
+            if refusal.waivable and refusal.rule and "waive" not in self.omit:
+                message += " " + self._words.say("console.waivable", rule=refusal.rule)
+            elif not pointer and (refusal.rule or "").partition(".")[0] in TABLES:
+                message += " " + self._words.say("phrase.rule", rule=refusal.rule)
             self.errors.setdefault(pointer, []).append(message)
         if isinstance(error, UnresolvedError):
             self.conflicts = documents.conflicts(error.conflicts, self._words)
@@ -175,12 +182,13 @@ class Form:
             widget.errors += messages
         return root
 
+    def _label(self, at: str, key: str) -> str:
+        is_own = self._words.has(f"term.{self._vocabulary}.{key}")
+        return self.labels.get(at) or self._words.term(self._vocabulary if is_own else "field", key)
+
     def _widget(self, annotated: shapes.Type, at: str, key: str, value: Any) -> Widget:
         shape, marks = plain_shape(annotated)
-        vocabulary = (
-            self._vocabulary if self._words.has(f"term.{self._vocabulary}.{key}") else "field"
-        )
-        label = self.labels.get(at) or self._words.term(vocabulary, key)
+        label = self._label(at, key)
         if key in self._hidden or at in self._hidden:
             return Widget("hidden", at, value=value)
         if members := actions_of(shape):

@@ -73,7 +73,7 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventVi
             found.append(each)
             if postings > MOST_POSTINGS:
                 break
-            postings += len(each[1].postings)
+            postings += _size(each[1])
         return found
 
     present = access.journal.present
@@ -82,8 +82,13 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventVi
     return await access.work(take)
 
 
+def _size(event: EventView) -> int:
+    """In postings, each of which is about as long as 100 letters of a notice."""
+    return len(event.postings) + sum(1 + len(notice.message) // 100 for notice in event.notices)
+
+
 def _is_cut(found: list[tuple[int, EventView]]) -> bool:
-    return sum(len(event.postings) for _, event in found[:-1]) > MOST_POSTINGS
+    return sum(_size(event) for _, event in found[:-1]) > MOST_POSTINGS
 
 
 async def page(access: Access, cursor: str | None, limit: int) -> Events:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from msgspec import convert
+
 from domain.input.patches import narrowed
+from domain.rules import house
 from domain.rules.changes import RuleChange
-from domain.rules.house import TABLES
 from domain.values import Json
 from domain.wording import Words
 from replays.corrections.answers import DifferenceView, FieldChange
@@ -18,18 +20,20 @@ def _pair(change: RuleChange | FieldChange, words: Words) -> list[str]:
 
 
 def _rule_pair(change: RuleChange, words: Words) -> list[str]:
-    """A house entry that comes, goes, is switched or is reworded is shown by what it says."""
-    if change.rule.partition(".")[0] not in TABLES:
+    """A house entry is shown by its sentence: its fields are for programs."""
+    if change.rule.partition(".")[0] not in house.TABLES:
         return _pair(change, words)
-    said = [_entry(side, change.rule, words) for side in (change.before, change.after)]
-    return _pair(change if said[0] == said[1] else RuleChange(change.rule, *said), words)
+    before, after = (_entry(side, change.rule, words) for side in (change.before, change.after))
+    after = words.say("house.reworked") if before == after else after
+    return _pair(RuleChange(change.rule, before, after), words)
 
 
 def _entry(entry: Json | None, rule: str, words: Words) -> str | None:
     if entry is None:
         return None
-    text = words.own(entry.get("text") or entry.get("name") or rule.partition(".")[2])
-    return f"[{words.say('console.house.is_off')}] {text}" if entry.get("off") else text
+    table, _, key = rule.partition(".")
+    text = house.sentence(key, convert(entry, house.KINDS[table]), words)
+    return words.say("house.off", text=text) if entry.get("off") else text
 
 
 def rule_title(change: RuleChange, words: Words) -> str:

@@ -6,24 +6,18 @@ for a number, in expressions and in texts alike.
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import msgspec
+from msgspec import convert
 
 from domain.input.patches import plain
 from domain.rules import house
 from domain.values import Json, Value, Wording
 
-_KINDS: dict[str, type[house.Entry]] = {
-    "accounts": house.Account,
-    "marks": house.Mark,
-    "activities": house.Activity,
-    "house": house.Rule,
-    "tables": house.Table,
-}
 _PLACE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -45,23 +39,30 @@ class Item(Value, frozen=True):
         filled: Json = _filled(self.entries, usual | dict(numbers or {}))
         return filled
 
-    def has_part_in(self, rules: Json) -> bool:
-        return any(key in rules[table] for table, keys in self.entries.items() for key in keys)
+    def standing(self, rules: Json) -> dict[tuple[str, str], bool]:
+        """Its entries that the rules have, each with whether only its numbers were changed."""
+        return {
+            (table, key): held | {"off": True}
+            == plain(convert(entry, house.KINDS[table])) | {"off": True}
+            for table, entries in self.overlay(self.numbers_in(rules)).items()
+            for key, entry in entries.items()
+            if (held := rules[table].get(key)) is not None
+        }
 
-    def made(self, rules: Json) -> list[str]:
-        """Its rules' ids, if a rule set's data has them as they are here, but for the numbers."""
-        numbers, made = self.numbers_in(rules), []
-        for table, entries in self.overlay(numbers).items() if self.has_part_in(rules) else ():
+    def changes(self, numbers: Mapping[str, int], rules: Json) -> Json:
+        """What the rules lack of it, and what other numbers alter. The rest stays as it is."""
+        before, changes = self.overlay(self.numbers_in(rules)), dict[str, Json]()
+        for table, entries in self.overlay(numbers).items():
             for key, entry in entries.items():
-                held = {k: v for k, v in rules[table].get(key, {}).items() if k != "off"}
-                if held != plain(msgspec.convert(entry, _KINDS[table])):
-                    return []
-                made.append(f"{table}.{key}")
-        return made
+                if (held := rules[table].get(key)) is None or entry != before[table][key]:
+                    switch = {"off": True} if held and held.get("off") else {}
+                    changes.setdefault(table, {})[key] = entry | switch
+        return changes
 
     def numbers_in(self, rules: Json) -> dict[str, int]:
         """As far as a rule set's data still has them where this item put them."""
-        return dict(_found(self.entries, rules))
+        found = Counter(_found(self.entries, rules))
+        return dict(reversed([pair for pair, _ in found.most_common()]))  # the most common counts
 
 
 def _filled(template: Any, numbers: Mapping[str, int]) -> Any:
@@ -77,7 +78,7 @@ def _filled(template: Any, numbers: Mapping[str, int]) -> Any:
 
 def _found(template: Any, held: Any) -> Iterator[tuple[str, int]]:
     if isinstance(template, dict) and isinstance(held, dict):
-        for key in template.keys() & held.keys():
+        for key in (key for key in template if key in held):
             yield from _found(template[key], held[key])
     elif isinstance(template, list) and isinstance(held, list):
         for pair in zip(template, held, strict=False):
@@ -95,5 +96,5 @@ def items() -> dict[str, Item]:
     for path in sorted((files("domain.rules") / "ready").iterdir(), key=lambda path: path.name):
         entries = tomllib.loads(path.read_text(encoding="utf-8"))
         own = {key: entries.pop(key) for key in Item.__struct_fields__ if key in entries}
-        found[path.name.removesuffix(".toml")] = msgspec.convert(own | {"entries": entries}, Item)
+        found[path.name.removesuffix(".toml")] = convert(own | {"entries": entries}, Item)
     return found

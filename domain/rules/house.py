@@ -5,10 +5,17 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta, field
 
 from domain.values import ID_PATTERN, Amount, Points, Positive, Value, Word, Wording, vocabulary
+from domain.wording import Words
 
 T = TypeVar("T")
 
 TABLES = ("accounts", "marks", "activities", "house", "tables")
+VOCABULARIES = {
+    "accounts": "account",
+    "marks": "mark",
+    "activities": "house_activity",
+    "tables": "chance_table",
+}
 MAX_ENTRIES, MAX_EFFECTS, MAX_EXPRESSION = 200, 20, 500
 
 # Shorter than other ids, so that `activities.ID` fits into `waive`.
@@ -120,3 +127,24 @@ class Row(Value, frozen=True):
 
 class Table(Entry, frozen=True):
     rows: Annotated[tuple[Row, ...], Meta(min_length=1, max_length=MAX_ENTRIES)]
+
+
+KINDS: dict[str, type[Entry]] = dict(
+    zip(TABLES, (Account, Mark, Activity, Rule, Table), strict=True)
+)
+
+
+def sentence(key: str, entry: Entry, words: Words) -> str:
+    """Its author's, or else a plain one."""
+    if text := words.own(entry.text or ""):
+        return text
+    said = [words.own(entry.name or key)]
+    if isinstance(entry, Account):
+        numbers = {"start": entry.start, "min": entry.min, "max": entry.max}
+        said += (words.say(f"house.{k}", number=n) for k, n in numbers.items() if n is not None)
+    elif isinstance(entry, Mark):
+        said.append(
+            words.say("house.scenes" if entry.scenes else "house.lasting", number=entry.scenes)
+        )
+        said += [words.say("house.region")] * entry.region
+    return f"{said[0]}: {' '.join(said[1:])}" if said[1:] else said[0]

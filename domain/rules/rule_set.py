@@ -27,12 +27,6 @@ Basis = Literal["source", "reading", "house"]
 
 _FOLDER = files("domain.rules") / "shipped"
 _FIXED = ("game", "edition", "basis")
-_VOCABULARIES = {
-    "accounts": "account",
-    "marks": "mark",
-    "activities": "house_activity",
-    "tables": "chance_table",
-}
 
 
 _HouseRules = house.Entries[house.Rule]  # the field hides the module
@@ -69,7 +63,7 @@ class RuleSet(_Heading, frozen=True, kw_only=True):
     def terms(self) -> Terms:
         return {
             (vocabulary, key): entry.name or key
-            for table, vocabulary in _VOCABULARIES.items()
+            for table, vocabulary in house.VOCABULARIES.items()
             for key, entry in getattr(self, table).items()
         }
 
@@ -122,25 +116,16 @@ class RuleSet(_Heading, frozen=True, kw_only=True):
     def sentence(self, rule: str, words: Words) -> str:
         """The rule in words, with the numbers that are in force."""
         held = self.held(rule)
+        if isinstance(held, house.Entry):
+            return house.sentence(rule.partition(".")[2], held, words)
         if text := words.own(getattr(held, "text", None) or ""):
             return text
-        if isinstance(held, house.Entry):
-            return _plain_sentence(rule, held, words)
         value = msgspec.to_builtins(held)
         params = value if isinstance(value, dict) else {"value": value}
         try:
             return words.say(f"rule.{rule}", **params)
         except (KeyError, TypeError):  # a house entry, or a rule whose parameters were removed
             return rule
-
-
-def _plain_sentence(rule: str, entry: house.Entry, words: Words) -> str:
-    """For a house entry whose author gave it none."""
-    table, _, key = rule.partition(".")
-    name = words.own(entry.name or key)
-    if isinstance(entry, house.Account | house.Mark):
-        return words.say(f"house.{table}", **msgspec.structs.asdict(entry) | {"name": name})
-    return name
 
 
 def new_faults(faults: Iterable[Refusal], earlier: Iterable[Refusal]) -> list[Refusal]:
@@ -191,11 +176,20 @@ def resolve(
     check_fixed(overlay)
     kind = type_of(base["game"])
     before = msgspec.convert(base, kind)
-    rules = read(Loose.like(wanted, _merge(base, overlay)), kind)
+    rules = read(Loose.like(wanted, _without_removed(_merge(base, overlay), overlay, base)), kind)
     from_file = isinstance(wanted, Loose)
     if faults := [f for f in rules.faults_beyond(before) if not (from_file and f.waivable)]:
         raise MalformedError(*faults)
     return rebased(rules, before)
+
+
+def _without_removed(merged: Json, overlay: Json, base: Json) -> Json:
+    """A null removes a house entry. Anywhere else in an overlay it counts as left out."""
+    for table in (table for table in house.TABLES if isinstance(overlay.get(table), dict)):
+        for key, entry in overlay[table].items():
+            if entry is None and key in base.get(table, ()):
+                del merged[table][key]
+    return merged
 
 
 def check_fixed(overlay: Json, *more: str) -> None:

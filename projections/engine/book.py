@@ -18,6 +18,7 @@ R = TypeVar("R", bound=RuleSet)
 Bound = tuple[int, str]
 """Where a gain or a loss stops, and the rule that stops it."""
 
+Total = Literal["secrecy_lost", "sanctioned", "upkeep_unpaid"]
 Audience = Literal["gm", "team", "public"]
 Moment = Literal["scene_start", "scene_end"]
 
@@ -39,10 +40,20 @@ class Posting(Struct, frozen=True, gc=False):
         return cls(0, character, account, balance, balance, rule, _single_step(rule, balance))
 
 
+def is_bounded(posting: Posting) -> bool:
+    return posting.steps[-1].op in ("cap", "floor")
+
+
 class VeiledPosting(Posting, frozen=True):
     """One whose steps would tell a player more than its amount does. Players get those `told`."""
 
     told: tuple[Step, ...]
+
+    @classmethod
+    def with_only_its_result(cls, made: Posting) -> "VeiledPosting":
+        """If that is nothing, players are told nothing."""
+        whole = (made.scene, made.character, made.account, made.amount, made.balance, made.rule)
+        return cls(*whole, made.steps, _single_step(made.rule, made.amount) if made.amount else ())
 
     def as_told(self) -> Posting | None:
         same = (self.scene, self.character, self.account, self.amount, self.balance, self.rule)
@@ -83,7 +94,7 @@ class Book(Generic[S, R]):
         self.postings: list[Posting] = []
         self.sheet_postings: list[Posting] = []
         self.notices: list[Notice] = []
-        self.totals: dict[tuple[str, str], int] = {}  # within this action, by what and whose
+        self.totals: dict[tuple[Total, str], int] = {}  # within this action, by what and whose
 
     def refuse(self, code: str, rule: str, pointer: str, /, **params: Any) -> None:
         """A rule is broken, and the GM may waive it."""
@@ -156,6 +167,10 @@ class Book(Generic[S, R]):
     ) -> tuple[int | Tally, Bound | None]:
         """What house rules make of a change. A Tally is altered in place, for later rules."""
         return change, bound
+
+    def may_hide(self, account: str) -> bool:
+        """Whether a house rule could alter it by something hidden. Then only results are told."""
+        return False
 
     def in_moment(self, moment: Moment, steps: Callable[[], None]) -> None:
         """Runs the shipped steps of a scene's start or end, and then any house rules for it."""

@@ -81,6 +81,8 @@ class Fold:
                 book.begin(subject)
             for check in procedure.checks:
                 check(book, subject)
+        if isinstance(book, HouseBook) and book.can_stand:
+            book.check()
         return subject
 
     def play(self, seq: int, action: Action, keeps: Keeps, luck: int | None = None) -> Outcome:

@@ -91,6 +91,7 @@ class State(Part, Generic[H], kw_only=True):
     scene: int = 0
     ended: bool = False
     revealed: bool = False
+    house_work: int = 0  # how far house rules have drawn on their reserve
 
     def copy(self) -> Self:
         twin = super().copy()

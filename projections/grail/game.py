@@ -12,13 +12,20 @@ from domain.wording import Words
 from projections.engine.answers import Findings, RegionView, SceneView, Standing
 from projections.engine.calculator import BattleSystem
 from projections.engine.game import Game
-from projections.engine.mechanics import Procedure
+from projections.engine.mechanics import Procedure, one_by_one
 from projections.engine.state import Fact
 from projections.grail import standings, views, whereabouts
 from projections.grail.combat.calculator import CardBattles, DiceBattles
-from projections.grail.house import WarHost
+from projections.grail.house import WarHost, goes_first
 from projections.grail.ledgers import ACCOUNTS, inventory, secrecy
-from projections.grail.mechanics import MECHANICS, RESOLVED_FIRST, command_spells, contracts, roster
+from projections.grail.mechanics import (
+    MAIN_ACTIONS,
+    MECHANICS,
+    PREPARATIONS,
+    command_spells,
+    contracts,
+    roster,
+)
 from projections.grail.state import War, WarBook, WarDraft
 
 
@@ -95,8 +102,12 @@ class GrailWar(Game[War, GrailRules]):
         return command_spells.overrider(action)
 
     def resolve(self, draft: WarDraft) -> Findings:
-        for mechanic in dict.fromkeys((*RESOLVED_FIRST, *MECHANICS)):
+        first = [order for order in draft.orders if goes_first(order, draft.orders, draft.rules)]
+        rest = [order for order in draft.orders if not any(order is each for each in first)]
+        for mechanic in dict.fromkeys((*PREPARATIONS, *MAIN_ACTIONS, *MECHANICS)):
+            if mechanic is MAIN_ACTIONS[0]:
+                one_by_one(draft, first)
             for procedure in mechanic.procedures:
-                if orders := [order for order in draft.orders if type(order) is procedure.kind]:
+                if orders := [order for order in rest if type(order) is procedure.kind]:
                     procedure.draft(draft, orders)
         return Findings(sorted(draft.state.now.away), whereabouts.encounters(draft.state))

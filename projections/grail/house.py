@@ -1,6 +1,7 @@
 """What a Holy Grail War offers to house rules."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from domain.actions import Action, Perform
@@ -84,6 +85,19 @@ def _tags(scope: Scope) -> tuple[str, ...]:
     return region.tags if region else ()
 
 
+def goes_first(order: Action, orders: Sequence[Action], rules: GrailRules) -> bool:
+    """A free activity is drafted before the main actions, unless it was ordered after its own.
+
+    One that names a region always is, or its actor could slip away from where it spends the scene.
+    """
+    if not isinstance(order, Perform) or whereabouts.is_main(order, rules):
+        return False
+    earlier = takewhile(lambda other: other is not order, orders)
+    return bool(order.region) or not any(
+        order.actor in other.actors and whereabouts.is_main(other, rules) for other in earlier
+    )
+
+
 class WarHost(Host[War, GrailRules]):
     roles = ("master", "servant")
     events = {"sanction": "sanction", "fell": "fall"}
@@ -110,7 +124,7 @@ class WarHost(Host[War, GrailRules]):
         "won": Fact("boolean", _in_battle(lambda fight, f: fight.parties[f.side].won, False)),
         "released": Fact("list", _in_battle(_released, ()), lambda _: choices_of(Scale), "scale"),
         "felled": Fact("list", _in_battle(_felled, ()), vocabulary="subject"),
-        "unpaid": Fact("integer", lambda o, c: o.totals.get(("unpaid", c.id), 0)),
+        "unpaid": Fact("integer", lambda o, c: o.totals.get(("upkeep_unpaid", c.id), 0)),
         "risen": Fact("counts", _risen, lambda _: STATS, "stat"),
         "stated": Fact("list", _stated, lambda _: ("max_hp", "max_mana"), "account"),
     }

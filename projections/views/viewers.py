@@ -3,7 +3,7 @@
 Everything is built up from an allow-list, so a field that is added elsewhere stays hidden.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, to_builtins
@@ -83,9 +83,23 @@ def notice(heard: Notice, outcome: Outcome, viewer: Viewer, words: Words) -> Not
     view = documents.notice(heard, words, NoticeView)
     if viewer.sees_books_of(heard.character, outcome.partners):
         return view
-    # The rule would tell how someone fell, and a house rule's word may not say whom it is about.
-    unnamed = heard.code == "told" and heard.character not in (heard.params or {})["names"]
-    return replace(view, rule=None, character="" if unnamed else heard.character)
+    return replace(view, rule=None)  # which would tell how someone fell
+
+
+def _heard(outcome: Outcome, viewer: Viewer) -> list[Notice]:
+    """A house rule tells only what it says: not whom that is about, nor how often it ran."""
+    heard: list[Notice] = []
+    said = set[str]()
+    for each in (each for each in outcome.notices if hears(each, outcome, viewer)):
+        if each.code == "told" and each.params:
+            if (text := str(each.params["text"])) in said:
+                continue
+            said.add(text)
+            is_named = viewer.revealed or each.character in each.params["names"]
+            if each.audience == "public" and not is_named:
+                each = replace(each, character="", rule="")
+        heard.append(each)
+    return heard
 
 
 def posting(made: Posting, viewer: Viewer) -> Posting | None:
@@ -103,7 +117,7 @@ def perceived(outcome: Outcome, viewer: Viewer) -> tuple[list[Posting], list[Not
         if viewer.sees_books_of(made.character, outcome.partners)
         and (told := posting(made, viewer))
     ]
-    return postings, [heard for heard in outcome.notices if hears(heard, outcome, viewer)]
+    return postings, _heard(outcome, viewer) if outcome.notices else []
 
 
 def event(outcome: Outcome, viewer: Viewer, words: Words) -> EventView | None:
@@ -119,13 +133,5 @@ def event(outcome: Outcome, viewer: Viewer, words: Words) -> EventView | None:
         action=seen,
         public_note=note,
         postings=[documents.posting(each, outcome.rules) for each in postings],
-        notices=_said_once(notice(heard, outcome, viewer, words) for heard in notices),
+        notices=[notice(heard, outcome, viewer, words) for heard in notices],
     )
-
-
-def _said_once(notices: Iterable[NoticeView]) -> list[NoticeView]:
-    """A house rule that says the same for each fighter must not tell how many there were."""
-    kept: dict[int | str, NoticeView] = {}
-    for n, said in enumerate(notices):
-        kept.setdefault(said.message if said.code == "told" else n, said)
-    return list(kept.values())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from domain.input.patches import narrowed, plain
+from domain.rules.house import TABLES
 from domain.rules.rule_set import RuleSet, as_shipped, differing
 from domain.values import Json
 from domain.wording import Caution
@@ -110,7 +111,11 @@ def _back_dated(before: Replay, after: Replay, moved: list[str]) -> Iterator[Cau
         for rule in differing(old, new):
             if rule not in said:
                 said.add(rule)
-                yield "back_dates", _values(rule, old, new)
+                if rule.partition(".")[0] in TABLES:
+                    name = getattr(new.held(rule) or old.held(rule), "name", None)
+                    yield "back_dates_entry", {"name": name or rule}
+                else:
+                    yield "back_dates", _values(rule, old, new)
 
 
 def _rules_at(replay: Replay, seq: int) -> RuleSet:

@@ -11,6 +11,7 @@ from domain.wording import LANGUAGES, Words, catalog, keyword
 from projections.games import resolve_rules
 from tests.support.server import ROOT
 
+ONLY_SHOWN = ("term.field.", "term.menu.")
 TRANSLATIONS = [language for language in LANGUAGES if language != "en"]
 
 
@@ -47,7 +48,7 @@ def test_no_spelling_stands_for_two_ids():
     meanings = defaultdict(set)
     for language in LANGUAGES:
         for key, value in catalog(language).items():
-            if key.startswith("term.") and not key.startswith("term.field."):  # only ever shown
+            if key.startswith("term.") and not key.startswith(ONLY_SHOWN):
                 _, vocabulary, term_id = key.split(".", 2)
                 for spelling in [term_id, *texts(value)]:
                     assert bare(spelling), key

@@ -19,6 +19,7 @@ from projections.engine.house.reading import EFFECTS
 _AS_THEY_ARE = ("who", "start", "min", "max", "scenes", "region", "main", "asks", "about")
 _NAMES = {"post": "account", "pay": "account", "raise": "account", "tell": "message"}
 _NAMES |= {"mark": "mark", "unmark": "mark", "draw": "table"}
+_RANKS = {letter: str(count) for count, letter in enumerate("EDCBA", 1)}
 _DETAILS = ("to", "subject", "track", "item", "audience")
 
 
@@ -78,6 +79,7 @@ class Writer:
                 self._need(need, f"/needs/{n}") for n, need in enumerate(chosen.needs)
             ]
             entry["do"] = self._effects(chosen.do, "/do")
+            entry["asks"] = list(dict.fromkeys([*chosen.asks, *self._needed(chosen)]))
         elif isinstance(chosen, menus.Table):
             entry["rows"] = [
                 {"weight": row.weight, "do": self._effects(row.do, f"/rows/{n}/do")}
@@ -85,9 +87,20 @@ class Writer:
             ] or self._missing("/rows")
         elif isinstance(chosen, menus.Rule):
             entry |= self._rule(chosen)
-        if isinstance(chosen, menus.Rule | menus.Activity) and not (chosen.text or self._old):
+        if isinstance(chosen, menus.Rule | menus.Activity | menus.Table) and not (
+            chosen.text or self._old
+        ):
             self._missing("/text")  # which is all that players see of it
         return _given(entry | {"off": getattr(self._old, "off", False) or None})
+
+    def _needed(self, chosen: menus.Activity) -> Iterator[str]:
+        """What it would be of no use without, whether or not that was ticked."""
+        if any(row.does == "mark" and self._menu.has_place(row.mark) for row in chosen.do):
+            yield "region"
+        if any("target" in (row.to, row.subject, row.whose) for row in chosen.do):
+            yield "target"
+        if any(row.fact == "action.amount" for row in chosen.do):
+            yield "amount"
 
     def _rule(self, chosen: menus.Rule) -> Json:
         on = list(dict.fromkeys(filter(None, (chosen.on, *chosen.also_on))))
@@ -99,6 +112,12 @@ class Writer:
         first = chosen.do[0] if chosen.do else self._missing("/do")
         if not on and first.does != "change":
             self._missing("/on")
+        tests = (*chosen.when, *(test for row in chosen.do for test in row.only_if))
+        named = {t.whose for t in tests} | {
+            p for r in chosen.do for p in (r.to, r.subject, r.whose)
+        }
+        if not chosen.about and not named.isdisjoint(("other", "other.partner")):
+            raise MalformedError.of("no_other", "/about")
         if all(row.does not in ("change", "forbid") for row in chosen.do):
             return rule | {"do": self._effects(chosen.do, "/do")}
         if chosen.do[1:]:
@@ -119,7 +138,15 @@ class Writer:
         raise MalformedError.of("not_chosen", at)
 
     def _tests(self, rows: Sequence[Test], at: str) -> list[str]:
-        return [row.expression or self._test(row, f"{at}/{n}") for n, row in enumerate(rows)]
+        tests: list[str] = []
+        for n, row in enumerate(rows):
+            test = row.expression or self._test(row, f"{at}/{n}")
+            if row.or_above and tests:
+                tests[-1] += f" || ({test})" if row.expression else f" || {test}"
+            else:
+                alone = not (row.expression and rows[n + 1 :] and rows[n + 1].or_above)
+                tests.append(test if alone else f"({test})")
+        return tests
 
     def _fact(self, row: Test | Then, at: str) -> str:
         return (
@@ -131,6 +158,10 @@ class Writer:
         if row.comparison not in dict(self._menu.comparisons(fact)):
             self._missing(f"{at}/comparison")
         kind = self._menu.offered[fact].kind
+        if kind == "integer" and row.than in self._menu.offered:
+            return self._menu.test(fact, row.comparison or "", row.than or "")
+        if self._menu.offered[fact].fact.vocabulary in ("skill", "stat"):
+            value = _RANKS.get(value.upper(), value)
         if (kind != "text" and not value) or (kind == "boolean" and value not in ("true", "false")):
             self._missing(f"{at}/value")
         if kind == "integer":

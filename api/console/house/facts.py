@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -23,6 +23,7 @@ _COMPARISONS: dict[Kind, tuple[str, ...]] = {
 }
 _IDS = ("subject", "character", "master", "servant")
 _FACT = "/"  # before a value that is another fact. No id has one
+_NOWHERE = "/"  # not "", which is the region of an action that has none
 _VALUE = r'(?P<value>"(?:[^"\\]|\\.)*"|-?\d+|[a-z.]+)'
 _TESTS = {
     **{name: re.compile(rf"(?P<fact>.+) {sign} {_VALUE}") for name, sign in _SIGNS.items()},
@@ -50,11 +51,17 @@ class FactMenu:
     """Each fact is known by the expression that reads it."""
 
     def __init__(
-        self, known: Replay, choices: Choices, on: Iterable[str], *, of_a_posting: bool
+        self, known: Replay, choices: Choices, on: Sequence[str], *, of_a_posting: bool
     ) -> None:
         self._rules, self._choices, self._words = known.rules, choices, choices.words
         facts = catalog.facts_for(known.game, on, of_a_posting=of_a_posting)
-        self.offered = dict(each for name, fact in facts.items() for each in self._of(name, fact))
+        nobody = {"partner": not known.game.host.roles, "target": on and "perform" not in on}
+        self.offered = dict(
+            each
+            for name, fact in facts.items()
+            if not nobody.get(name.partition(".")[0])
+            for each in self._of(name, fact)
+        )
 
     def _of(self, name: str, fact: Fact) -> Iterator[tuple[str, Offered]]:
         owner, _, part = name.partition(".")
@@ -73,10 +80,14 @@ class FactMenu:
             place = Fact("text", fact.read, vocabulary="region")
             for key in (key for key in keys if self._rules.marks[key].region):
                 title = self._words.say("console.house.place_of", mark=key)
-                read = f'({_quoted(key)} in {name} ? {name}[{_quoted(key)}] : "")'
+                read = f'({_quoted(key)} in {name} ? {name}[{_quoted(key)}] : "{_NOWHERE}")'
                 yield read, Offered(whose, title, "text", place)
         else:
             yield name, Offered(whose, label, fact.kind, fact)
+        if part.startswith("max_") and whose in PERSONS:
+            title = self._words.say("console.house.percent_of", account=part.removeprefix("max_"))
+            read = f"({name} > 0 ? {name.replace('max_', '')} * 100 / {name} : 0)"
+            yield read, Offered(whose, title, "integer", fact)
 
     def _label(self, whose: str, part: str) -> str:
         words, key = self._words, part.replace(".", "_")
@@ -92,11 +103,18 @@ class FactMenu:
             return words.term("account", value)
         return words.term(fact.vocabulary, value)
 
-    def owners(self, *, numbers: bool) -> Options:
-        named = (o.whose for o in self.offered.values() if o.kind == "integer" or not numbers)
+    def owners(self) -> Options:
         return [
             (whose, self._words.term("person" if whose in PERSONS else "whose", whose))
-            for whose in dict.fromkeys(named)
+            for whose in dict.fromkeys(offered.whose for offered in self.offered.values())
+        ]
+
+    def numbers(self) -> Options:
+        """Those that another number may be compared with."""
+        return [
+            (key, f"{owner} · {label}")
+            for whose, owner in self.owners()
+            for key, label in self.facts(whose, numbers=True)
         ]
 
     def facts(self, whose: str | None, *, numbers: bool) -> Options:
@@ -105,6 +123,9 @@ class FactMenu:
             for key, offered in self.offered.items()
             if offered.whose == whose and (offered.kind == "integer" or not numbers)
         ]
+
+    def has_place(self, mark: str | None) -> bool:
+        return mark in self._rules.marks and self._rules.marks[mark].region
 
     def comparisons(self, fact: str) -> Options:
         return self._choices.terms("comparison", _COMPARISONS[self.offered[fact].kind])
@@ -142,13 +163,26 @@ class FactMenu:
 
     def tests_chosen(self, expression: str) -> list[Json]:
         """The choices that give exactly this expression, or else the expression as it is."""
-        rows = [self._test_chosen(part) for part in expression.split(" && ")]
-        return [row for row in rows if row] if all(rows) else [{"expression": expression}]
+        either = " && " not in expression
+        rows = [self._test_chosen(part) for part in expression.split(" || " if either else " && ")]
+        if not all(rows):
+            return [{"expression": expression}]
+        return [row | {"or_above": either and n > 0} for n, row in enumerate(filter(None, rows))]
 
     def _test_chosen(self, expression: str) -> Json | None:
         if (bare := self.offered.get(fact := expression.removeprefix("!"))) is not None:
             truth = str(fact == expression).lower()
             return {"whose": bare.whose, "fact": fact, "comparison": "is", "value": truth}
+        for comparison, sign in _SIGNS.items():
+            sides = [self.offered.get(side) for side in expression.split(f" {sign} ")]
+            if len(sides) == 2 and sides[0] and all(s and s.kind == "integer" for s in sides):
+                fact, than = expression.split(f" {sign} ")
+                return {
+                    "whose": sides[0].whose,
+                    "fact": fact,
+                    "comparison": comparison,
+                    "than": than,
+                }
         for comparison, pattern in _TESTS.items():
             found = pattern.fullmatch(expression)
             if not found or (offered := self.offered.get(fact := found["fact"])) is None:

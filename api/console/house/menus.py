@@ -10,22 +10,38 @@ from api.console.forms import Form
 from api.console.house.facts import FactMenu
 from domain.corrections import OnConflict, Scope
 from domain.rules.house import MAX_ENTRIES, About, Asked, Audience, Expression, Person, Several
-from domain.values import Amount, Json, Maximum, Name, Points, Positive, Reason, Text, Value, Word
+from domain.values import (
+    Amount,
+    Json,
+    Maximum,
+    Name,
+    Points,
+    Positive,
+    Reason,
+    Text,
+    Value,
+    Word,
+    choices_of,
+)
 from projections.engine.house import catalog
 from projections.engine.house.reading import EFFECTS, accounts_for
 from replays.journal.replay import Replay
 
-RESHAPING = ("on", "about", "whose", "fact", "does", "account")
-SELDOM = ("expression", "only_if", "also_on", "on_conflict")
+RESHAPING = ("on", "about", "whose", "fact", "does", "account", "than")
+SELDOM = ("than", "expression", "only_if", "also_on", "on_conflict")
 
 Choice = Annotated[str, Meta(max_length=1_000)]
 
 
 class Test(Value, frozen=True):
-    whose: Word | None = None
+    """It has a `whose` from the start, so that one which is left blank is asked about."""
+
+    whose: Word = "who"
     fact: Choice | None = None
     comparison: Word | None = None
     value: Choice = ""
+    or_above: bool = False
+    than: Choice | None = None
     expression: Expression | None = None
 
 
@@ -125,7 +141,7 @@ _ASKS = {
 def fact_menu(table: str, data: Json, known: Replay, choices: Choices) -> FactMenu:
     on = ["perform"] if table == "activities" else [data.get("on"), *data.get("also_on", ())]
     alters = any(row.get("does") == "change" for row in data.get("do", ()))
-    return FactMenu(known, choices, filter(None, on), of_a_posting=alters)
+    return FactMenu(known, choices, list(filter(None, on)), of_a_posting=alters)
 
 
 class Tailor:
@@ -144,9 +160,11 @@ class Tailor:
         self._form.choices.fixed["on"] = self._form.choices.fixed["also_on"] = [
             (key, self._words.term("action" if key in types else "trigger", key))
             for key in catalog.triggers(self._known.game)
+            if key != "start_scene" or key in (data.get("on"), *data.get("also_on", ()))
         ]
         if not host.has_map:
             self._form.omit.add("/region")
+            self._form.labels["/main"] = self._words.term("menu", "once")
             self._form.choices.fixed["/asks"] = self._terms("field", ("target", "amount"))
         self._fit_part("", data)
 
@@ -181,11 +199,12 @@ class Tailor:
         """The fields that name a fact, as far as they are asked by now."""
         if row.get("expression"):
             return []
-        self._offer(f"{at}/whose", row, self.menu.owners(numbers=numbers))
+        self._offer(f"{at}/whose", row, self.menu.owners())
         self._offer(f"{at}/fact", row, self.menu.facts(row.get("whose"), numbers=numbers))
         return ["whose", "fact"] if row.get("whose") else ["whose"]
 
     def _fit_test(self, at: str, row: Json) -> None:
+        row.setdefault("whose", "who")
         kept = self._fit_fact(at, row, numbers=False)
         if "fact" in kept and (fact := row.get("fact", "")) in self.menu.offered:
             kept += ["comparison", "value"]
@@ -193,7 +212,10 @@ class Tailor:
             row.setdefault("comparison", comparisons[0][0])
             if (values := self.menu.values(fact)) is not None:
                 self._offer(f"{at}/value", row, values)
-        self._keep(at, row, Test, [*kept, "expression"])
+            elif self.menu.offered[fact].kind == "integer":
+                self._offer(f"{at}/than", row, self.menu.numbers())
+                kept[-1:] = ["than"] if row.get("than") else ["value", "than"]
+        self._keep(at, row, Test, [*kept, "expression", *["or_above"] * (not at.endswith("/0"))])
 
     def _fit_effect(self, at: str, row: Json) -> None:
         rules, table = self._known.rules, self._table
@@ -206,6 +228,12 @@ class Tailor:
         self._offer(f"{at}/does", row, self._terms("effect", kinds))
         does = row.get("does", "")
         kept = ["does", *_ASKS.get(does, ()), *(("to", "only_if") if does in EFFECTS else ())]
+        persons = [
+            p for p in choices_of(Person) if self._known.game.host.roles or "partner" not in p
+        ]
+        self._form.choices.fixed[f"{at}/to"] = self._terms("person", persons)
+        if does == "tell":
+            self._form.labels[f"{at}/to"] = self._words.term("menu", "told_of")
         self._offer(f"{at}/mark", row, self._terms("mark", rules.marks))
         self._offer(f"{at}/table", row, self._terms("chance_table", rules.tables))
         if "account" in kept:
@@ -213,7 +241,7 @@ class Tailor:
             kept += self._fit_account(at, row, does) + self._fit_fact(at, row, numbers=True)
             if "whose" in kept:
                 kept += ["number", "divisor", "plus"] if row.get("whose") else ["number"]
-                label = "times" if row.get("whose") else "number"
+                label = "times" if row.get("whose") else "instead" if does == "change" else "number"
                 self._form.labels[f"{at}/number"] = self._words.term("menu", label)
                 self._form.labels[f"{at}/whose"] = self._words.term("menu", "based_on")
         self._keep(at, row, Then, kept)

@@ -1,5 +1,6 @@
 """A form for every action, and for correcting the journal."""
 
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -108,7 +109,7 @@ async def record(
                 access.as_gm(),
                 read_action(Loose(action or form.data), access.journal.game),
             )
-            if form.button == "record":
+            if is_confirmed(page, form):
                 receipt = await posting.post(gm, wanted)
                 back = page.params.get("back") == "duel"
                 return page.redirect(page.url("duel") if back else page.url("journal", receipt.seq))
@@ -116,7 +117,19 @@ async def record(
                 preview = await posting.what_if(gm, [wanted])
             else:
                 preview = await posting.post(gm, wanted, dry_run=True)
-    return page.render("action.html", form=form, preview=preview, correction=correction, **context)
+    seen = _digest(form) if preview and correction else None
+    return page.render(
+        "action.html", form=form, preview=preview, correction=correction, seen=seen, **context
+    )
+
+
+def _digest(form: Form) -> str:
+    return sha256(msgspec.json.encode(form.data, enc_hook=str)).hexdigest()
+
+
+def is_confirmed(page: Page, form: Form) -> bool:
+    """What was changed after its preview gets a new one."""
+    return form.button == "record" and page.field("_seen") in ("", _digest(form))
 
 
 @page(CAMPAIGN + "/journal/{seq}/amend")

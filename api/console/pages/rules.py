@@ -20,7 +20,7 @@ from domain.rules import gallery
 from domain.rules.house import TABLES
 from domain.rules.rule_set import shipped_names
 from domain.values import Json, pointer_to
-from projections.games import resolve_rules
+from projections.games import house_faults, resolve_rules
 
 _OMIT = ("ref", "note", "waive")
 
@@ -32,8 +32,14 @@ async def listing(page: Page) -> ASGIResponse:
     return page.render(
         "rules.html",
         rules=await queries.rules(access),
+        faults=house_faults(known.rules) if access.caller.is_gm else [],
         house={table: getattr(known.rules, table) for table in menus.FORMS},
-        ready={rule: key for key, item in items if item.numbers for rule in item.made(held)},
+        ready={
+            entry: key
+            for key, item in items
+            for entry, is_as_made in item.standing(held).items()
+            if item.numbers and is_as_made
+        },
     )
 
 

@@ -12,8 +12,8 @@ function localTimes() {
   }
 }
 
-function post(form, does) {
-  const body = new URLSearchParams(new FormData(form));
+function post(fields, does) {
+  const body = new URLSearchParams(fields);
   body.set("_do", does);
   return fetch(location.href, { method: "POST", body }).then((response) => response.text());
 }
@@ -46,19 +46,35 @@ function debounced(job, wait) {
 }
 
 const updateBill = debounced(async () => {
-  if ($("#bill")) $("#bill").replaceChildren(...parse(await post($("#form-action"), "bill")).body.childNodes);
+  if ($("#bill")) $("#bill").replaceChildren(...parse(await post(new FormData($("#form-action")), "bill")).body.childNodes);
 }, 250);
 
 // Only the form is swapped, so that the page stays where it is. Meanwhile it takes no typing.
-async function redraw(form, does, focused) {
-  const asked = post(form, does);
+async function redraw(form, does, focused, fields = new FormData(form)) {
+  const asked = post(fields, does);
   form.inert = true;
   const next = await asked.then((html) => parse(html).getElementById(form.id), () => null);
   form.inert = false;
   if (!next) return alert(document.body.dataset.offline);
   form.replaceWith(next);
   (document.getElementById(focused.id) ?? $("button:not([hidden])", next))?.focus({ preventScroll: true });
+  keep(next);
   updateBill();
+}
+
+// A browser cannot bring back the fields that were drawn later, so this tab keeps them.
+const draftKey = `form ${location.pathname}${location.search}`;
+function keep(form) {
+  if (form?.id !== "form-action") return;
+  const fields = [...new FormData(form)].filter(([name]) => !/^(_csrf|_key|_seen|\/file_)/.test(name));
+  sessionStorage.setItem(draftKey, new URLSearchParams(fields));
+}
+
+function restore() {
+  const [form, kept] = [$("#form-action"), sessionStorage.getItem(draftKey)];
+  const returning = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  if (!form || !kept || !returning || $(".preview, .error")) return;
+  redraw(form, "reshape", form, `${kept}&_csrf=${form.elements._csrf.value}`);
 }
 
 // As Base64, so that the server can tell its encoding.
@@ -75,6 +91,7 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   const does = event.submitter?.value ?? "";
   if (form.dataset.sure && !confirm(form.dataset.sure)) return event.preventDefault();
+  if (does === "record" || form.action.endsWith("/leave")) sessionStorage.clear();
   if (!/^(add|drop) /.test(does)) return;
   event.preventDefault();
   redraw(form, does, event.submitter);
@@ -87,6 +104,7 @@ document.addEventListener("input", ({ target }) => {
     const two = (number) => String(Math.floor(Math.abs(number))).padStart(2, "0");
     target.nextElementSibling.value = `${minutes < 0 ? "-" : "+"}${two(minutes / 60)}:${two(minutes % 60)}`;
   }
+  keep(target.form);
   updateBill();
 });
 
@@ -139,5 +157,6 @@ document.addEventListener("visibilitychange", listen);
 if ($("main").hasAttribute("data-poll")) setInterval(() => document.hidden || soon(), 5000);
 joinByLink();
 listen();
+restore();
 localTimes();
 $("[aria-invalid]")?.focus();

@@ -8,17 +8,15 @@ from msgspec.structs import replace
 from domain.actions import Perform, SetMark
 from domain.refusals import shortfall
 from domain.values import Json
-from projections.engine.book import Book
 from projections.engine.house import doing, effects, holdings
 from projections.engine.house.book import HouseBook
 from projections.engine.house.cel import CelError
 from projections.engine.house.facts import RECIPIENTS, Scope
+from projections.engine.house.holdings import AnyBook
 from projections.engine.house.rules import Activity, Effect, Need
 from projections.engine.ids import unknown_choice
 from projections.engine.mechanics import Mechanic, Onlooker, by_team, only
 from projections.engine.state import Holder
-
-AnyBook = Book[Any, Any]
 
 
 def _reject_unknown(book: AnyBook, field: str, wanted: str, choices: Sequence[str]) -> None:

@@ -16,16 +16,21 @@ from projections.engine.house.facts import Occasion, Scope
 from projections.engine.house.rules import Program, Rule
 from projections.engine.state import AccountKey, Holder, State
 
-MAX_WORK = 50_000
-"""For one action: a rule's run and an effect cost 1 each, and an expression by its size."""
+# A rule's run and an effect cost 1 each, and an expression or a text more by its size. Each action
+# adds its share to a reserve, so that a replay's time is bounded by its length.
+MAX_WORK, SHARE, RESERVE = 50_000, 1_000, 500_000
 
 _NOBODY = ("",)
+
+
+def _allowance(state: State[Any]) -> int:
+    return min(MAX_WORK, RESERVE + SHARE - state.house_work) if state.house_work else MAX_WORK
 
 
 class HouseBook(Occasion[Any, Any]):
     """With a `team`, it checks a player's order, and reads nothing that is hidden from that."""
 
-    __slots__ = ("_alteration", "_is_sheet", "program", "team")
+    __slots__ = ("_alteration", "_entered", "_is_sheet", "program", "team")
 
     def __init__(
         self,
@@ -39,9 +44,11 @@ class HouseBook(Occasion[Any, Any]):
         self.program, self.host = program, program.game.host
         self.action = self.subject = action
         self.luck, self.team, self.partners_before = luck, team, state.partners
-        self.trigger, self.parties, self.work_left = action.type, (), MAX_WORK
+        self.trigger, self.parties = action.type, ()
+        self.work_left = _allowance(state)
         self._is_sheet = type(action) in program.game.sheets
         self.changing = program.changing[self.trigger]
+        self._entered: HouseBook | None = None  # what rules read instead, while a sheet comes in
         self._alteration: Alteration | None = None  # of the posting that is being made
 
     def begin(self, subject: object) -> None:
@@ -52,20 +59,38 @@ class HouseBook(Occasion[Any, Any]):
         else:
             parties = self.host.parties(self.state, self.action, subject)
             self.parties = self._in_order(parties) if parties and len(parties) > 1 else parties
-        for rule in self.program.forbidding.get(self.trigger, ()):
+
+    def check(self) -> None:
+        """After the shipped checks, if the action can stand."""
+        forbidding = self.program.forbidding.get(self.trigger, ())
+        if self._is_sheet and (forbidding or self.changing):
+            self._entered = self._with_the_sheet_entered()
+        for rule in forbidding:
             self._run(rule, self.parties)
+
+    def _with_the_sheet_entered(self) -> "HouseBook":
+        """Its character is not there yet, or only in part, when it is forbidden or altered."""
+        page = Book(self.state.copy(), self.rules)
+        for effect in self.program.game.procedures[type(self.action)].effects:
+            effect(page, self.subject)
+        for key in self.parties or ():
+            holdings.open_accounts(page, page.state.characters[key])
+        return self.trial(page.state)
 
     def finish(self) -> None:
         """After the shipped effects."""
         if self._is_sheet:
+            self._entered = None
             for key in self.parties or ():
                 holdings.open_accounts(self, self.state.characters[key])
         for rule in self.program.doing.get(self.trigger, ()):
             self._run(rule, self.parties)
         if self.notices:
             self._follow_events()
+        allowed = _allowance(state := self.state)
+        state.house_work = max(0, state.house_work + allowed - self.work_left - SHARE)
         if self.work_left <= 0:
-            self.tell("house_exhausted", "", "", "gm", limit=MAX_WORK)
+            self.tell("house_exhausted", "", "", "gm", limit=max(0, allowed))
         self._alteration = None  # which points back here, while a load keeps the collector off
 
     def in_moment(self, moment: Moment, steps: Callable[[], None]) -> None:
@@ -92,12 +117,14 @@ class HouseBook(Occasion[Any, Any]):
             due = [(rule.id, event, rule) for event in happened for rule in rules[event]]
             for _, event, rule in sorted(due):  # no two have the same id and event
                 self.trigger = event
-                self._run(rule, self._in_order(happened[event]))
+                for n, who in enumerate(self._in_order(happened[event])):
+                    self._run(rule, (who,), n if rule.everyone else 0)
 
-    def _run(self, rule: Rule, parties: Collection[str] | None) -> None:
-        characters, holds = self.state.characters, rule.when.value
+    def _run(self, rule: Rule, parties: Collection[str] | None, round_: int = 0) -> None:
+        reading = self._entered or self
+        characters, holds = reading.state.characters, rule.when.value
         everyone = parties is None or rule.everyone
-        scope = Scope(self, rule.id, "", "", self.trigger == "fall" and not everyone)
+        scope = Scope(reading, rule.id, "", "", self.trigger == "fall" and not everyone, round_)
         for who in characters if parties is None or everyone else parties:
             if everyone and characters[who].fallen:
                 continue
@@ -200,7 +227,7 @@ class HouseBook(Occasion[Any, Any]):
                 others = [other for other in others if other == account[1]]
             for other in others:
                 self.work_left -= rule.cost
-                runs.append((rule, Scope(self, rule.id, holder.id, other)))
+                runs.append((rule, Scope(self._entered or self, rule.id, holder.id, other)))
         return runs
 
     def enter(
@@ -218,6 +245,10 @@ class HouseBook(Occasion[Any, Any]):
         if told:
             self.postings[-1] = veiling.as_if(self.postings[-1], *told)
         return amount
+
+    def may_hide(self, account: str) -> bool:
+        rules = self.program.changing[self.trigger][account] if account in self.changing else ()
+        return any(rule.everyone or not rule.deeds.stays_at_home for rule in rules)
 
     def price(self, holder: Holder, account: str, cost: int, rule: str) -> int:
         """Nothing, for an order whose price would tell the player something."""

@@ -9,6 +9,7 @@ from msgspec import inspect as shapes
 
 from domain.actions import Action
 from domain.input.reading import shape_of, unwrap
+from domain.wording import spellings
 from projections.engine.game import AnyGame
 from projections.engine.house import facts
 from projections.engine.house.cel import Kind
@@ -96,29 +97,35 @@ def _fields(game: AnyGame, kind: type[Action]) -> dict[str, Fact]:
         f"action.{field.encode_name}": replace(fact, secret=field.name in decided_later)
         for field in shape.fields
         if field.name not in Action.__struct_fields__
-        for fact in _field(field.name, field.type)
+        for fact in _field(game, field.name, field.type)
     }
 
 
-def _field(name: str, annotated: shapes.Type, *, in_list: bool = False) -> Iterator[Fact]:
+def _field(
+    game: AnyGame, name: str, annotated: shapes.Type, *, in_list: bool = False
+) -> Iterator[Fact]:
     """None for free text, and for what has parts of its own."""
     shape, marks = unwrap(annotated)
     if isinstance(shape, shapes.UnionType):
-        yield from _field(name, shape.types[0])
+        yield from _field(game, name, shape.types[0])
     elif isinstance(shape, shapes.VarTupleType):
-        yield from _field(name, shape.item_type, in_list=True)
+        yield from _field(game, name, shape.item_type, in_list=True)
     elif isinstance(shape, shapes.IntType | shapes.BoolType) and not in_list:
         yield _of_action(name, "integer" if isinstance(shape, shapes.IntType) else "boolean")
     elif isinstance(shape, shapes.LiteralType | shapes.StrType):
         vocabulary = marks.get("vocabulary") or marks.get("role", "")
         if vocabulary or "verbatim" in marks or isinstance(shape, shapes.LiteralType):
             fact = _of_action(name, "list" if in_list else "text")
-            yield replace(fact, choices=_choices(shape, vocabulary), vocabulary=vocabulary)
+            yield replace(fact, choices=_choices(game, shape, vocabulary), vocabulary=vocabulary)
 
 
-def _choices(shape: Any, vocabulary: str) -> Callable[[Any], Collection[str]] | None:
+def _choices(game: AnyGame, shape: Any, vocabulary: str) -> Callable[[Any], Collection[str]] | None:
     if isinstance(shape, shapes.LiteralType):
         return lambda _: [str(value) for value in shape.values]
+    if vocabulary == "account":
+        return lambda rules: [*game.balances, *rules.accounts]
+    if vocabulary == "track":
+        return lambda _: list(dict.fromkeys(spellings(vocabulary).values()))
     if table := _LISTED_IN.get(vocabulary):
         return lambda rules: getattr(rules, table)
     return None

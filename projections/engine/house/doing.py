@@ -7,6 +7,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain.rules.house import MAX_EFFECTS
+from projections.engine.book import VeiledPosting, is_bounded
 from projections.engine.house import veiling
 from projections.engine.house.cel import CelError
 from projections.engine.house.effects import APPLY
@@ -40,8 +42,8 @@ def do(deeds: Deeds, scope: Scope) -> None:
         return
     for n in range(start, len(postings)):
         made = postings[n]
-        if veiling.is_bounded(made) and veiling.hides(deeds.reads, scope, made.character):
-            postings[n] = veiling.only_the_result(made)
+        if is_bounded(made) and veiling.hides(deeds.reads, scope, made.character):
+            postings[n] = VeiledPosting.with_only_its_result(made)
 
 
 def _run(effects: Sequence[Effect], scope: Scope, undo: "_Undo | None") -> None:
@@ -68,7 +70,7 @@ def _drawn(so_far: Sequence[Effect], scope: Scope, holder: Holder) -> Sequence[E
     book, effect, table = scope.book, so_far[-1], so_far[-1].written.draw
     if book.luck is None or not effect.rows:
         return ()
-    nth = [each.written.draw for each in so_far].count(table)
+    nth = [each.written.draw for each in so_far].count(table) + MAX_EFFECTS * scope.round
     key = (book.luck, scope.rule, book.trigger, scope.who, scope.other, table, nth)
     digest = sha256("\n".join(map(str, key)).encode()).digest()
     point = int.from_bytes(digest[:16]) % sum(weight for weight, _ in effect.rows)

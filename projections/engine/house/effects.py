@@ -10,7 +10,8 @@ from projections.engine.house.facts import RECIPIENTS, Scope
 from projections.engine.house.rules import Effect
 from projections.engine.state import AccountKey, Holder
 
-MAX_AMOUNT = 1_000_000
+MAX_AMOUNT, LONGEST_TEXT = 1_000_000, 10_000
+_LETTERS_A_STEP = 100
 _NAMED = re.compile(r"\{(who|other|target|region)\}")
 
 
@@ -45,6 +46,10 @@ def _post(effect: Effect, scope: Scope, holder: Holder) -> None:
 def _pay(effect: Effect, scope: Scope, holder: Holder) -> None:
     key = key_of(effect, scope, holder)
     if effect.account and key and (cost := amount_of(effect, scope)) > 0:
+        # Only a cost that was refused and waived leaves a debt. A draw before it is not foreseen.
+        if not scope.book.refusals:
+            effect.account.award(scope.book, holder, key, scope.rule, -cost)
+            return
         effect.account.spend(scope.book, holder, key, scope.rule, cost)
 
 
@@ -83,6 +88,7 @@ def _tell(effect: Effect, scope: Scope, holder: Holder) -> None:
         text = _filled(text, *names.items())
     elif names and isinstance(text, dict):
         text = {language: _filled(each, *names.items()) for language, each in text.items()}
+    book.work_left -= len(str(text)) // _LETTERS_A_STEP
     book.tell(
         "told", scope.rule, holder.id, written.audience or "team", text=text, names=sorted(named)
     )
@@ -97,7 +103,7 @@ def places_in(wording: Wording) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _filled(text: str, *names: tuple[str, str]) -> str:
     """In one pass, so that a name which looks like a place stays a name."""
-    return _NAMED.sub(lambda place: dict(names)[place[1]], text)
+    return _NAMED.sub(lambda place: dict(names)[place[1]], text)[:LONGEST_TEXT]
 
 
 APPLY: Mapping[str, Callable[[Effect, Scope, Holder], None]] = {

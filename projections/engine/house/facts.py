@@ -65,6 +65,7 @@ class Scope(Struct, gc=False):
     who: str
     other: str = ""
     at_fall: bool = False
+    round: int = 0  # a rule for everyone runs once for each sanction or fall
     amount: int = 0
     shipped_rule: str = ""
 

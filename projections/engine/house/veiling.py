@@ -3,13 +3,9 @@
 from msgspec.structs import asdict
 
 from domain.tally import Step
-from projections.engine.book import Posting, VeiledPosting
+from projections.engine.book import Posting, VeiledPosting, is_bounded
 from projections.engine.house.expressions import Reads
 from projections.engine.house.facts import Scope
-
-
-def is_bounded(posting: Posting) -> bool:
-    return posting.steps[-1].op in ("cap", "floor")
 
 
 def hides(reads: Reads, scope: Scope, character: str) -> bool:
@@ -21,12 +17,6 @@ def hides(reads: Reads, scope: Scope, character: str) -> bool:
     else:
         knows = book.parties is None or team[0] in book.parties or team[1] in book.parties
     return not knows or reads.hidden(scope, team)
-
-
-def only_the_result(posting: Posting) -> Posting:
-    """For one that a house rule makes, and a bound cuts. If nothing is left, none is told."""
-    alone = Posting.opening(posting.character, posting.account, posting.amount, posting.rule)
-    return VeiledPosting(**asdict(posting), told=alone.steps if posting.amount else ())
 
 
 def as_if(posting: Posting, unaltered: Posting, hidden_rule: str) -> Posting:

@@ -6,7 +6,7 @@ from domain.grail.phantasms import Release, scale_of
 from domain.grail.rules import GrailRules
 from domain.tally import Tally, loss
 from domain.wording import Caution
-from projections.engine.book import Bound
+from projections.engine.book import Bound, VeiledPosting, is_bounded
 from projections.engine.state import AccountKey
 from projections.grail.fight import Fight, Participant
 from projections.grail.state import Character, War, WarAccount, WarBook
@@ -23,12 +23,12 @@ class _Secrecy(WarAccount):
         self, book: WarBook, holder: Character, key: AccountKey, rule: str, amount: int
     ) -> None:
         if amount < 0:
-            lose(book, holder, rule, loss(rule, -amount))
+            lose(book, holder, rule, loss(rule, -amount), discreet=True)
             return
         had, gain = holder.balances[key], Tally(rule, amount)
         book.post(holder, key, rule, gain, self.ceiling(book.rules, holder, key))
         if gain.size < 0:  # a house rule has made a loss of it
-            _count(book, holder, had, -gain.size, by_house=True)
+            _count(book, holder, had, -gain.size, discreet=True)
 
 
 ACCOUNT = _Secrecy(
@@ -49,6 +49,9 @@ def battle(book: WarBook, fight: Fight) -> None:
         _repeat(book, cost, earlier, last_losses.get(name, 0))
         lose(book, fighter.character, "secrecy.exposed", cost)
         losses[name] = max(0, cost.size)
+        if name in last_losses and book.may_hide("secrecy") and is_bounded(book.postings[-1]):
+            # Its steps could have the last loss, which a house rule may have altered.
+            book.postings[-1] = VeiledPosting.with_only_its_result(book.postings[-1])
     war.battles[region] = (earlier + 1, losses)
 
 
@@ -121,22 +124,24 @@ def in_daylight(war: War, region: str) -> bool:
     return war.now.phase == "day" and war.regions[region].exposure != "secluded"
 
 
-def lose(book: WarBook, character: Character, rule: str, cost: Tally) -> None:
-    had, shipped = character.balances["secrecy"], cost.size
+def lose(
+    book: WarBook, character: Character, rule: str, cost: Tally, *, discreet: bool = False
+) -> None:
+    """A `discreet` loss may rest on something hidden, so a sanction does not say all of it."""
+    had = character.balances["secrecy"]
     book.post(character, "secrecy", rule, cost, ACCOUNT.floor)
-    by_house = cost.size != shipped or not rule.startswith("secrecy.")
-    _count(book, character, had, cost.size, by_house=by_house)
+    _count(book, character, had, cost.size, discreet=discreet or book.may_hide("secrecy"))
 
 
-def _count(book: WarBook, character: Character, had: int, size: int, *, by_house: bool) -> None:
+def _count(book: WarBook, character: Character, had: int, size: int, *, discreet: bool) -> None:
     """House rules may add losses to an action. They count together, for one sanction at most."""
     limit = book.rules.secrecy.sanction_at
-    earlier = book.totals.get(lost := ("secrecy", character.id), 0)
-    total = book.totals[lost] = earlier + max(0, size)
-    if (0 < had <= size or total >= limit) and ("sanction", character.id) not in book.totals:
-        book.totals["sanction", character.id] = 1
+    earlier = book.totals.get(("secrecy_lost", character.id), 0)
+    total = book.totals["secrecy_lost", character.id] = earlier + max(0, size)
+    if (0 < had <= size or total >= limit) and ("sanctioned", character.id) not in book.totals:
+        book.totals["sanctioned", character.id] = 1
         character.sanctions += 1
-        if by_house:
+        if discreet:
             total = min(total, max(earlier + had, limit))  # more could tell what a house rule read
         book.tell("sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=total)
 

@@ -41,11 +41,8 @@ MECHANICS = (
 )
 
 # A scene's orders are resolved in this order, and those of any other mechanic after these.
-RESOLVED_FIRST = (
-    items.mechanic,
-    upgrades.mechanic,
-    merit_uses.mechanic,
-    command_spells.mechanic,
+PREPARATIONS = (items.mechanic, upgrades.mechanic, merit_uses.mechanic, command_spells.mechanic)
+MAIN_ACTIONS = (
     contracts.mechanic,
     daily_life.mechanic,
     resting.mechanic,

@@ -8,6 +8,7 @@ from domain.grail.rules import GrailRules
 from domain.refusals import Refusal
 from domain.tally import Tally, loss
 from domain.wording import Caution
+from projections.engine.book import Audience
 from projections.engine.mechanics import by_team
 from projections.grail import whereabouts
 from projections.grail.ledgers import intel, inventory
@@ -96,8 +97,9 @@ def pay_upkeep(book: WarBook, _: object) -> None:
         cost = upkeep_of(book.state, servant, book.rules)
         paid = -book.post(servant, "mana", "contracts.upkeep", cost, NO_MANA)
         if paid < cost.size > 0:
-            book.totals["unpaid", servant.id] = cost.size - paid
-            book.tell("starving", "vitals.mana_floor", servant.id, needs=cost.size, has=paid)
+            book.totals["upkeep_unpaid", servant.id] = cost.size - paid
+            told: Audience = "gm" if book.may_hide("mana") else "team"
+            book.tell("starving", "vitals.mana_floor", servant.id, told, needs=cost.size, has=paid)
 
 
 def fall(book: WarBook, character: Character, rule: str) -> None:

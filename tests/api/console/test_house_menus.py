@@ -1,5 +1,8 @@
 """The forms of house rules, posted as a browser would."""
 
+from base64 import b64encode
+from html import unescape
+
 import pytest
 
 import api  # noqa: F401 (for its words)
@@ -7,7 +10,10 @@ from domain.rules import gallery
 from domain.rules.house import TABLES
 from domain.wording import Words
 from tests.simulator.comparison import quoted
+from tests.support import scenarios
 from tests.support.browsing import console, forms_of
+
+HOUSE_WAR = scenarios.load("house-mechanics.yaml")
 
 pytestmark = pytest.mark.parametrize("server", ["sqlite"], indirect=True)
 
@@ -79,14 +85,68 @@ def test_an_entry_that_is_saved_untouched_stays_as_it_was(server, game, base):
 def test_what_is_left_open_is_asked_for(server, gm, path, typed, code):
     with console(server, gm.token) as client:
         answer = save(client, f"/c/{gm.id}/house/{path}", **typed)
-    assert answer.status_code == 422 and Words().say(f"refusal.{code}") in answer.text
+    assert said(answer, code)
 
 
-def test_two_entries_may_have_one_name(server, gm):
+def said(answer, code, **params):
+    return answer.status_code == 422 and Words().say(f"refusal.{code}", **params) in unescape(
+        answer.text
+    )
+
+
+def previewed(client, path, **typed):
+    form = forms_of(client.get(path).text)["action"] | {f"/{k}": v for k, v in typed.items()}
+    return client.post(path, data=form | {"_do": "preview"})
+
+
+def test_names_stay_apart_and_what_is_in_use_stays(server):
+    gm = server.create(HOUSE_WAR)
+    house = f"/c/{gm.id}/house"
     with console(server, gm.token) as client:
-        for _ in range(2):
-            assert save(client, f"/c/{gm.id}/house/new/marks", name="Who? <b>").status_code == 303
-    assert [mark["name"] for mark in gm.get("/rules")["marks"].values()] == ["Who? <b>"] * 2
+        assert said(
+            previewed(client, f"{house}/new/marks", name="거 점"), "name_taken", name="거 점"
+        )
+        assert said(previewed(client, f"{house}/new/accounts", name="HP"), "name_taken", name="HP")
+        removal = save(client, f"{house}/switch/marks/base?to=removed")
+        assert said(removal, "still_used", names=["거점 생성", "rest_at_base"])
+        rule = {"name": "x", "text": "x", "on": "battle", "do/0/does": "fall", "do/0/to": "other"}
+        assert said(save(client, f"{house}/new/house", **rule), "no_other")
+        file = {"file_name": "war.json", "file_data": b64encode(b'{"rules": "x"}').decode()}
+        assert said(save(client, f"{house}/import", **file), "campaign_file")
+
+
+def test_conditions_may_be_either_and_compare_two_facts(server):
+    gm = server.create(HOUSE_WAR)
+    place = '("base" in who.marks ? who.marks["base"] : "/")'
+    rows = [
+        {"fact": place, "comparison": "is_not", "value": "/region.id"},
+        {"fact": "who.mana", "comparison": "below", "than": "who.max_mana", "or_above": "true"},
+    ]
+    typed = {f"when/{n}/{key}": value for n, row in enumerate(rows) for key, value in row.items()}
+    typed |= {
+        "when#": ["0", "1"],
+        "name": "ban",
+        "text": "No.",
+        "on": "rest",
+        "do/0/does": "forbid",
+    }
+    with console(server, gm.token) as client:
+        assert save(client, f"/c/{gm.id}/house/new/house", **typed).status_code == 303
+        shown = forms_of(client.get(f"/c/{gm.id}/house/edit/house/ban").text)["action"]
+    assert {key: shown[f"/{key}"][0] for key in typed if "when/" in key}.items() <= typed.items()
+    rest = {"type": "rest", "actor": "blade"}  # with no region, and no base
+    assert gm.post("/actions", rest, 422)["errors"][0]["rule"] == "house.ban"
+
+
+def test_new_numbers_leave_alone_what_they_are_not_in(server):
+    gm = server.create({"name": "w", "rules": "grail-complete"})
+    edits = {"wanted": {"off": True}, "bounty": {"do": [{"post": "funds", "amount": 9}]}}
+    gm.act("change_rules", changes={"house": edits}, scope="from_now", reason="r")
+    with console(server, gm.token) as client:
+        assert save(client, f"/c/{gm.id}/house/gallery/wanted", n_scenes="7").status_code == 303
+    rules = gm.get("/rules")
+    assert (rules["marks"]["wanted"]["scenes"], rules["house"]["wanted"]["off"]) == (7, True)
+    assert rules["house"]["bounty"]["do"] == edits["bounty"]["do"]
 
 
 def test_a_new_war_is_offered_the_complete_rules_first(server):

@@ -55,7 +55,10 @@ def test_a_ready_made_rule_is_foreseen_adopted_renumbered_and_switched_off(serve
     expect(page.locator("main")).to_contain_text("regains 1/5")
     expect(page.locator("#so-far")).to_contain_text("takes effect: 3")  # the three scenes
     expect(page.locator("#so-far tr", has_text="태오")).to_contain_text("511")  # 5, and 30 / 5 more
+    enter(page, {"scope": "retroactive"})
     press(page, "Confirm")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was stored")
+    adopt(page, scope="from_now")
     gm.act("start_scene", phase="day")
     assert balances(gm, "mana")["taeo"] == 5 + 6
 
@@ -78,18 +81,19 @@ def test_a_ready_made_rule_is_foreseen_adopted_renumbered_and_switched_off(serve
 def test_rules_are_built_from_menus(server, sign_in):
     gm = server.create(PLAIN_WAR)
     page = on_rules(sign_in, gm, "Add a house rule", "A resource")
-    adopt(page, name="오염도", who="servant", max=20, scope="retroactive")
+    adopt(page, name="오염도", who="servant", max=20)  # from now, until a rule takes it back
 
     page = on_rules(sign_in, gm, "Add a house rule", "A rule")
     enter(page, {"name": "Taint", "text": "Victims taint.", "scope": "retroactive"})
     choose(page, "on", "Feed")
     add_row(page, "If all of these hold")
-    choose(page, "when/0/whose", "The character")
     choose(page, "when/0/fact", "Class")
     enter(page, {"when/0/value": "berserker"})
     choose(page, "do/0/does", "Gain or lose")
     choose(page, "do/0/account", "오염도")
     choose(page, "do/0/whose", "The action")
+    page.reload()
+    expect(field(page, "/when/0/value")).to_have_value("berserker")
     press(page, "See the difference")
     expect(page.locator('.field:has([name="/do/0/fact"])')).to_contain_text("still open")
     choose(page, "do/0/fact", "Victims")

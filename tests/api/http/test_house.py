@@ -119,3 +119,24 @@ def test_a_page_of_events_ends_early_when_house_rules_fill_it(server):
     assert (first["next"], first["has_more"]) == (len(actions) - 1, True)
     rest = gm.get("/events", limit=1000, after=first["next"])
     assert ([event["seq"] for event in rest["events"]], rest["has_more"]) == ([len(actions)], False)
+
+
+def test_a_free_activity_prepares_the_main_action_and_is_no_way_to_slip_off(server):
+    actions = [*cast(), {"type": "start_scene", "phase": "night"}]
+    gm = server.create({"name": "w", "rules": "grail-complete", "actions": actions})
+    perform = {"type": "perform", "actor": "seoyeon"}
+    rest = {"type": "rest", "actor": "seoyeon", "region": "school"}
+    base = perform | {"activity": "build_base", "region": "forest"}
+    supply = perform | {"activity": "supply", "amount": 1}
+    gm.put(f"{PATH}/seoyeon", {"actions": [rest, base, supply]})
+    gm.put(
+        f"{PATH}/minjun", {"actions": [{"type": "scout", "actor": "minjun", "region": "school"}]}
+    )
+    drafted = gm.get("/scenes/1/draft")["actions"]
+    assert [a.get("activity", a["type"]) for a in drafted] == [
+        "build_base",
+        "rest",
+        "supply",
+        "scout",
+    ]
+    assert drafted[-1]["found"] == ["seoyeon"]
