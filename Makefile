@@ -6,7 +6,9 @@ BIN := .venv/bin
 run: .venv/.run
 	$(BIN)/grail serve --demo --open $(ARGS)
 
+# The tests start the program hundreds of times, also where Python is told to keep no bytecode.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q api domain projections replays
 	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/.dev
