@@ -52,21 +52,15 @@ class Fold:
 
     def _go_by(self, rules: RuleSet) -> None:
         self.rules = rules
-        self._house = program.of(rules, self.game) if rules.has_mechanics else None
-
-    def _book(
-        self, action: Action, luck: int | None = None, team: Set[str] | None = None
-    ) -> Book[Any, Any]:
-        if self._house is None:
-            return Book(self.state, self.rules)
-        return HouseBook(self.state, self._house, action, luck, team)
+        self.house = program.of(rules, self.game) if rules.has_mechanics else None
 
     def check(self, action: Action, team: Set[str] | None = None) -> list[Refusal]:
         """Every rule that the action would break. Changes nothing.
 
         As an order of a `team`, it is spared the house rules that read what that team cannot know.
         """
-        book = self._book(action, team=team)
+        state, house = self.state, self.house
+        book = HouseBook(state, house, action, None, team) if house else Book(state, self.rules)
         self._check(book, self.game.procedures[type(action)], action)
         return self._in_force(book.refusals, action)
 
@@ -76,13 +70,13 @@ class Fold:
             book.reject("campaign_ended", "campaign.ended", "")
         self.game.admit(book, action, procedure)
         subject = procedure.read(book, action) if procedure.read and book.can_stand else action
-        if book.can_stand:
-            if isinstance(book, HouseBook):
-                book.begin(subject)
+        if not book.can_stand:
+            return subject
+        if type(book) is HouseBook:
+            book.check(procedure.checks, subject)
+        else:
             for check in procedure.checks:
                 check(book, subject)
-        if isinstance(book, HouseBook) and book.can_stand:
-            book.check()
         return subject
 
     def play(self, seq: int, action: Action, keeps: Keeps, luck: int | None = None) -> Outcome:
@@ -93,7 +87,8 @@ class Fold:
             raise FoldError.of("fold_failed", seq=seq, cause=repr(error)[:200]) from error
 
     def _play(self, seq: int, action: Action, keeps: Keeps, luck: int | None) -> Outcome:
-        state, book = self.state, self._book(action, luck)
+        state, house = self.state, self.house
+        book = HouseBook(state, house, action, luck, None) if house else Book(state, self.rules)
         procedure = self.game.procedures[type(action)]
         subject = self._check(book, procedure, action)
         refusals = book.refusals and self._in_force(book.refusals, action)
@@ -102,7 +97,7 @@ class Fold:
         before = state.partners
         for effect in procedure.effects:
             effect(book, subject)
-        if isinstance(book, HouseBook):
+        if type(book) is HouseBook:
             book.finish()
         # Both the old and the new partners witness an action that changes a contract.
         partners = before if state.partners is before else {**before, **state.partners}

@@ -59,7 +59,7 @@ def _folded(
         outcomes.append(
             fold.adopt(seq, action, history.turns[seq].rules)
             if isinstance(action, RuleCorrection)
-            else fold.play(seq, action, keeps, history.luck(seq))
+            else fold.play(seq, action, keeps, history.luck(seq) if fold.house else None)
         )
     return outcomes, checkpoints, fold
 

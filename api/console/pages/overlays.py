@@ -74,5 +74,5 @@ def _changes_in(overlay: object, rules: RuleSet) -> Json:
     inherited = {} if base == rules else overlays.overlay_of(base)
     changes = merge_patch(inherited, written)
     return overlays.replacing(
-        {k: v for k, v in changes.items() if k not in ("extends", "name")}, rules
+        {k: v for k, v in changes.items() if k not in ("extends", "name") and v != ""}, rules
     )

@@ -14,6 +14,7 @@ from projections.engine.house.cel import CelError
 from projections.engine.house.expressions import Reads
 from projections.engine.house.facts import Occasion, Scope
 from projections.engine.house.rules import Program, Rule
+from projections.engine.mechanics import Steps
 from projections.engine.state import AccountKey, Holder, State
 
 # A rule's run and an effect cost 1 each, and an expression or a text more by its size. Each action
@@ -51,17 +52,18 @@ class HouseBook(Occasion[Any, Any]):
         self._entered: HouseBook | None = None  # what rules read instead, while a sheet comes in
         self._alteration: Alteration | None = None  # of the posting that is being made
 
-    def begin(self, subject: object) -> None:
-        """Once the action is known to name the right things."""
+    def check(self, shipped: Steps[Any, Any, Any], subject: object) -> None:
+        """Once the action is known to name the right things: its own checks, and then the bans."""
         self.subject = subject
         if self._is_sheet:
             self.parties = (getattr(self.action, "id"),)  # noqa: B009 (each game's is its own type)
         else:
             parties = self.host.parties(self.state, self.action, subject)
             self.parties = self._in_order(parties) if parties and len(parties) > 1 else parties
-
-    def check(self) -> None:
-        """After the shipped checks, if the action can stand."""
+        for check in shipped:
+            check(self, subject)
+        if self.refusals and not self.can_stand:
+            return
         forbidding = self.program.forbidding.get(self.trigger, ())
         if self._is_sheet and (forbidding or self.changing):
             self._entered = self._with_the_sheet_entered()

@@ -25,9 +25,10 @@ class _Secrecy(WarAccount):
         if amount < 0:
             lose(book, holder, rule, loss(rule, -amount), discreet=True)
             return
-        had, gain = holder.balances[key], Tally(rule, amount)
-        book.post(holder, key, rule, gain, self.ceiling(book.rules, holder, key))
-        if gain.size < 0:  # a house rule has made a loss of it
+        had, top = holder.balances[key], self.ceiling(book.rules, holder, key)
+        gain, bound = book.altered(holder, key, rule, amount, top)
+        book.enter(holder, key, rule, gain, bound)
+        if isinstance(gain, Tally) and gain.size < 0:  # a house rule has made a loss of it
             _count(book, holder, had, -gain.size, discreet=True)
 
 
@@ -130,7 +131,7 @@ def lose(
     """A `discreet` loss may rest on something hidden, so a sanction does not say all of it."""
     had = character.balances["secrecy"]
     book.post(character, "secrecy", rule, cost, ACCOUNT.floor)
-    _count(book, character, had, cost.size, discreet=discreet or book.may_hide("secrecy"))
+    _count(book, character, had, cost.size, discreet=discreet)
 
 
 def _count(book: WarBook, character: Character, had: int, size: int, *, discreet: bool) -> None:
@@ -141,7 +142,7 @@ def _count(book: WarBook, character: Character, had: int, size: int, *, discreet
     if (0 < had <= size or total >= limit) and ("sanctioned", character.id) not in book.totals:
         book.totals["sanctioned", character.id] = 1
         character.sanctions += 1
-        if discreet:
+        if discreet or book.may_hide("secrecy"):
             total = min(total, max(earlier + had, limit))  # more could tell what a house rule read
         book.tell("sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=total)
 

@@ -47,8 +47,9 @@ def bind(book: WarBook, master: Character, servant: Character, to: str) -> None:
 
 
 def _move(book: WarBook, one: Character, other: str, rule: str, change: int, *, held: bool) -> None:
-    pair = ((one, other), (book.state.characters.get(other), one.id))
-    sides = [(holder, ("trust", subject, None)) for holder, subject in pair if holder]
+    sides = [(one, ("trust", other, None))]
+    if companion := book.state.characters.get(other):
+        sides.append((companion, ("trust", one.id, None)))
     # The pair has one number, so it is altered once: for the first of the two that has a rule.
     move: int | Tally = change
     for holder, key in sides:

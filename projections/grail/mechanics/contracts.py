@@ -96,7 +96,7 @@ def pay_upkeep(book: WarBook, _: object) -> None:
     for servant in book.state.active_servants():
         cost = upkeep_of(book.state, servant, book.rules)
         paid = -book.post(servant, "mana", "contracts.upkeep", cost, NO_MANA)
-        if paid < cost.size > 0:
+        if paid < cost.size and cost.size > 0:
             book.totals["upkeep_unpaid", servant.id] = cost.size - paid
             told: Audience = "gm" if book.may_hide("mana") else "team"
             book.tell("starving", "vitals.mana_floor", servant.id, told, needs=cost.size, has=paid)

@@ -115,6 +115,17 @@ def test_names_stay_apart_and_what_is_in_use_stays(server):
         assert said(save(client, f"{house}/import", **file), "campaign_file")
 
 
+@pytest.mark.parametrize(
+    "overlay",
+    ['house: ""', "house:", "house: 5", "house: {a: b}", "marks: {a: {name: {ko: 가}}}", "[]"],
+)
+def test_an_odd_rules_file_is_previewed_or_refused(server, gm, overlay):
+    file = {"file_name": "rules.yaml", "file_data": b64encode(overlay.encode()).decode()}
+    with console(server, gm.token) as client:
+        answer = previewed(client, f"/c/{gm.id}/house/import", **file)
+    assert ('role="alert"' in answer.text, answer.status_code) in ((False, 200), (True, 422))
+
+
 def test_conditions_may_be_either_and_compare_two_facts(server):
     gm = server.create(HOUSE_WAR)
     place = '("base" in who.marks ? who.marks["base"] : "/")'
