@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, field
+from msgspec.structs import force_setattr
 
 from domain.values import ID_PATTERN, Amount, Points, Positive, Value, Word, Wording, vocabulary
 from domain.wording import Words
@@ -16,6 +17,7 @@ VOCABULARIES = {
     "activities": "house_activity",
     "tables": "chance_table",
 }
+ANYONE = "anyone"
 MAX_ENTRIES, MAX_EFFECTS, MAX_EXPRESSION = 200, 20, 500
 
 # Shorter than other ids, so that `activities.ID` fits into `waive`.
@@ -75,9 +77,14 @@ class Entry(Value, frozen=True, kw_only=True):
     name: Wording | None = None
     text: Wording | None = None
 
+    def __post_init__(self) -> None:
+        """msgspec tells a default by identity, and equal entries must be written alike."""
+        if getattr(self, "who", None) == ANYONE:
+            force_setattr(self, "who", ANYONE)
+
 
 class Account(Entry, frozen=True):
-    who: Who = "anyone"
+    who: Who = ANYONE
     start: Amount = 0
     min: Amount | None = None
     max: Amount | None = None
@@ -96,7 +103,7 @@ class Need(Value, frozen=True):
 class Activity(Entry, frozen=True):
     """Unless it says, it is a `main` action in a game that has those."""
 
-    who: Who = "anyone"
+    who: Who = ANYONE
     main: bool | None = None
     asks: Several[Asked] = ()
     needs: Several[Need] = ()

@@ -72,8 +72,6 @@ class Writer:
     def entry(self, chosen: menus.Entry) -> Json:
         entry: Json = {"name": self._wording(chosen.name), "text": self._wording(chosen.text)}
         entry |= {key: value for key, value in to_builtins(chosen).items() if key in _AS_THEY_ARE}
-        if entry.get("who") == "anyone":
-            del entry["who"]
         if isinstance(chosen, menus.Activity):
             entry["needs"] = [
                 self._need(need, f"/needs/{n}") for n, need in enumerate(chosen.needs)

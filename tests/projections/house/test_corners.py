@@ -1,4 +1,4 @@
-"""Rules on a character that is only just coming in, on several falls, and past their reserve."""
+"""Corners: a character that is only just coming in, several falls, and the reserve of work."""
 
 import pytest
 
@@ -59,3 +59,8 @@ def test_work_beyond_the_reserve_is_skipped_until_quiet_actions_refill_it(monkey
     for _ in range(3):
         war.give("azure", merit=1)
     assert not war.do("publish").told("house_exhausted")
+
+
+def test_a_stated_default_is_no_other_entry():
+    stated = resolve_rules(overlay(accounts={"fame": {"who": "ANYONE".lower()}}))
+    assert stated.parameter("accounts.fame") == {}
