@@ -13,7 +13,7 @@ from projections.games import GAMES
 from replays.corrections.answers import BalanceChange, Disclosure, Firing
 from replays.queries.answers import ExplainedPosting, WhyNot
 
-_SHIPPED_COLUMNS = {MARKS, *(f for game in GAMES.values() for group in game.columns for f in group)}
+_SHIPPED_COLUMNS = {MARKS, *(f for game in GAMES.values() for f in game.column_fields)}
 
 
 def headings(words: Words, *keys: str) -> list[str]:
@@ -39,10 +39,10 @@ def scene_title(scene: SceneView | None, words: Words) -> str:
 
 
 def subject_name(account: str, subject: str, words: Words) -> str:
-    # Both games may have an account of that name, each with terms of its own.
-    kept_per = [game.accounts[account].per for game in GAMES.values() if account in game.accounts]
     if account == MARKS:
         return words.term("mark", subject)
+    # Both games may have an account of that name, each with terms of its own.
+    kept_per = [game.accounts[account].per for game in GAMES.values() if account in game.accounts]
     if "subject" in kept_per:
         return words.who(subject)
     known = (per for per in kept_per if per and words.has(f"term.{per}.{subject}"))

@@ -124,7 +124,7 @@ class RuleSet(_Heading, frozen=True, kw_only=True):
         params = value if isinstance(value, dict) else {"value": value}
         try:
             return words.say(f"rule.{rule}", **params)
-        except (KeyError, TypeError):  # a house entry, or a rule whose parameters were removed
+        except (KeyError, TypeError):  # a removed house entry, or removed parameters
             return rule
 
 

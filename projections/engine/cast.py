@@ -5,10 +5,9 @@ from functools import cache
 
 from msgspec import inspect as shapes
 
-from domain.input.reading import shape_of, unwrap
+from domain.input.reading import Path, shape_of, unwrap
 from domain.values import Value, pointer_to
 
-Path = tuple[str | int, ...]
 _NESTED = "nested"
 
 

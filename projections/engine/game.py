@@ -39,6 +39,7 @@ class Game(ABC, Generic[S, R]):
 
     def __init__(self, mechanics: Iterable[Mechanic[S, R]], accounts: Sequence[AnyAccount]) -> None:
         self.procedures = {p.kind: p for mechanic in mechanics for p in mechanic.procedures}
+        self.action_types = {str(kind.__struct_config__.tag): kind for kind in self.procedures}
         self.declarable = {k: p.gm_decides for k, p in self.procedures.items() if p.declarable}
         self.examples = [procedure.example for procedure in self.procedures.values()]
         self.balances = {account.name: account for account in accounts if not account.on_sheet}
@@ -51,6 +52,7 @@ class Game(ABC, Generic[S, R]):
             for table in get_args(Table)
         ]
         self.columns = tuple(filter(None, (self.first_columns + tables[0], *tables[1:])))
+        self.column_fields = {field for group in self.columns for field in group}
 
     def accounts_under(self, rules: R) -> dict[str, AnyAccount]:
         """Its own, and those of the house."""

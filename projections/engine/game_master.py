@@ -12,7 +12,14 @@ from projections.engine.accounts import ADJUSTED, AnyAccount
 from projections.engine.book import Book, R, S
 from projections.engine.house import holdings
 from projections.engine.ids import unknown_choice
-from projections.engine.mechanics import Mechanic, Onlooker, Step, by_all, only
+from projections.engine.mechanics import (
+    Mechanic,
+    Onlooker,
+    Step,
+    by_all,
+    by_team_of_character,
+    only,
+)
 from projections.engine.state import Holder
 
 
@@ -43,11 +50,6 @@ def _adjust(book: Book[Any, Any], wanted: _Adjustment) -> None:
     name = wanted.account.name
     key = (name, wanted.subject, wanted.track) if wanted.subject else name
     wanted.account.move(book, wanted.holder, key, ADJUSTED, wanted.amount)
-
-
-def _adjustment_seen(action: Adjust, onlooker: Onlooker) -> Json | None:
-    fields = ("character", "account", "subject", "track", "amount")
-    return only(action, *fields) if action.character in onlooker.team else None
 
 
 def _disclosure_seen(action: Disclose, onlooker: Onlooker) -> Json | None:
@@ -83,7 +85,7 @@ def mechanic_for(
         read=read_adjustment,
         checks=[_check_adjustment],
         effects=[_adjust],
-        seen=_adjustment_seen,
+        seen=by_team_of_character("account", "subject", "track", "amount"),
         outside_scenes=True,
         example={"character": someone, "account": "experience", "amount": 9, "reason": "A quest"},
     )

@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypedDict, TypeVar, Unpack, overload
 
 from msgspec import Struct, to_builtins
 
-from domain.actions import Action
+from domain.actions import Action, Adjust, SetMark
 from domain.refusals import Refusal
 from domain.values import Json
 from domain.wording import Words
@@ -69,6 +69,13 @@ def by_all(*fields: str) -> Seen[Action]:
 def by_team(*fields: str) -> Seen[Action]:
     """Only the teams of its actors see it."""
     return _Listed(fields, public=False)
+
+
+def by_team_of_character(*fields: str) -> Seen[Adjust | SetMark]:
+    """What the GM does to a character, only that character's team sees."""
+    return lambda action, onlooker: (
+        only(action, "character", *fields) if action.character in onlooker.team else None
+    )
 
 
 class Drafting(Protocol[_S, _R]):

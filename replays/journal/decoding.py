@@ -32,13 +32,8 @@ def game_action_type(game: AnyGame) -> Any:
 
 
 @cache
-def _by_tag(game: AnyGame) -> dict[object, type[Action]]:
-    return {kind.__struct_config__.tag: kind for kind in game.procedures}
-
-
-@cache
-def _foreign_tags(game: AnyGame) -> set[object]:
-    return {tag for each in GAMES.values() for tag in _by_tag(each)} - set(_by_tag(game))
+def _foreign_tags(game: AnyGame) -> set[str]:
+    return {tag for each in GAMES.values() for tag in each.action_types} - set(game.action_types)
 
 
 def read_action(data: object, game: AnyGame) -> Action:
@@ -46,7 +41,7 @@ def read_action(data: object, game: AnyGame) -> Action:
     if isinstance(tag, str) and tag in _foreign_tags(game):
         raise RefusedError.of("other_game_action", "/type", type=tag, rules=game.usual_rules)
     # msgspec takes a union apart anew at each conversion, so a plain tag goes straight to its type.
-    kind = _by_tag(game).get(tag) if isinstance(tag, str) else None
+    kind = game.action_types.get(tag) if isinstance(tag, str) else None
     action: Action = read(data, kind or action_type(game))
     return action
 

@@ -189,7 +189,7 @@ class HouseMaker:
 
     def rule(self):
         does = self.pick.choices(("do", "change", "forbid"), (6, 3, 1))[0]
-        host, actions = self.game.host, list(catalog.action_types(self.game))
+        host, actions = self.game.host, list(self.game.action_types)
         moments = {"do": [*catalog.MOMENTS, *host.events.values()], "change": catalog.MOMENTS}
         pools = (self.usual, self.usual, actions, moments.get(does, actions))
         on = self.some(lambda: self.one(self.one(pools)), 1, 1, 2, 6)

@@ -156,7 +156,7 @@ class Tailor:
         data, host = self._form.data, self._known.game.host
         self._offer("/who", data, self._terms("role", ("anyone", *host.roles)))
         self._offer("/about", data, self._terms("about", (*host.about, "everyone")))
-        types = catalog.action_types(self._known.game)
+        types = self._known.game.action_types
         self._form.choices.fixed["on"] = self._form.choices.fixed["also_on"] = [
             (key, self._words.term("action" if key in types else "trigger", key))
             for key in catalog.triggers(self._known.game)

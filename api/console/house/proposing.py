@@ -13,7 +13,7 @@ from api.console.page import CAMPAIGN, Page
 from api.console.pages import actions
 from api.service import posting
 from api.service.access import GmAccess
-from domain.corrections import ChangeRules
+from domain.corrections import ChangeRules, Scope
 from domain.input.reading import Loose
 from domain.refusals import MalformedError, RefusedError
 from domain.rules import house, overlays
@@ -74,13 +74,11 @@ def _always(changes: Json, present: Replay) -> Json:
     return overlays.with_what_they_need(changes, present.rules, [p.rules for p in present.periods])
 
 
-def from_the_start(changes: Json) -> ChangeRules:
-    return ChangeRules(Loose(changes), "retroactive", reason="what if")
+async def what_if(access: GmAccess, changes: Json, scope: Scope) -> DifferenceView:
+    return await posting.what_if(access, [ChangeRules(Loose(changes), scope, reason="what if")])
 
 
 async def _so_far(access: GmAccess, changes: Json) -> DifferenceView | None:
     with suppress(MalformedError, RefusedError):  # the preview itself says what is wrong
-        return await posting.what_if(
-            access, [from_the_start(_always(changes, access.journal.present))]
-        )
+        return await what_if(access, _always(changes, access.journal.present), "retroactive")
     return None

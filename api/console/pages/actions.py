@@ -16,7 +16,6 @@ from domain.input.patches import patch_between, plain
 from domain.input.reading import Loose
 from domain.refusals import MalformedError, NotFoundError
 from domain.values import Json
-from projections.engine.house.catalog import action_types
 from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_action
 from replays.journal.receipts import ReceiptView
@@ -33,7 +32,7 @@ _DETAILS = (
 
 
 def _kind(known: Replay, tag: str) -> Any:
-    if (kind := action_types(known.game).get(tag)) is None:
+    if (kind := known.game.action_types.get(tag)) is None:
         raise NotFoundError.of("no_route")
     return kind
 
@@ -41,7 +40,7 @@ def _kind(known: Replay, tag: str) -> Any:
 @page(CAMPAIGN + "/actions")
 async def menu(page: Page) -> ASGIResponse:
     _, known = await page.enter_as_gm()
-    return page.render("actions.html", options=page.choices.actions(action_types(known.game)))
+    return page.render("actions.html", options=page.choices.actions(known.game.action_types))
 
 
 @page(CAMPAIGN + "/actions/{type}")

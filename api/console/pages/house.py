@@ -4,14 +4,12 @@ import re
 from itertools import count
 
 from litestar.response.base import ASGIResponse
-from msgspec.structs import replace
 
 from api.console.house import entries, menus, proposing
 from api.console.house.menus import Adoption
 from api.console.house.proposing import HOUSE
 from api.console.page import Page, page
 from api.console.pages import actions
-from api.service import posting
 from api.service.access import GmAccess
 from domain.input.patches import plain
 from domain.input.spelling import bare
@@ -93,8 +91,8 @@ def _check_name(name: str, table: str, old: Entry | None, present: Replay, words
     entries = getattr(present.rules, table).items()
     taken = [words.own(entry.name or key) for key, entry in entries if entry is not old]
     if table == "accounts":
-        shipped = (field for group in present.game.columns for field in group)
-        taken += (words.term("account", field) for field in (*present.game.accounts, *shipped))
+        shipped = (*present.game.accounts, *present.game.column_fields)
+        taken += (words.term("account", field) for field in shipped)
     if (bare(name) or name) in {bare(each) or each for each in taken}:
         raise MalformedError.of("name_taken", "/name", name=name)
 
@@ -125,9 +123,7 @@ async def switch(page: Page) -> ASGIResponse:
     async def changes(_: Adoption) -> Json:
         changed = {table: {key: patches.get(to)}}
         try:
-            await posting.what_if(
-                access, [replace(proposing.from_the_start(changed), scope="from_now")]
-            )
+            await proposing.what_if(access, changed, "from_now")
         except MalformedError as error:
             users = dict.fromkeys(refusal.rule or "" for refusal in error.refusals)
             names = [_name(rule, present.rules, page.words) for rule in users]

@@ -3,7 +3,6 @@
 import base64
 
 from litestar.response.base import ASGIResponse
-from msgspec.structs import replace
 
 from api.console.house import proposing
 from api.console.house.menus import Adoption
@@ -11,7 +10,6 @@ from api.console.house.proposing import HOUSE
 from api.console.page import Page, page
 from api.http.replies import text_reply
 from api.http.request import MIB
-from api.service import posting
 from domain.input.patches import merge_patch
 from domain.input.reading import read
 from domain.refusals import MalformedError, RefusedError, located
@@ -50,8 +48,7 @@ async def import_overlay(page: Page) -> ASGIResponse:
         written = await access.work(lambda: source.parse(name, data))
         with written.blamed("/corrections/0/changes"):
             changed = await access.work(lambda: _changes_in(written.data, present.rules))
-            wanted = replace(proposing.from_the_start(changed), scope=upload.scope)
-            await posting.what_if(access, [wanted])  # here, so that a fault gets its line
+            await proposing.what_if(access, changed, upload.scope)  # so that a fault gets its line
         return changed
 
     form = proposing.form(page, _Upload, hidden=_Upload.__struct_fields__[:2])

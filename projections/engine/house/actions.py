@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from domain.actions import Perform, SetMark
 from domain.refusals import shortfall
-from domain.values import Json
 from projections.engine.house import doing, effects, holdings
 from projections.engine.house.book import HouseBook
 from projections.engine.house.cel import CelError
@@ -15,7 +14,7 @@ from projections.engine.house.facts import RECIPIENTS, Scope
 from projections.engine.house.holdings import AnyBook
 from projections.engine.house.rules import Activity, Effect, Need
 from projections.engine.ids import unknown_choice
-from projections.engine.mechanics import Mechanic, Onlooker, by_team, only
+from projections.engine.mechanics import Mechanic, by_team, by_team_of_character
 from projections.engine.state import Holder
 
 
@@ -105,11 +104,6 @@ def _set_mark(book: AnyBook, action: SetMark) -> None:
         holdings.mark(book, holder, action.mark, action.region or "", rule)
 
 
-def _mark_seen(action: SetMark, onlooker: Onlooker) -> Json | None:
-    fields = ("character", "mark", "region", "remove")
-    return only(action, *fields) if action.character in onlooker.team else None
-
-
 def mechanic_for(someone: str) -> Mechanic[Any, Any]:
     """`someone` is the character whom the examples name."""
     mechanic = Mechanic[Any, Any]()
@@ -125,7 +119,7 @@ def mechanic_for(someone: str) -> Mechanic[Any, Any]:
         SetMark,
         checks=[_check_mark],
         effects=[_set_mark],
-        seen=_mark_seen,
+        seen=by_team_of_character("mark", "region", "remove"),
         outside_scenes=True,
         example={"character": someone, "mark": "wanted"},
     )

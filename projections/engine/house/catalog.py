@@ -22,12 +22,8 @@ _LISTED_IN = {"item": "items", "skill": "skills", "mark": "marks", "house_activi
 _PYTHON: dict[Kind, type] = {"integer": int, "boolean": bool, "text": str, "list": tuple}
 
 
-def action_types(game: AnyGame) -> dict[str, type[Action]]:
-    return {str(kind.__struct_config__.tag): kind for kind in game.procedures}
-
-
 def triggers(game: AnyGame) -> list[str]:
-    return [*MOMENTS, *game.host.events.values(), *action_types(game)]
+    return [*MOMENTS, *game.host.events.values(), *game.action_types]
 
 
 @cache
@@ -43,7 +39,7 @@ def of_persons(game: AnyGame) -> dict[str, Fact]:
 
 def facts_for(game: AnyGame, on: Iterable[str], *, of_a_posting: bool = False) -> dict[str, Fact]:
     """Each is read from a scope. A rule that may run in any action has the fields of all."""
-    types, named = action_types(game), set(on)
+    types, named = game.action_types, set(on)
     wanted = named if named and named <= types.keys() else types.keys()
     found = dict(_timeless(game))
     for tag in (tag for tag in types if tag in wanted):
@@ -62,7 +58,7 @@ def _timeless(game: AnyGame) -> dict[str, Fact]:
         "scene.number": Fact("integer", lambda scope: scope.book.state.scene),
         **game.host.of_the_scene,
         "action.type": Fact(
-            "text", lambda scope: scope.book.action.type, lambda _: action_types(game), "action"
+            "text", lambda scope: scope.book.action.type, lambda _: game.action_types, "action"
         ),
     }
 

@@ -67,7 +67,7 @@ class _Compiler:
         return Program(self.rules, self.game, self.accounts, activities, *by_when, faults)
 
     def _alters_in(self, rule: Rule) -> Set[str]:
-        types = catalog.action_types(self.game)
+        types = self.game.action_types
         if not rule.on:  # any action, but for the numbers that the GM states by hand
             by_hand = (Adjust, *self.game.sheets)
             return {*catalog.MOMENTS, *(tag for tag in types if types[tag] not in by_hand)}
@@ -84,7 +84,7 @@ class _Compiler:
 
     def _account(self, key: str, account: house.Account) -> None:
         reader, game = self._reader("accounts", key), self.game
-        taken = {holdings.MARKS, *game.accounts, *(f for group in game.columns for f in group)}
+        taken = {holdings.MARKS, *game.accounts, *game.column_fields}
         if not taken.isdisjoint((key, keyword(key, "account"))) or key == "status":
             reader.fault("id_taken", (), id=key)
         reader.among(account.who, ("anyone", *game.host.roles), ("who",))
@@ -144,7 +144,7 @@ class _Compiler:
     def _check_triggers(
         self, reader: EntryReader, written: house.Rule, on: tuple[str, ...]
     ) -> None:
-        host, actions = self.game.host, catalog.action_types(self.game)
+        host, actions = self.game.host, self.game.action_types
         if not (on or written.change):
             reader.fault("missing_field", ("on",))
         for n, trigger in enumerate(on):

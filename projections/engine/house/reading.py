@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from domain.input.reading import Path
 from domain.refusals import MalformedError, Refusal
 from domain.rules import house
 from domain.rules.rule_set import RuleSet
@@ -20,7 +21,6 @@ from projections.engine.house.expressions import Expression, Reads
 from projections.engine.house.facts import Fact
 from projections.engine.house.rules import Deeds, Effect
 
-Path = tuple[str | int, ...]
 Rows = tuple[tuple[int, tuple[Effect, ...]], ...]
 
 # Each kind of effect, with the fields that it takes besides `to` and `when`.
