@@ -48,7 +48,8 @@ async def import_overlay(page: Page) -> ASGIResponse:
         written = await access.work(lambda: source.parse(name, data))
         with written.blamed("/corrections/0/changes"):
             changed = await access.work(lambda: _changes_in(written.data, present.rules))
-            await proposing.what_if(access, changed, upload.scope)  # so that a fault gets its line
+            # Tried here, so that a fault gets its line. What the past lacks is added later.
+            await proposing.what_if(access, changed, "from_now")
         return changed
 
     form = proposing.form(page, _Upload, hidden=_Upload.__struct_fields__[:2])

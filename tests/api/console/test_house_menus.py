@@ -126,6 +126,23 @@ def test_an_odd_rules_file_is_previewed_or_refused(server, gm, overlay):
     assert ('role="alert"' in answer.text, answer.status_code) in ((False, 200), (True, 422))
 
 
+def test_a_file_imported_from_the_start_brings_along_the_later_entries_that_it_names(server):
+    gm = server.create(HOUSE_WAR)
+    house = f"/c/{gm.id}/house"
+
+    def file(account):
+        text = f"house:\n  x:\n    on: rest\n    do: [{{post: {account}, amount: 1}}]\n"
+        data = b64encode(text.encode()).decode()
+        return {"file_name": "rules.yaml", "file_data": data, "scope": "retroactive"}
+
+    with console(server, gm.token) as client:
+        assert save(client, f"{house}/new/accounts", name="fame").status_code == 303
+        misspelt = previewed(client, f"{house}/import", **file("fmae"))
+        assert (misspelt.status_code, "rules.yaml:4" in misspelt.text) == (422, True)
+        assert save(client, f"{house}/import", **file("fame")).status_code == 303
+    assert "x" in gm.get("/rules")["house"]
+
+
 def test_conditions_may_be_either_and_compare_two_facts(server):
     gm = server.create(HOUSE_WAR)
     place = '("base" in who.marks ? who.marks["base"] : "/")'
