@@ -25,7 +25,7 @@ Caution = tuple[str, Json]
 """The key of a warning's words, and their parameters."""
 
 Terms = Mapping[tuple[str, str], Wording]
-"""What a table calls its own accounts, marks and activities, by vocabulary and id."""
+"""What a table calls its regions, accounts, marks and activities, by vocabulary and id."""
 
 _FOLDERS = [files("domain") / "words"]
 
@@ -116,6 +116,9 @@ class Words(string.Formatter):
 
     def who(self, character: str) -> str:
         return self.names.get(character, character)
+
+    def where(self, region: str) -> str:
+        return self.term("region", region)
 
     def refusal(self, refusal: Refusal) -> str:
         message = self.say(f"refusal.{refusal.code}", **refusal.params)

@@ -37,9 +37,8 @@ class Choices:
             return []
         state = self._known.state
         hidden_role = role in ("master", "servant") and len(self._own) < len(state.characters)
-        return [
-            (key, self.words.who(key)) for key in state.ids("character" if hidden_role else role)
-        ]
+        name = self.words.where if role == "region" else self.words.who
+        return [(key, name(key)) for key in state.ids("character" if hidden_role else role)]
 
     def terms(self, vocabulary: str, values: Iterable[str] | None = None) -> Options:
         """The rule set's own list where it has one, so that house items and skills are offered."""

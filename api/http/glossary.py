@@ -1,4 +1,4 @@
-"""What each field and parameter of the API means, from `fields.toml`."""
+"""What each field and parameter of the API means, from `fields/*.toml`."""
 
 import tomllib
 from functools import cache
@@ -9,7 +9,11 @@ from domain.values import Json
 
 @cache
 def tables() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("api.http") / "fields.toml").read_text(encoding="utf-8"))
+    merged: dict[str, dict[str, str]] = {}
+    for path in (files("api.http") / "fields").iterdir():
+        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            merged.setdefault(name, {}).update(table)
+    return merged
 
 
 def of_field(schema: str, field: str) -> Json:

@@ -65,7 +65,7 @@ def document(topics: Sequence[Routes]) -> Json:
             "version": version("grail-ledger"),
             "description": _ABOUT,
         },
-        "tags": [{"name": topic.topic} for topic in topics],
+        "tags": [{"name": name} for name in dict.fromkeys(topic.topic for topic in topics)],
         "paths": paths,
         "security": [{"bearer": []}],
         "components": {

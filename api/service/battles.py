@@ -19,7 +19,8 @@ from projections.engine.battle_log import BattleLog, Options
 from replays.journal.drafts import receipts
 from replays.journal.entries import Record
 from replays.journal.receipts import ReceiptView
-from replays.scenes import events, hands
+from replays.scenes import battle_events as events
+from replays.scenes import hands
 from replays.scenes.battles import PlayedBattle, from_evidence
 from replays.scenes.hands import RunningBattle
 

@@ -94,7 +94,7 @@ def _accept(
     for index, action in enumerate(actions):
         with located(f"/{field}/{index}", index) if field else nullcontext():
             accepted.append(draft.add(action))
-    words = access.words.knowing(draft.fold.state.names(), draft.fold.rules.terms())
+    words = draft.speaking(access.words)
     return [receipt.view(words) for receipt in accepted]
 
 

@@ -145,14 +145,14 @@ def value(field: str, held: object, words: Words) -> str:
     if isinstance(held, list):
         return "\n".join(map(words.who, held))
     if isinstance(held, str):
-        return words.term("status", held) if field == "status" else words.who(held)
+        return words.term(field, held) if field in ("status", "region") else words.who(held)
     return "" if held is None else str(held)
 
 
 def _by_subject(account: str, subject: str, held: int | str | Json, words: Words) -> str:
     name = subject_name(account, subject, words)
     if isinstance(held, str):
-        return f"{name} ({words.who(held)})" if held else name
+        return f"{name} ({words.where(held)})" if held else name
     if isinstance(held, int):
         return f"{name} {held}"
     return f"{name}: " + ", ".join(f"{words.term('track', t)} {n}" for t, n in held.items())

@@ -95,7 +95,7 @@ def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words) -> st
         values = (_value(value, shape.value_type, game, words) for value in data.values())
         return ", ".join(map("{} {}".format, keys, values))
     if isinstance(data, str) and marks.get("role", "any") != "any":
-        return words.who(data)
+        return words.where(data) if marks["role"] == "region" else words.who(data)
     return words.format_field(data, marks.get("vocabulary", ""))
 
 

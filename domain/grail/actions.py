@@ -1,8 +1,6 @@
 """What characters do in a war."""
 
-from typing import Annotated, Any, Literal
-
-from msgspec import Meta, field
+from typing import Annotated, Literal
 
 from domain.actions import Action, StartScene
 from domain.grail.sheets import MasterId, ServantId, Skill
@@ -10,7 +8,6 @@ from domain.values import (
     FEW,
     Amount,
     CharacterId,
-    Count,
     Id,
     Name,
     Points,
@@ -118,65 +115,6 @@ class Scout(MainAction, frozen=True, tag="scout"):
     method: Method = "direct"
     found: Subjects = ()
     skill_uses: SkillUses = ()
-
-
-class Side(Value, frozen=True):
-    """Those who fight together, in two rows."""
-
-    front: Annotated[Characters, Meta(min_length=1)]
-    back: Characters = ()
-
-
-class Blow(Value, frozen=True):
-    """All the damage that passed from one fighter to another, and in how many exchanges."""
-
-    from_: CharacterId = field(name="from")
-    to: CharacterId
-    exchanges: Points
-    hp_damage: Points = 0
-    mana_damage: Points = 0
-
-
-class PhantasmUse(Value, frozen=True):
-    """One use. `turns` is for a field or an army, and `units` for an army.
-
-    An `empower` goes to a use that is marked `empowered`, and otherwise to the uses in order.
-    """
-
-    actor: ServantId
-    phantasm: Id
-    cards: Positive | None = None
-    turns: Count | None = None
-    units: Positive | None = None
-    empowered: bool = False
-
-
-class BattleSpell(Value, frozen=True):
-    """A command spell that was cast in the battle."""
-
-    actor: MasterId
-    kind: SpellKind
-
-
-class Battle(Action, frozen=True, tag="battle"):
-    """A whole battle, as the GM reports it. `winner` is anyone of the winning side."""
-
-    region: RegionId
-    turns: Count
-    sides: Annotated[tuple[Side, ...], Meta(min_length=2, max_length=20)]
-    winner: CharacterId | None = None
-    magic: bool = False
-    support_spells: Annotated[dict[CharacterId, Count], FEW] = {}
-    blows: Annotated[tuple[Blow, ...], Meta(max_length=1_000)] = ()
-    fallen: Characters = ()
-    phantasms: Annotated[tuple[PhantasmUse, ...], Meta(max_length=50)] = ()
-    command_spells: Annotated[tuple[BattleSpell, ...], FEW] = ()
-    mana_spent: Annotated[dict[CharacterId, Points], FEW] = {}
-    merit_spent: Annotated[dict[CharacterId, Points], FEW] = {}
-    healed: Annotated[dict[CharacterId, Points], FEW] = {}
-    skill_uses: SkillUses = ()
-    # The cards or rolls of a played battle. No ledger reads them.
-    evidence: dict[str, Any] | None = None
 
 
 class CommandSpell(Action, frozen=True, tag="command_spell"):

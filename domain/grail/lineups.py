@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, NoReturn
 
 from msgspec import Meta
 
-from domain.grail.actions import Side, SkillUses
+from domain.grail.actions import SkillUses
+from domain.grail.battles import Side
 from domain.grail.sheets import Arms, Phantasm
 from domain.refusals import Refusal, RefusedError
 from domain.values import CharacterId, Count, Id, RegionId, Text, Value, Words

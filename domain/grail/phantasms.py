@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from domain.bills import fault
 from domain.grail import ranks
-from domain.grail.actions import PhantasmUse
+from domain.grail.battles import PhantasmUse
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm, Scale
 from domain.refusals import Refusal

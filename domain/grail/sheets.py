@@ -76,6 +76,7 @@ class Sheet(Action, frozen=True, kw_only=True):
     secret: Text | None = None
     mission: Text | None = None
     dossier: Dossier = {}
+    npc: bool = False
 
 
 class MasterStats(Value, frozen=True):

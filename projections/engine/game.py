@@ -16,7 +16,9 @@ from projections.engine.book import Book, Bound, R, S
 from projections.engine.calculator import BattleSystem
 from projections.engine.house import holdings
 from projections.engine.house.facts import Host
+from projections.engine.live import LivePlay
 from projections.engine.mechanics import Drafting, Mechanic, Procedure, one_by_one
+from projections.engine.posted import SheetReader
 from projections.engine.state import AccountKey, Fact, parts
 
 
@@ -32,6 +34,10 @@ class Game(ABC, Generic[S, R]):
     circumstances: ClassVar[tuple[str, ...]]
     """The fields of a standing that are neither balances, conditions nor of the sheet."""
 
+    sheet_reader: ClassVar[SheetReader | None] = None
+    """How it reads a sheet as players post it, if it can."""
+    live_play: ClassVar[LivePlay | None] = None
+    """What players record by themselves, in a game that is played in the open."""
     personal: ClassVar[tuple[str, ...]] = ()
     """The fields of a sheet that even a partner may not see."""
     first_columns: ClassVar[tuple[str, ...]] = ()

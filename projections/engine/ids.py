@@ -45,7 +45,7 @@ def reject_unknown(book: Book[Any, Any], wanted: str, role: str, pointer: str) -
 
 def unknown_id(state: State[Any], wanted: str, role: str, pointer: str = "") -> Refusal:
     """Names the nearest id, looking at display names too: they are what a GM remembers."""
-    names = state.names()
+    names = state.names() if role != "region" else {k[1]: str(v) for k, v in state.terms().items()}
     spellings = {names.get(key, key): key for key in state.ids(role)}
     spellings |= {key: key for key in state.ids(role)}
     similar = spellings.get(nearest(wanted, spellings) or "")

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import fields, replace
 
 from domain.values import Json
+from domain.wording import Terms
 
 AccountKey = str | tuple[str, str, str | None]
 """An account's name; or, for one that is kept per subject, its name, subject and track."""
@@ -101,6 +102,10 @@ class State(Part, Generic[H], kw_only=True):
     def names(self) -> dict[str, str]:
         """The display names, which are public."""
         return self.npcs | {key: holder.name for key, holder in self.characters.items()}
+
+    def terms(self) -> Terms:
+        """What else has a display name. A region may share its id with a character."""
+        return {}
 
     def ids(self, role: str) -> list[str]:
         """Who could be named where an action asks for that role."""

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from domain.grail.actions import Battle, Side
+from domain.grail.battles import Battle, Side
 from domain.grail.phantasms import Release, madness_faults
 from domain.grail.sheets import Phantasm
 from domain.input.spelling import nearest

@@ -26,6 +26,7 @@ from projections.grail.mechanics import (
     contracts,
     roster,
 )
+from projections.grail.posted import WarSheetReader
 from projections.grail.state import War, WarBook, WarDraft
 
 
@@ -35,6 +36,7 @@ class GrailWar(Game[War, GrailRules]):
     character_type = standings.WarCharacter
     usual_rules = "grail-cards"
     sheets = (AddServant, AddMaster)
+    sheet_reader = WarSheetReader()
     host = WarHost()
     circumstances = ("role", "region", "away")
     personal = ("secret", "mission")

@@ -8,6 +8,7 @@ from domain.grail import ranks
 from domain.grail.actions import Phase
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddRegion, AddServant
+from domain.wording import Terms
 from projections.engine.accounts import Account
 from projections.engine.book import Book
 from projections.engine.cast import Mention
@@ -113,6 +114,9 @@ class War(State[Character], kw_only=True):
 
     def names(self) -> dict[str, str]:
         return {key: region.name or key for key, region in self.regions.items()} | super().names()
+
+    def terms(self) -> Terms:
+        return {("region", key): region.name or key for key, region in self.regions.items()}
 
     def ids(self, role: str) -> list[str]:
         if role == "region":

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from domain.actions import Action
 from domain.corrections import Correction
 from domain.refusals import RefusedError
+from domain.wording import Words
 from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
 from replays.corrections import accepting
@@ -62,6 +63,10 @@ class Draft:
         replay = self._reached(share=False)
         self._go_on_from(replay)
         return replay
+
+    def speaking(self, words: Words) -> Words:
+        state, rules = self.fold.state, self.fold.rules
+        return words.knowing(state.names(), {**rules.terms(), **state.terms()})
 
     def commit(self) -> None:
         """Adds the draft to its journal. Its lines must be stored first."""

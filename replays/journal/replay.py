@@ -199,7 +199,8 @@ class Replay(Struct, frozen=True):
 
     def terms(self) -> Terms:
         """Those of earlier rules too, since the past is told in them."""
-        return {key: term for p in self.periods for key, term in p.rules.terms().items()}
+        house = {key: term for p in self.periods for key, term in p.rules.terms().items()}
+        return {**house, **self.state.terms()}
 
     def view(self, words: Words) -> StateView:
         """The state, as the GM sees it."""

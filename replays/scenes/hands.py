@@ -14,7 +14,7 @@ from domain.refusals import ConflictError
 from domain.values import Json
 from projections.engine.battle_log import Options
 from replays.journal.journal import Journal
-from replays.scenes import events
+from replays.scenes import battle_events as events
 from replays.scenes.battles import PlayedBattle
 
 
@@ -39,7 +39,7 @@ class RunningBattle(Struct, frozen=True):
         hand = self.hands.get(character, {})
         return [hand[turn] for turn in takewhile(hand.__contains__, count(self.next_turn))]
 
-    def after(self, event: events.Event) -> "RunningBattle":
+    def after(self, event: events.BattleStep) -> "RunningBattle":
         match event:
             case events.CardsSealed():
                 earlier = self.hands.get(event.character, {}).items()

@@ -1,6 +1,7 @@
 """A scene's sealed orders: whose hold, who may rewrite whose, and who is missing."""
 
 from datetime import datetime
+from typing import Any
 
 from domain.actions import Action, StartScene
 from domain.answers import Answer
@@ -10,7 +11,7 @@ from projections.views.viewers import Viewer
 from replays.journal.decoding import game_action_type
 from replays.journal.entries import Record, now
 from replays.journal.replay import Replay
-from replays.scenes.events import Declared
+from replays.scenes.events import Declared, SceneClosed
 
 
 class Sealed:
@@ -20,7 +21,10 @@ class Sealed:
         self.by_scene: dict[int, dict[str, list[Record[Declared]]]] = {}
         self.closed: set[int] = set()
 
-    def add(self, record: Record[Declared]) -> None:
+    def add(self, record: Record[Any]) -> None:
+        if isinstance(record.action, SceneClosed):
+            self.closed.add(record.action.scene)
+            return
         by_character = self.by_scene.setdefault(record.action.scene, {})
         by_character.setdefault(record.action.character, []).append(record)
 

@@ -11,6 +11,7 @@ from api.http.routes import (
     reading,
     replaying,
     service,
+    sheets,
     tokens,
 )
 
@@ -23,6 +24,7 @@ TOPICS = (
     disputes.route,
     players.route,
     orders.route,
+    sheets.route,
     battles.route,
     feeds.route,
     tokens.route,

@@ -9,15 +9,8 @@ from api.service.cursors import Cursors
 from api.service.storage import events
 from api.service.storage.events import TokenIssued
 from replays.journal.entries import Record, Stream
-from replays.scenes.events import (
-    BattleEnded,
-    BattleOpened,
-    CardsSealed,
-    Declared,
-    SceneClosed,
-    TurnPlayed,
-    TurnTakenBack,
-)
+from replays.scenes.battle_events import BattleOpened, BattleStep
+from replays.scenes.events import SceneEvent
 from replays.scenes.hands import RunningBattle
 from replays.scenes.orders import Sealed
 
@@ -99,13 +92,11 @@ class Administration(Stream[Any]):
             case events.PlayerRemoved():
                 self._revoke(event.id)
                 del self.players[event.id]
-            case Declared():
+            case _ if isinstance(event, SceneEvent):
                 self.orders.add(record)
-            case SceneClosed():
-                self.orders.closed.add(event.scene)
             case BattleOpened():
                 self.battles[event.id] = RunningBattle(event)
-            case CardsSealed() | TurnPlayed() | TurnTakenBack() | BattleEnded():
+            case _ if isinstance(event, BattleStep):
                 self.battles[event.id] = self.battles[event.id].after(event)
             case events.WebhookAdded():
                 self.webhooks[event.id] = Webhook(event, event.seq, self._adders(event, record.by))

@@ -3,16 +3,8 @@
 from typing import Literal
 
 from replays.queries.explanations import Question
-from replays.scenes.events import (
-    BattleEnded,
-    BattleOpened,
-    CardsSealed,
-    Declared,
-    Event,
-    SceneClosed,
-    TurnPlayed,
-    TurnTakenBack,
-)
+from replays.scenes.battle_events import BattleOpened, BattleStep
+from replays.scenes.events import Event, SceneEvent
 
 Fate = Literal["retried", "skipped", "stopped"]
 
@@ -98,13 +90,9 @@ AdministrationEvent = (
     | TokenRevoked
     | PlayerSeated
     | PlayerRemoved
-    | Declared
-    | SceneClosed
+    | SceneEvent
     | BattleOpened
-    | CardsSealed
-    | TurnPlayed
-    | TurnTakenBack
-    | BattleEnded
+    | BattleStep
     | WebhookAdded
     | WebhookAdvanced
     | WebhookFailed

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from domain.actions import joined_waivers
 from domain.grail import ranks
-from domain.grail.actions import Battle, BattleSpell, Blow, MeritUse, PhantasmUse, Side
+from domain.grail.actions import MeritUse
+from domain.grail.battles import Battle, BattleSpell, Blow, PhantasmUse, Side
 from domain.grail.lineups import Closing, Lineup, Row, refuse
 from domain.grail.phantasms import madness_faults
 from domain.grail.rules import GrailRules

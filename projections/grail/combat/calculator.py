@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.actions import Action
-from domain.grail.actions import Battle
+from domain.grail.battles import Battle
 from domain.grail.lineups import Closing, Entrant, Lineup, Opening, Row
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import MASTER_STATS, Arms

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from domain.grail import builds, effects, ranks
-from domain.grail.actions import Battle
+from domain.grail.battles import Battle
 from domain.grail.lineups import Closing, Lineup, refuse
 from domain.grail.phantasms import scale_of
 from domain.grail.rules import GrailRules

@@ -8,7 +8,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from domain.grail import ranks
-from domain.grail.actions import Battle, Characters, SpellKind
+from domain.grail.actions import Characters, SpellKind
+from domain.grail.battles import Battle
 from domain.grail.lineups import Closing, Lineup, refuse
 from domain.grail.phantasms import power, scale_of
 from domain.grail.rules import GrailRules

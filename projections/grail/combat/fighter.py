@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from domain.grail import ranks
-from domain.grail.actions import PhantasmUse, SpellKind
+from domain.grail.actions import SpellKind
+from domain.grail.battles import PhantasmUse
 from domain.grail.lineups import Entrant, Row, refuse
 from domain.grail.phantasms import Release, mana_costs
 from domain.grail.rules import GrailRules

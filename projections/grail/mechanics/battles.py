@@ -2,7 +2,7 @@
 
 from msgspec import to_builtins
 
-from domain.grail.actions import Battle
+from domain.grail.battles import Battle
 from domain.values import Json
 from projections.engine.mechanics import Onlooker, only
 from projections.grail import whereabouts

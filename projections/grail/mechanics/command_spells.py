@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from domain.actions import Action
 from domain.bills import fault
-from domain.grail.actions import BattleSpell, CommandSpell
+from domain.grail.actions import CommandSpell
+from domain.grail.battles import BattleSpell
 from domain.grail.rules import GrailRules
 from domain.refusals import Refusal, shortfall
 from domain.wording import Caution

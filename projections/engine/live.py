@@ -1,0 +1,5 @@
+"""What a game offers to let players make their own moves."""
+
+
+class LivePlay:
+    pass
