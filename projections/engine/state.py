@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Generic, Self, TypeVar, get_origin
+from typing import Any, Generic, Protocol, Self, TypeVar, get_origin
 
 from msgspec import Struct
 from msgspec.structs import fields, replace
@@ -58,11 +58,19 @@ class Marked(Struct, frozen=True):
     since: int  # the scene
 
 
+class Written(Protocol):
+    """What the sheets of every game say."""
+
+    @property
+    def npc(self) -> bool: ...
+
+
 class Holder(Part, kw_only=True):
     """A character with accounts."""
 
     id: str
     name: str
+    sheet: Written
     balances: dict[AccountKey, int] = {}
     figures: Mapping[AccountKey, int] = {}  # the balances of the accounts on its sheet
     marks: Mapping[str, Marked] = {}
@@ -72,6 +80,11 @@ class Holder(Part, kw_only=True):
     @property
     def status(self) -> str:
         return "fallen" if self.fallen else "active"
+
+    @property
+    def npc(self) -> bool:
+        """Whether the GM plays it."""
+        return self.sheet.npc
 
     def maximum(self, account: str) -> int:
         return self.figures["max_" + account]
@@ -112,3 +125,15 @@ class State(Part, Generic[H], kw_only=True):
         if role == "region":
             return []
         return [*self.characters, *(self.npcs if role == "subject" else ())]
+
+    def teams_standing(self) -> list[tuple[str, ...]]:
+        """Each team's ids, in the cast's order. One that the GM alone plays is left out."""
+        teams: dict[str, list[H]] = {}
+        for key, holder in self.characters.items():
+            if not holder.fallen:
+                teams.setdefault(min(key, self.partners.get(key, key)), []).append(holder)
+        return [
+            tuple(member.id for member in team)
+            for team in teams.values()
+            if not all(member.npc for member in team)
+        ]
