@@ -19,6 +19,7 @@ from projections.engine.battle_log import BattleLog, Options
 from replays.journal.drafts import receipts
 from replays.journal.entries import Record
 from replays.journal.receipts import ReceiptView
+from replays.journal.replay import Replay
 from replays.scenes import battle_events as events
 from replays.scenes import hands
 from replays.scenes.battles import PlayedBattle, from_evidence
@@ -86,16 +87,37 @@ def _same_battle(change: Change, earlier: list[Record[Any]]) -> str:
     return str(earlier[0].action.id)
 
 
+def open_in(access: GmAccess, change: Change, present: Replay, opening: object) -> str:
+    """Opens a battle that plays by itself, as part of a write, and returns its id.
+
+    `present` may be the replay of a draft in the same change.
+    """
+    return _open(access, change, present, opening, auto_play=True)
+
+
+def _open(
+    access: GmAccess, change: Change, present: Replay, opening: object, *, auto_play: bool
+) -> str:
+    played = PlayedBattle.open(present, opening)
+    running = {
+        key: battle.played(access.journal)
+        for key, battle in access.administration.battles.items()
+        if not battle.ended
+    }
+    for record in change.noted(access.administration):
+        if isinstance(new := record.action, events.BattleOpened):
+            running[new.id] = PlayedBattle(present.rules, new.lineup, new.seq)
+    if len(running) >= MAX_RUNNING:
+        raise RefusedError.of("too_many", limit=MAX_RUNNING)
+    hands.check_unengaged(played, running)
+    opened = events.BattleOpened(new_id(), played.opened_at, played.lineup, auto_play)
+    return access.note(change, opened).action.id
+
+
 async def open_battle(access: GmAccess, opening: object) -> PlayedBattleView:
 
     def plan(change: Change) -> str:
-        played = PlayedBattle.open(access.journal.present, opening)
-        running = [battle for battle in access.administration.battles.values() if not battle.ended]
-        if len(running) >= MAX_RUNNING:
-            raise RefusedError.of("too_many", limit=MAX_RUNNING)
-        hands.check_unengaged(played, running, access.journal)
-        opened = events.BattleOpened(new_id(), played.opened_at, played.lineup)
-        return access.note(change, opened).action.id
+        return _open(access, change, access.journal.present, opening, auto_play=False)
 
     return await show(access, await access.write(plan, _same_battle, slow=True))
 

@@ -11,6 +11,7 @@ class BattleOpened(Event, frozen=True, tag="battle_opened"):
     id: str
     seq: int
     lineup: dict[str, Any]
+    auto_play: bool = False
 
 
 class CardsSealed(Event, frozen=True, tag="cards_sealed"):

@@ -1,6 +1,6 @@
 """A battle while it is played: its turns so far, and the cards that are handed in sealed."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import count, takewhile
 from random import Random
 from typing import Any, Literal
@@ -87,11 +87,11 @@ class RunningBattle(Struct, frozen=True):
         return events.TurnPlayed(self.opened.id, played.play(replace(turn, plays=plays), random))
 
 
-def check_unengaged(new: PlayedBattle, running: Iterable[RunningBattle], journal: Journal) -> None:
+def check_unengaged(new: PlayedBattle, others: Mapping[str, PlayedBattle]) -> None:
     """In two battles, a fighter would start from the same HP and mana, and spend them twice."""
-    for other in running:
-        theirs = other.played(journal).calculator.present()
+    for battle_id, other in others.items():
+        theirs = other.calculator.present()
         if busy := [key for key in new.calculator.present() if key in theirs]:
             raise ConflictError.of(
-                "in_another_battle", "/sides", character=busy[0], battle=other.opened.id
+                "in_another_battle", "/sides", character=busy[0], battle=battle_id
             )

@@ -29,11 +29,15 @@ class Change:
 
     def note(self, name: str, stream: Stream[Any], event: T) -> Record[T]:
         """Adds an event to an administration or to the directory."""
-        pending = [record for owner, record in self._records if owner is stream]
+        pending = self.noted(stream)
         record, line = seal(event, stream.kind, pending[-1] if pending else stream.last, self.stamp)
         self._records.append((stream, record))
         self._rows.append((name, record.seq, line))
         return record
+
+    def noted(self, stream: Stream[Any]) -> list[Record[Any]]:
+        """What this change has added to that stream, which does not have it yet."""
+        return [record for owner, record in self._records if owner is stream]
 
     def draft(self, name: str, journal: Journal) -> Draft:
         """A draft whose actions will be added to the journal."""
