@@ -17,6 +17,26 @@ class Side(Value, frozen=True):
     back: Characters = ()
 
 
+class Stay(Value, frozen=True):
+    """The turns that a fighter is in a battle for. Only one that flees has a `last`."""
+
+    first: int = 1
+    last: int | None = None
+
+    def has(self, turn: int) -> bool:
+        return self.first <= turn and (self.last is None or turn <= self.last)
+
+    def meets(self, other: "Stay") -> bool:
+        return self.has(other.first) or other.has(self.first)
+
+    def length(self, turns: int) -> int:
+        """In a battle of so many turns."""
+        return max(0, (self.last or turns) - self.first + 1)
+
+
+WHOLE_BATTLE = Stay()
+
+
 class Blow(Value, frozen=True):
     """All the damage that passed from one fighter to another, and in how many exchanges."""
 
@@ -39,6 +59,7 @@ class PhantasmUse(Value, frozen=True):
     turns: Count | None = None
     units: Positive | None = None
     empowered: bool = False
+    unseen_by: Characters = ()  # opponents who had fled by then, or joined after
 
 
 class BattleSpell(Value, frozen=True):
@@ -67,3 +88,14 @@ class Battle(Action, frozen=True, tag="battle"):
     skill_uses: SkillUses = ()
     # The cards or rolls of a played battle. No ledger reads them.
     evidence: dict[str, Any] | None = None
+    joined: Annotated[dict[CharacterId, Positive], FEW] = {}  # its first turn
+    fled: Annotated[dict[CharacterId, Positive], FEW] = {}  # its last turn
+
+    @property
+    def has_comings_and_goings(self) -> bool:
+        return bool(self.joined or self.fled)
+
+    def stay(self, fighter: str) -> Stay:
+        if not self.has_comings_and_goings:
+            return WHOLE_BATTLE
+        return Stay(self.joined.get(fighter, 1), self.fled.get(fighter))

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, NoReturn
 
 from msgspec import Meta
 
-from domain.grail.actions import SkillUses
+from domain.corrections import OnConflict
+from domain.grail.actions import Characters, SkillUses
 from domain.grail.battles import Side
 from domain.grail.sheets import Arms, Phantasm
 from domain.refusals import Refusal, RefusedError
@@ -19,6 +20,16 @@ class Opening(Value, frozen=True):
     region: RegionId
     sides: Annotated[tuple[Side, ...], Meta(min_length=2, max_length=20)]
     waive: Words = ()
+    auto_play: bool | None = None
+
+
+class Joining(Value, frozen=True):
+    """Who comes into a running battle: `beside` one who is in it, or else as a new side."""
+
+    front: Characters = ()
+    back: Characters = ()
+    beside: CharacterId | None = None
+    waive: Words = ()
 
 
 class Closing(Value, frozen=True):
@@ -31,6 +42,7 @@ class Closing(Value, frozen=True):
     note: Text | None = None
     public_note: Text | None = None
     waive: Words = ()
+    on_conflict: OnConflict | None = None
 
 
 class Entrant(Value, frozen=True, kw_only=True):
@@ -59,9 +71,12 @@ class Entrant(Value, frozen=True, kw_only=True):
 
 
 class Lineup(Value, frozen=True):
+    """Those who open a battle, or who join it together."""
+
     region: str
     entrants: tuple[Entrant, ...]
     waive: tuple[str, ...] = ()
+    lends_hp: bool = False  # without it, extra HP is given once and for the whole battle
 
 
 def refuse(code: str, rule: str, field: str, /, **params: Any) -> NoReturn:

@@ -6,7 +6,7 @@ from domain.grail.actions import Characters, SpellKind
 from domain.grail.combat_rules import Card
 from domain.grail.lineups import Row
 from domain.grail.sheets import Skill
-from domain.values import FEW, CharacterId, Count, Id, Positive, Value, vocabulary
+from domain.values import FEW, CharacterId, Count, Id, Positive, Seq, Value, vocabulary
 
 
 class Muster(Value, frozen=True):
@@ -36,6 +36,7 @@ class Play(Value, frozen=True):
     support_spells: Count = 0
     spells: Annotated[tuple[SpellKind, ...], FEW] = ()  # a Master's command spells
     summon_to: Annotated[Row, vocabulary("row")] = "front"
+    flee: bool = False
 
 
 class CardRuling(Value, frozen=True):
@@ -51,3 +52,4 @@ class Turn(Value, frozen=True):
 
     plays: Annotated[tuple[Play, ...], FEW] = ()
     rulings: Annotated[tuple[CardRuling, ...], FEW] = ()
+    turn: Seq | None = None

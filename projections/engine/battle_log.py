@@ -14,6 +14,7 @@ class FighterView(Answer, kw_only=True):
     row: str | None
     down: bool
     units: int
+    fled: bool = False
     hp: int | None = None
     extra_hp: int | None = None
     mana: int | None = None
@@ -29,6 +30,9 @@ class MoveView(Answer, kw_only=True):
     target: str | None
     result: str | None
     title: str | None = None
+    rolls: tuple[int, ...] = ()
+    luck_rolls: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
     text: str
 
 
@@ -54,6 +58,7 @@ class HitView(Answer, kw_only=True):
     damage: dict[str, int]
     hp: int | None = None
     mana: int | None = None
+    notes: tuple[str, ...] = ()
     text: str
     steps: list[DamageStep]
 
@@ -103,3 +108,4 @@ class Options(Answer, kw_only=True):
     spells: list[str]
     gaze: bool
     releasing: bool
+    flee: bool

@@ -1,8 +1,9 @@
 """A reported battle, read once into the terms that the ledgers ask about."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from domain.grail.battles import Battle, Side
+from domain.grail.battles import Battle, Side, Stay
 from domain.grail.phantasms import Release, madness_faults
 from domain.grail.sheets import Phantasm
 from domain.input.spelling import nearest
@@ -19,6 +20,11 @@ class Party(Struct):
     teams: int
     won: bool
 
+    @classmethod
+    def of(cls, members: list["Participant"], *, won: bool) -> "Party":
+        front = [member.character.is_servant for member in members if member.front]
+        return cls(members, len(front), sum(front), len({each.team for each in members}), won)
+
     @property
     def is_alliance(self) -> bool:
         return self.teams > 1
@@ -28,6 +34,9 @@ class Participant(Struct):
     character: Character
     side: int
     front: bool
+    team: str  # the same for two partners
+    stay: Stay
+    won: bool  # who fled has not, whatever its side did
     releases: list[Release] = []
     passives: list[Phantasm] = []
     spells: list[str] = []  # the command spells cast for it
@@ -51,7 +60,32 @@ class Fight(Struct):
         return self.parties[:side] + self.parties[side + 1 :]
 
     def opponents(self, fighter: Participant) -> list[Participant]:
-        return [other for other in self.fighters.values() if other.side != fighter.side]
+        """Those whom it met."""
+        return [
+            other
+            for other in self.fighters.values()
+            if other.side != fighter.side and other.stay.meets(fighter.stay)
+        ]
+
+    def witnesses(self, fighter: Participant, phantasm: str) -> list[Participant]:
+        """The opponents who saw a use of its Phantasm."""
+        used = (fighter.character.id, phantasm)
+        uses = [use for use in self.battle.phantasms if (use.actor, use.phantasm) == used]
+        return [
+            opponent
+            for opponent in self.opponents(fighter)
+            if any(opponent.character.id not in use.unseen_by for use in uses)
+        ]
+
+    def as_met_by(self, fighter: Participant) -> "Fight":
+        """With sides of only those whom it met. Its points could otherwise tell of the others."""
+        if not self.battle.has_comings_and_goings:
+            return self
+        parties = [
+            Party.of([m for m in party.members if m.stay.meets(fighter.stay)], won=party.won)
+            for party in self.parties
+        ]
+        return replace(self, parties=parties)
 
     def exchanges_between(self, one: str, other: str) -> int:
         return self.exchanges.get((one, other), 0) + self.exchanges.get((other, one), 0)
@@ -71,6 +105,7 @@ def read_fight(book: WarBook, battle: Battle) -> Fight:
     for number, side in enumerate(battle.sides):
         _line_up(book, fight, number, side)
     _check_named(book, fight)
+    _check_stays(book, battle)
     if book.can_stand:
         _read_blows(book, fight)
         _read_phantasms(book, fight)
@@ -79,7 +114,8 @@ def read_fight(book: WarBook, battle: Battle) -> Fight:
 
 
 def _line_up(book: WarBook, fight: Fight, number: int, side: Side) -> None:
-    war, members, teams, front_servants = book.state, [], set(), 0
+    war, battle, members = book.state, fight.battle, []
+    won = battle.winner in side.front or battle.winner in side.back
     for row, names in (("front", side.front), ("back", side.back)):
         for name in names:
             if name in fight.fighters:
@@ -87,13 +123,15 @@ def _line_up(book: WarBook, fight: Fight, number: int, side: Side) -> None:
                     "fights_twice", "battle.report", f"/sides/{number}/{row}", character=name
                 )
             fighter = fight.fighters[name] = Participant(
-                war.characters[name], number, row == "front"
+                war.characters[name],
+                number,
+                front=row == "front",
+                team=min(name, war.partners.get(name, name)),
+                stay=battle.stay(name),
+                won=won and name not in battle.fled,
             )
             members.append(fighter)
-            teams.add(min(name, war.partners.get(name, name)))
-            front_servants += fighter.front and fighter.character.is_servant
-    won = fight.battle.winner in side.front or fight.battle.winner in side.back
-    fight.parties.append(Party(members, len(side.front), front_servants, len(teams), won))
+    fight.parties.append(Party.of(members, won=won))
 
 
 def _check_named(book: WarBook, fight: Fight) -> None:
@@ -109,10 +147,22 @@ def _check_named(book: WarBook, fight: Fight) -> None:
         ("merit_spent", battle.merit_spent),
         ("healed", battle.healed),
         ("skill_uses", [use.actor for use in battle.skill_uses]),
+        ("joined", battle.joined),
+        ("fled", battle.fled),
     ):
         for name in names:
             if name not in fight.fighters:
                 book.reject("not_fighting", "battle.report", f"/{field}", character=name)
+
+
+def _check_stays(book: WarBook, battle: Battle) -> None:
+    """One may join after the last turn, if the battle is then ended."""
+    bounds = [("joined", name, 1, battle.turns + 1) for name in battle.joined]
+    bounds += [("fled", name, battle.stay(name).first, battle.turns) for name in battle.fled]
+    for field, name, first, last in bounds:
+        if not first <= (turn := getattr(battle, field)[name]) <= last:
+            at, turns = pointer_to(field, name), {"first": first, "last": last}
+            book.reject("turn_outside_battle", "battle.report", at, turn=turn, **turns)
 
 
 def _read_blows(book: WarBook, fight: Fight) -> None:
@@ -134,7 +184,8 @@ def _read_phantasms(book: WarBook, fight: Fight) -> None:
             pointer = f"/phantasms/{n}/turns"
             book.refuse("outlasts_battle", "battle.report", pointer, turns=use.turns, limit=turns)
         if phantasm and not phantasm.is_passive:
-            fighter.releases.append(Release.of(phantasm, use, turns, book.rules))
+            stayed = fighter.stay.length(turns)
+            fighter.releases.append(Release.of(phantasm, use, stayed, book.rules))
         elif phantasm and phantasm not in fighter.passives:
             fighter.passives.append(phantasm)
 

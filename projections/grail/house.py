@@ -121,7 +121,7 @@ class WarHost(Host[War, GrailRules]):
         "backgrounds": _of_master("backgrounds", "background"),
         "groups": _of_master("groups"),
         "front": Fact("boolean", _in_battle(lambda _, fighter: fighter.front, False)),
-        "won": Fact("boolean", _in_battle(lambda fight, f: fight.parties[f.side].won, False)),
+        "won": Fact("boolean", _in_battle(lambda _, fighter: fighter.won, False)),
         "released": Fact("list", _in_battle(_released, ()), lambda _: choices_of(Scale), "scale"),
         "felled": Fact("list", _in_battle(_felled, ()), vocabulary="subject"),
         "unpaid": Fact("integer", lambda o, c: o.totals.get(("upkeep_unpaid", c.id), 0)),

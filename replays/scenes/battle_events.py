@@ -32,6 +32,20 @@ class TurnTakenBack(Event, frozen=True, tag="turn_taken_back"):
     id: str
 
 
+class FightersJoined(Event, frozen=True, tag="fighters_joined"):
+    id: str
+    lineup: dict[str, Any]
+
+
+class JoiningTakenBack(Event, frozen=True, tag="joining_taken_back"):
+    id: str
+
+
+class AutoPlaySet(Event, frozen=True, tag="auto_play_set"):
+    id: str
+    auto_play: bool
+
+
 class BattleEnded(Event, frozen=True, tag="battle_ended"):
     """`seq` is its action's. Without one, it was called off."""
 
@@ -39,5 +53,13 @@ class BattleEnded(Event, frozen=True, tag="battle_ended"):
     seq: int | None = None
 
 
-BattleStep = CardsSealed | TurnPlayed | TurnTakenBack | BattleEnded
+BattleStep = (
+    CardsSealed
+    | TurnPlayed
+    | TurnTakenBack
+    | FightersJoined
+    | JoiningTakenBack
+    | AutoPlaySet
+    | BattleEnded
+)
 """Whatever follows a battle's opening."""

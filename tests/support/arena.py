@@ -17,7 +17,7 @@ from domain.input.reading import read
 from domain.refusals import RefusedError
 from domain.wording import Words
 from projections.views import documents
-from replays.scenes.battles import PlayedBattle
+from replays.scenes.battles import PlayedBattle, from_evidence
 from tests.support.driver import TEAMS, War, side
 
 BUDGETS = ["servants.stat_points", "servants.skill_points", "builds.points"]
@@ -70,13 +70,18 @@ class Fight:
             played.play(turn, Random(0))
         except RefusedError:
             rules = self.war.journal.present.rules
-            self.played = PlayedBattle(rules, played.lineup, played.opened_at, played.turns)
+            so_far = played.turns, played.arrivals
+            self.played = PlayedBattle(rules, played.lineup, played.opened_at, *so_far)
             raise
         taken = {}
         for hit in played.calculator.battle.log[-1].hits:
             hp, mana = taken.get(hit.target, (0, 0))
             taken[hit.target] = (hp + hit.hp, mana + hit.mana)
         return {k: (hp, mana) if mana else hp for k, (hp, mana) in taken.items() if hp or mana}
+
+    def join(self, text, **more):
+        """`text` is a side, as in the opening."""
+        self.played.join(self.war.journal.present, side(text) | more)
 
     def refused(self, **plays):
         """The code of a turn's one fault, which must name a rule and have words."""
@@ -104,4 +109,6 @@ class Fight:
             held = {account: characters[key].get(account, 0) for account in BALANCES}
             held["merit"] -= sum(max(0, p["amount"]) for p in result.posted(key, "merit"))
             assert held == {account: last[account] for account in BALANCES}, key
+        again = from_evidence(self.war.journal, result.seq)
+        assert again.calculator.log(Words()).as_json() == self.document
         return result

@@ -18,7 +18,7 @@ from replays.scenes.battles import battle_system_of
 _DETAILS = (
     "more_targets", "arm", "gaze", "hold", "cover", "army", "army_targets", "end_field", "turns",
     "summon_to", "support_spells", "shares", "rolls", "luck_rolls", "phantasm_damage", "spare",
-    "rulings",
+    "rulings", "on_conflict",
 )  # fmt: skip
 
 
@@ -32,7 +32,7 @@ async def listing(page: Page) -> ASGIResponse:
     )
     if form and form.submitted:
         with form.catching():
-            opened = await battles.open_battle(access.as_gm(), form.data)
+            opened = await battles.open_battle(access.as_gm(), form.data, auto_play=True)
             return page.redirect(page.url("battles", opened.id))
     return page.render("battles.html", form=form, battles=await battles.listing(access))
 
@@ -50,24 +50,29 @@ async def battle(page: Page) -> ASGIResponse:
             await battles.abandon(access.as_gm(), key)
             return page.redirect(here)
         fighters = log.fighters.items()
-        waiting = [
-            {"actor": k}
-            for k, f in fighters
-            if f.row == "front" and not f.down and k not in log.hands
-        ]
+        in_front = [k for k, f in fighters if f.row == "front"]
+        waiting = [{"actor": k} for k in (log.awaited if log.sealed else in_front)]
         named = [(k, page.words.who(k)) for k, _ in fighters]
         page.choices.fixed = dict.fromkeys(("actor", "target", "winner", "more_targets"), named)
         forms["turn"] = page.form(
-            "turn", system.turn_type, {"plays": waiting}, seldom=(*_DETAILS, "spells")
+            "turn",
+            system.turn_type,
+            {"plays": waiting},
+            omit=["turn"],
+            seldom=(*_DETAILS, "spells"),
         )
         forms["end"] = page.form("end", system.closing_type, seldom=_DETAILS)
         for name, step in (("turn", battles.play_turn), ("end", battles.end)):
             if forms[name].submitted:
                 with forms[name].catching():
-                    await step(access.as_gm(), key, forms[name].data)
+                    # The turn that the form was shown for may have played by itself since.
+                    shown = {"turn": page.shown_number() or None} if name == "turn" else {}
+                    await step(access.as_gm(), key, Loose(forms[name].data | shown))
                     return page.redirect(here)
     elif log.status == "running" and log.sealed:
-        for character in (c for c in access.characters if c in log.fighters):
+        sides = {f.side for f in log.fighters.values() if f.hp is not None and f.row and not f.fled}
+        own = (c for c in access.characters if c in log.fighters)
+        for character in (c for c in own if log.fighters[c].side in sides):
             form = forms[character] = await _hand_form(page, access, known, log, character)
             if form.submitted:
                 with form.catching():
@@ -85,7 +90,8 @@ async def _hand_form(
     """It offers only what is open to the character now."""
     options, words = await battles.options(access, log.id, character), page.words
     choices, side = Choices(words, known, [character]), log.fighters[character].side
-    foes = [(k, words.who(k)) for k, f in log.fighters.items() if f.side != side and not f.down]
+    standing = (k for k, f in log.fighters.items() if f.side != side and not (f.down or f.fled))
+    foes = [(k, words.who(k)) for k in standing]
     choices.fixed = {
         "card": [
             (c.card, words.term("card", c.card) + (f" ×{c.left}" if c.left else ""))

@@ -1,10 +1,20 @@
 """Played battles."""
 
-from api.http.bodies import AnyClosing, AnyOpening, AnyTurn
+from api.http.bodies import AnyClosing, AnyJoining, AnyOpening, AnyTurn
+from api.http.replies import Reply
+from api.http.routes.journal import Trial
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import battles
 from api.service.access import Access, GmAccess
-from api.service.battles import Battles, Hand, PlayedBattleView, SealedHand
+from api.service.battles import (
+    Battles,
+    BattleSettings,
+    BattleText,
+    Hand,
+    PlayedBattleView,
+    SealedHand,
+)
+from api.texts.reports import Layout
 from projections.engine.battle_log import BattleLog, Options
 from replays.journal.receipts import ReceiptView
 
@@ -20,7 +30,10 @@ async def list_battles(access: Access) -> Battles:
 
 @route("POST", CAMPAIGN + "/battles", 201, headers=KEY)
 async def open_battle(access: GmAccess, body: AnyOpening) -> PlayedBattleView:
-    """Open a battle, with the fighters as they are now."""
+    """Open a battle, with the fighters as they are now.
+
+    With `auto_play`, each turn plays by itself when its hands are in.
+    """
     return await battles.open_battle(access, body)
 
 
@@ -28,6 +41,30 @@ async def open_battle(access: GmAccess, body: AnyOpening) -> PlayedBattleView:
 async def get_battle(access: Access, battle: str) -> PlayedBattleView:
     """A battle turn by turn, with each hit's arithmetic as far as the caller may know it."""
     return await battles.show(access, battle)
+
+
+@route("GET", BATTLE + "/text")
+async def get_battle_text(access: Access, query: Layout, battle: str) -> BattleText:
+    """A battle told turn by turn, as far as the caller saw it."""
+    return await battles.text(access, battle, query)
+
+
+@route("PATCH", BATTLE)
+async def change_battle(access: GmAccess, battle: str, body: BattleSettings) -> PlayedBattleView:
+    """Choose whether turns play by themselves, or the GM confirms each."""
+    return await battles.change_settings(access, battle, body)
+
+
+@route("POST", BATTLE + "/fighters", 201, headers=KEY)
+async def join_battle(access: GmAccess, battle: str, body: AnyJoining) -> PlayedBattleView:
+    """Bring fighters into a running card battle, from its next turn on."""
+    return await battles.join(access, battle, body)
+
+
+@route("DELETE", BATTLE + "/fighters/{character}", 204)
+async def take_joining_back(access: GmAccess, battle: str, character: str) -> None:
+    """Take out those who joined last, with this character, before they have played a turn."""
+    await battles.take_joining_back(access, battle, character)
 
 
 @route("DELETE", BATTLE, 204)
@@ -44,7 +81,10 @@ async def get_options(access: Access, battle: str, character: str) -> Options:
 
 @route("PUT", BATTLE + "/cards/{character}")
 async def hand_in_cards(access: Access, battle: str, character: str, body: Hand) -> SealedHand:
-    """Hand in a character's plays for the next turn or for many, unseen by anyone but the GM."""
+    """Hand in a character's plays for the next turn or for many, unseen by anyone but the GM.
+
+    Under `auto_play` the last hand plays the turn, so state `turn` if the request may be retried.
+    """
     return await battles.hand_in(access, battle, character, body)
 
 
@@ -56,14 +96,21 @@ async def play_turn(access: GmAccess, battle: str, body: AnyTurn) -> PlayedBattl
 
 @route("DELETE", BATTLE + "/turns/{n}", 204)
 async def take_turn_back(access: GmAccess, battle: str, n: int) -> None:
-    """Take the last turn back."""
+    """Take the last turn back. It is played again only when the GM says so."""
     await battles.take_back(access, battle, n)
 
 
-@route("POST", BATTLE + "/end", 201, headers=KEY)
-async def end_battle(access: GmAccess, battle: str, body: AnyClosing) -> ReceiptView:
-    """End a battle, which posts its `battle` action with the cards as evidence."""
-    return await battles.end(access, battle, body)
+@route("POST", BATTLE + "/end", 201, 200, headers=KEY)
+async def end_battle(
+    access: GmAccess, query: Trial, battle: str, body: AnyClosing
+) -> Reply[ReceiptView]:
+    """End a battle, which posts its `battle` action with the cards as evidence.
+
+    If its scene is over, the action is inserted at that scene's end, and the answer is a
+    correction's. A dry run answers 200 and records nothing.
+    """
+    receipt = await battles.end(access, battle, body, dry_run=query.dry_run)
+    return Reply(receipt, 200) if query.dry_run else Reply(receipt)
 
 
 @route("GET", CAMPAIGN + "/events/{seq}/battle")

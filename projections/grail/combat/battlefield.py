@@ -1,20 +1,21 @@
 """What both editions' calculators share: the fighters, their turns, and the report."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from domain.actions import joined_waivers
 from domain.grail import ranks
 from domain.grail.actions import MeritUse
-from domain.grail.battles import Battle, BattleSpell, Blow, PhantasmUse, Side
+from domain.grail.battles import WHOLE_BATTLE, Battle, BattleSpell, Blow, PhantasmUse, Side, Stay
 from domain.grail.lineups import Closing, Lineup, Row, refuse
 from domain.grail.phantasms import madness_faults
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import Phantasm
 from domain.input.spelling import nearest
-from domain.refusals import Refusal
+from domain.refusals import Refusal, located
 from domain.values import Value
 from projections.engine.battle_log import FighterView
 from projections.grail.combat import spells
@@ -32,6 +33,12 @@ class Played(Value, frozen=True):
     moves: list[Move]
     hits: list[Hit]
     balances: dict[str, FighterView]
+
+    def shows(self, owner: str, phantasm: str) -> bool:
+        causes = (term.why for hit in self.hits for term in hit.damage.terms)
+        return any((move.actor, move.phantasm) == (owner, phantasm) for move in self.moves) or any(
+            (why.owner, why.phantasm) == (owner, phantasm) for why in causes
+        )
 
 
 class Battlefield:
@@ -68,11 +75,26 @@ class Battlefield:
         return [foe for foe in standing if row in (None, foe.row)]
 
     def foe(self, fighter: Fighter, wanted: str | None, field: str = "target") -> Fighter:
-        """The opponent named, or the only one in a front row."""
-        foes = {foe.id: foe for foe in self.foes(fighter, None if wanted else "front")}
+        """The opponent named, or the only one who stood in a front row as the turn began."""
+        foes = {
+            foe.id: foe
+            for foe in self.foes(fighter, None if wanted else "front")
+            if wanted or foe.summoned_in != self.turn
+        }
+        if (
+            (gone := self.fighters.get(wanted or ""))
+            and gone.fled
+            and gone.stay.meets(fighter.stay)
+        ):
+            refuse("has_fled", "combat.fleeing", field, character=wanted)
         if wanted not in foes and (wanted or len(foes) != 1):
             refuse("choose_one", "combat.play", field, field=field, choices=list(foes))
         return foes[wanted] if wanted else next(iter(foes.values()))
+
+    def stays(self, characters: Iterable[str]) -> list[Stay]:
+        """When those of them who came onto the field were there."""
+        known = (self.fighters[key] for key in characters if key in self.fighters)
+        return [fighter.stay for fighter in known if fighter.row] or [WHOLE_BATTLE]
 
     def sides_standing(self) -> set[int]:
         """A side with nobody left in its front row is beaten."""
@@ -123,13 +145,30 @@ class Battlefield:
         self.fighters[hit.target].take(hit, self.turn)
         self.hits.append(hit)
 
-    def end_turn(self) -> None:
+    def hear_last_words(self, plays: Sequence[Any]) -> None:
+        """A retreat is all that can be played once a battle is decided, or as it is ended."""
+        if not plays:
+            refuse("battle_decided", "combat.play", "plays/0")
+        for n, play in enumerate(plays):
+            with located(f"/plays/{n}"):
+                if play != type(play)(play.actor, spells=("retreat",)):
+                    refuse("battle_decided", "combat.play", "")
+                spells.cast(self, self.fighter(play.actor, "actor"), "retreat")
+
+    def thin_out(self) -> None:
+        """Takes off the field whoever has fallen or got away."""
         for fighter in self.fighters.values():
             if fighter.standing and fighter.hp <= 0:
                 fighter.down = True
                 self.moves.append(Move(fighter.id, "down"))
+            elif fighter.standing and fighter.fleeing:
+                fighter.stay = replace(fighter.stay, last=self.turn)
+                self.moves.append(Move(fighter.id, "fled"))
             if fighter.down:
                 spells.carry_off(self, fighter)
+
+    def end_turn(self) -> None:
+        self.thin_out()
         if (
             self.log and self.log[-1].number == self.turn
         ):  # what follows the last turn belongs to it
@@ -160,7 +199,7 @@ class Battlefield:
             support_spells={f.id: f.support_spells for f in present if f.support_spells},
             blows=_blows((hurt for fighter in present for hurt in fighter.hurts), exchanges),
             phantasms=tuple(
-                use
+                replace(use, unseen_by=self._unseen_by(f, use.phantasm))
                 for f in present
                 for use in (*f.uses, *(PhantasmUse(f.id, p) for p in f.passives))
             ),
@@ -175,6 +214,20 @@ class Battlefield:
             note=closing.note,
             public_note=closing.public_note,
             waive=joined_waivers(self.lineup.waive, closing.waive),
+            joined={f.id: f.stay.first for f in present if f.stay.first > 1},
+            fled={f.id: f.stay.last for f in present if f.stay.last},
+        )
+
+    def _unseen_by(self, owner: Fighter, phantasm: str) -> tuple[str, ...]:
+        """The opponents who met its owner, and were there in no turn in which it showed."""
+        if owner.phantasm(phantasm).is_passive:
+            return ()
+        return tuple(
+            foe.id
+            for foe in self.fighters.values()
+            if foe.row and foe.opposes(owner) and foe.stay != WHOLE_BATTLE
+            if foe.stay.meets(owner.stay)
+            and not any(p.shows(owner.id, phantasm) for p in self.log if foe.stay.has(p.number))
         )
 
 

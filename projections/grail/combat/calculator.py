@@ -1,4 +1,4 @@
-"""Played battles: takes the lineup from the war, and stands between it and the calculators."""
+"""Played battles: stands between the service and each edition's calculator."""
 
 import copy
 from collections.abc import Iterator, Sequence, Set
@@ -9,89 +9,34 @@ import msgspec
 from msgspec.structs import replace
 
 from domain.actions import Action
-from domain.grail.battles import Battle
-from domain.grail.lineups import Closing, Entrant, Lineup, Opening, Row
+from domain.grail.battles import Battle, Side
+from domain.grail.lineups import Closing, Joining, Lineup, Opening, refuse
 from domain.grail.rules import GrailRules
-from domain.grail.sheets import MASTER_STATS, Arms
 from domain.grail.turns import Play, Turn
 from domain.input.patches import plain
-from domain.refusals import MalformedError, RefusedError
-from domain.values import MAX_COUNT, Json, Value
-from domain.wording import Words
+from domain.refusals import MalformedError, Refusal, RefusedError
+from domain.values import MAX_COUNT, Json
+from domain.wording import Caution, Words
 from projections.engine.battle_log import BattleLog, CardOption, Options, PhantasmOption
-from projections.engine.calculator import BattleSystem, Calculator, Knowledge
-from projections.grail.combat import attacks, spells
+from projections.engine.calculator import BattleSystem, Calculator, Knowledge, blame
+from projections.grail.combat import attacks, entrants, in_vain, spells
 from projections.grail.combat.cards import CardBattle
 from projections.grail.combat.dice import Clash, DiceBattle, Strike
 from projections.grail.combat.log import log_of
-from projections.grail.ledgers import intel, inventory
-from projections.grail.mechanics import command_spells
-from projections.grail.state import Character, War
-
-
-def _entrant(
-    war: War, rules: GrailRules, character: Character, side: int, row: Row | None, region: str
-) -> Entrant:
-    balances, others = (
-        character.balances,
-        [c for c in war.characters.values() if c is not character],
-    )
-    servant = character.is_servant
-    in_workshop = character.id in war.workshops.get(region, ())
-    unaware = (
-        o.id
-        for o in others
-        if o.balances.get(("intel", character.id, "workshop"), 0) < rules.intel.workshop_fought
-    )
-    return Entrant(
-        id=character.id,
-        side=side,
-        row=row,
-        partner=war.partners.get(character.id),
-        is_servant=servant,
-        hp=balances["hp"],
-        max_hp=character.maximum("hp"),
-        mana=balances["mana"],
-        merit=balances.get("merit", 0),
-        command_spells=balances.get("command_spells", 0),
-        may_retreat=not command_spells.is_used_up(character, "retreat", rules),
-        stats=dict(inventory.effective_stats(war, character, rules))
-        if servant
-        else {stat: balances[stat] for stat in MASTER_STATS},
-        skills=character.skills,
-        arms=character.servant_sheet.arms if servant else Arms(),
-        phantasms=character.servant_sheet.phantasms if servant else (),
-        card_bonuses=inventory.card_bonuses(war, character, rules) if servant else {},
-        assault=character.id in war.now.assault,
-        known_names=tuple(other.id for other in others if character.knows_name(other.id)),
-        intel={o.id: grade for o in others if (grade := intel.best_grade(character, o.id, rules))},
-        workshop_against=tuple(unaware) if in_workshop else (),
-    )
+from projections.grail.state import War
 
 
 class _WarBattles(BattleSystem):
     opening_type = Opening
+    joining_type = Joining
     closing_type = Closing
 
     def first_report(self, opening: Opening) -> Action:
         return Battle(opening.region, 0, opening.sides, waive=opening.waive)
 
     def lineup(self, state: War, rules: GrailRules, opening: Opening) -> Json:
-        places: dict[str, tuple[int, Row | None]] = {}
-        for n, side in enumerate(opening.sides):
-            places |= dict.fromkeys(side.front, (n, "front")) | dict.fromkeys(
-                side.back, (n, "back")
-            )
-        for key, (n, _) in list(places.items()):
-            partner = state.partners.get(key)
-            # A Master casts spells from anywhere, but a Servant who has left cannot be summoned.
-            if partner and not (state.characters[partner].is_servant and partner in state.now.away):
-                places.setdefault(partner, (n, None))
-        entrants = (
-            _entrant(state, rules, state.characters[key], *at, opening.region)
-            for key, at in places.items()
-        )
-        lineup: Json = plain(Lineup(opening.region, tuple(entrants), opening.waive))
+        entering = entrants.of(state, rules, opening.region, enumerate(opening.sides))
+        lineup: Json = plain(Lineup(opening.region, entering, opening.waive, lends_hp=self.sealed))
         return lineup
 
 
@@ -111,23 +56,30 @@ class _WarCalculator(Calculator):
             (play.spells for play in plays), self.battle.playable, self.battle.rules
         )
 
-    def complete(self, turn: Any, random: Random) -> Value:
+    def complete(self, turn: Any, random: Random) -> Any:
         self._check_spells(turn.plays)
-        return self.battle.rolled(turn, random) if isinstance(self.battle, DiceBattle) else turn
+        if isinstance(self.battle, CardBattle) or self.decided:
+            return turn
+        in_vain.check_clash(self.battle, turn)
+        return self.battle.rolled(turn, random)
+
+    @property
+    def decided(self) -> bool:
+        return self.battle.decided
 
     def play(self, turn: Any) -> None:
         self.battle.play(turn)
 
-    def check(self, plays: Sequence[Play]) -> None:
+    def check(self, plays: Sequence[Play], *, whole: bool = False) -> None:
         assert isinstance(self.battle, CardBattle)
         self._check_spells(plays)
         trial = copy.copy(self.battle)
         trial.fighters = copy.deepcopy(self.battle.fighters)
         trial.log, trial.moves, trial.hits = [], [], []
-        if trial.decided:
-            trial.play(Turn(tuple(plays)))
-        else:
-            trial.declare(tuple(plays), {}, whole=False)
+        if not trial.decided:
+            trial.declare(tuple(plays), {}, whole=whole)
+        elif said := [play for play in plays if play != Play(play.actor)]:
+            trial.hear_last_words(said)
 
     def check_hand(self, plays: Sequence[Play]) -> None:
         self._check_spells(plays)
@@ -142,17 +94,93 @@ class _WarCalculator(Calculator):
     def so_far(self) -> Action:
         return self.battle.report(Closing(), self.battle.turn)
 
-    def may_play(self, play: Play) -> bool:
-        if self.battle.decided:
-            return spells.is_last_word(play)
-        return not self.battle.fighters[play.actor].down
+    def standing_part(self, play: Play) -> Play | None:
+        fighter = self.battle.fighters.get(play.actor)
+        if fighter is None or fighter.down:
+            return None
+        servant = self.battle.partner(fighter)
+        if self.decided:
+            return self.last_word([play])
+        if play.spells and servant and (servant.down or servant.fled):
+            play = replace(play, spells=("retreat",) if self.last_word([play]) else ())
+        if fighter.fled:
+            return Play(play.actor, spells=play.spells) if play.spells else None
+        return play
 
-    def _passes(self, *plays: Play) -> bool:
+    def obstacle(self, plays: Sequence[Play]) -> tuple[str, Refusal] | None:
+        actors = {play.actor for play in plays}
+        team = self.team(plays[0].actor)
         try:
-            self.check(plays)
-        except RefusedError:
-            return False
-        return True
+            self.check(plays, whole=actors.issuperset(team.intersection(self.due(plays))))
+        except RefusedError as error:
+            refusal = error.refusals[0]
+            if refusal.code == "nothing_to_empower":
+                master = next(play for play in plays if "empower" in play.spells)
+                return master.actor, replace(refusal, pointer="/plays/0/spells")
+            blamed, refusal = blame(refusal, plays)
+            return blamed or plays[0].actor, refusal
+        return None
+
+    def due(self, sealed: Sequence[Play]) -> list[str]:
+        battle, everyone = self.battle, self.battle.fighters.values()
+        if self.decided:
+            masters = (battle.partner(fighter) for fighter in everyone if fighter.down)
+            return [m.id for m in masters if m and spells.may_retreat(battle, m)]
+        summoning = {p.actor for p in sealed if "summon" in p.spells and p.summon_to == "front"}
+        return [
+            f.id
+            for f in everyone
+            if (f.standing and f.row == "front" and f.releasing is None)
+            or (f.row is None and f.entrant.partner in summoning)
+        ]
+
+    def last_word(self, hand: Sequence[Play]) -> Play | None:
+        """A retreat, whichever turn it was meant for and whatever was to go with it."""
+        for play in (play for play in hand if "retreat" in play.spells):
+            master = self.battle.fighters.get(play.actor)
+            if master and spells.may_retreat(self.battle, master):
+                return Play(play.actor, spells=("retreat",))
+        return None
+
+    def hear(self, last_word: Play) -> None:
+        self.battle.hear_last_words([last_word])
+
+    def _side_of(self, joining: Joining) -> int:
+        if not isinstance(self.battle, CardBattle):
+            refuse("joins_in_the_turn", "combat.joining", "")
+        if self.decided:
+            refuse("battle_decided", "combat.joining", "")
+        if not (joining.front or (joining.back and joining.beside)):
+            refuse("nobody_in_front", "combat.joining", "front")
+        if joining.beside is None:
+            return 1 + max(fighter.entrant.side for fighter in self.battle.fighters.values())
+        if not (ally := self.battle.fighter(joining.beside, "beside")).row:
+            refuse("not_fighting", "combat.joining", "beside", character=ally.id)
+        return ally.entrant.side
+
+    def report_with(self, joining: Joining) -> Action:
+        self._side_of(joining)
+        report = self.battle.report(Closing(waive=joining.waive), self.battle.turn)
+        sides = tuple(
+            Side(side.front + joining.front, side.back + joining.back)
+            if joining.beside in side.front + side.back
+            else side
+            for side in report.sides
+        )
+        new = () if joining.beside else (Side(joining.front, joining.back),)
+        return replace(report, sides=sides + new)
+
+    def arrival(self, state: War, rules: GrailRules, joining: Joining) -> Json:
+        region, side = self.battle.lineup.region, Side(joining.front, joining.back)
+        sides = [(self._side_of(joining), side)]
+        entering = entrants.of(state, rules, region, sides, self.battle.fighters)
+        arrival: Json = plain(Lineup(region, entering, joining.waive))
+        return arrival
+
+    def join(self, arrival: Json) -> None:
+        if not isinstance(self.battle, CardBattle):
+            refuse("joins_in_the_turn", "combat.joining", "")
+        self.battle.join(_lineup(arrival))
 
     def options(self, character: str, others: Sequence[Play], turn: int) -> Options:
         """Found by trying each, so that the answer cannot differ from the rules."""
@@ -166,7 +194,7 @@ class _WarCalculator(Calculator):
                 for arm in ("main", "secondary", "unarmed"):
                     play = replace(idle, card=card, arm=arm)
                     if targets := [
-                        foe for foe in foes if self._passes(*others, replace(play, target=foe))
+                        foe for foe in foes if self.passes(*others, replace(play, target=foe))
                     ]:
                         yield CardOption(
                             card, arm, targets, attacks.cards_left(battle, fighter, card)
@@ -176,7 +204,7 @@ class _WarCalculator(Calculator):
         phantasms = (
             p
             for p in fighter.entrant.phantasms
-            if foes and self._passes(*others, replace(idle, phantasm=p.id, target=foes[0]))
+            if foes and self.passes(*others, replace(idle, phantasm=p.id, target=foes[0]))
         )
         allowed = battle.rules.command_spells.in_battle
         return Options(
@@ -184,11 +212,19 @@ class _WarCalculator(Calculator):
             cards=list(cards()),
             phantasms=[PhantasmOption(p.id, p.title, p.form) for p in phantasms],
             spells=[
-                kind for kind in allowed if self._passes(replace(idle, spells=(kind,)), *others)
+                kind for kind in allowed if self.passes(replace(idle, spells=(kind,)), *others)
             ],
-            gaze=self._passes(*others, replace(idle, gaze=True)),
+            gaze=self.passes(*others, replace(idle, gaze=True)),
             releasing=fighter.releasing is not None,
+            flee=self.passes(*others, replace(idle, flee=True)),
         )
+
+    def vet(self, closing: Closing) -> list[Caution]:
+        if isinstance(self.battle, DiceBattle):
+            in_vain.check_closing(self.battle, closing)
+        if closing.turns in (None, turns := self.battle.length(closing)):
+            return []
+        return [("battle.turns_ignored", {"stated": closing.turns, "turns": turns})]
 
     def close(self, closing: Closing, evidence: Json) -> Action:
         return replace(self.battle.close(closing), evidence=evidence)
@@ -199,19 +235,22 @@ class _WarCalculator(Calculator):
     def involves(self, characters: Set[str]) -> bool:
         return not characters.isdisjoint(self.battle.fighters)
 
+    def turns_seen(self, characters: Set[str]) -> tuple[int, int | None]:
+        stays = self.battle.stays(self._teams(characters))
+        lasts = [stay.last for stay in stays if stay.last]
+        return min(stay.first for stay in stays), max(lasts) if len(lasts) == len(stays) else None
+
     def team(self, character: str) -> set[str]:
         partner = self.battle.fighter(character, "").entrant.partner
         return {character, partner} if partner else {character}
 
+    def _teams(self, characters: Set[str]) -> set[str]:
+        return {m for key in characters if key in self.battle.fighters for m in self.team(key)}
+
     def log(
         self, words: Words, eyes: Set[str] | None = None, known: Knowledge | None = None
     ) -> BattleLog:
-        team = (
-            None
-            if eyes is None
-            else {m for key in eyes if key in self.battle.fighters for m in self.team(key)}
-        )
-        return log_of(self.battle, words, team, known or {})
+        return log_of(self.battle, words, None if eyes is None else self._teams(eyes), known or {})
 
 
 class CardBattles(_WarBattles):

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from domain.grail import builds, effects, ranks
-from domain.grail.battles import Battle
+from domain.actions import joined_waivers
+from domain.grail import effects
+from domain.grail.battles import Battle, Stay
 from domain.grail.lineups import Closing, Lineup, refuse
 from domain.grail.phantasms import scale_of
 from domain.grail.rules import GrailRules
-from domain.grail.sheets import Phantasm
 from domain.grail.turns import CardRuling, Muster, Play, Turn
 from domain.refusals import located
-from projections.grail.combat import attacks, boons, defense, exchanges, spells, summons
+from projections.grail.combat import attacks, boons, defense, exchanges, extra_hp, spells, summons
 from projections.grail.combat.attacks import Attack
 from projections.grail.combat.battlefield import Battlefield
 from projections.grail.combat.damage import Damage, Why
@@ -33,22 +33,37 @@ class CardBattle(Battlefield):
         for fighter in self.fighters.values():
             if fighter.row:
                 self._enter(fighter)
+        extra_hp.lend(self)
 
     def _enter(self, fighter: Fighter) -> None:
         if (worn := fighter.entrant.arms.secondary) in ("armor", "magic_armor"):
             cost = getattr(self.rules.arms, worn).mana
             fighter.armored = cost <= fighter.mana
             fighter.pay_mana(cost * fighter.armored, 0, f"arms.{worn}", "")
-        fighter.extra_hp += sum(b.amount(fighter) for b in boons.of(self, fighter, effects.ExtraHp))
+        extra_hp.give_on_entering(self, fighter)
         for phantasm in fighter.entrant.phantasms:
-            self._grant_abilities(fighter, phantasm, always_on=True)
+            extra_hp.grant_abilities(self, fighter, phantasm, always_on=True)
+            if phantasm.form == "special" and phantasm.is_passive:
+                fighter.passives.append(phantasm.id)
 
-    def _grant_abilities(self, fighter: Fighter, phantasm: Phantasm, *, always_on: bool) -> None:
-        for ability in builds.abilities(phantasm):
-            if ability.extra_hp and ability.always_on == always_on:
-                fighter.extra_hp += ranks.count(ability.rank) * self.rules.builds.ability.extra_hp
-        if always_on and phantasm.form == "special" and phantasm.is_passive:
-            fighter.passives.append(phantasm.id)
+    def join(self, arrival: Lineup) -> None:
+        """Between two turns."""
+        self.lineup = replace(self.lineup, waive=joined_waivers(self.lineup.waive, arrival.waive))
+        for entrant in arrival.entrants:
+            fighter = Fighter.of(entrant)
+            fighter.stay = Stay(self.turn + 1)
+            if absent := self.fighters.pop(entrant.id, None):
+                # What it has spent from afar is not in the ledger yet.
+                fighter.spells = absent.spells
+                fighter.command_spells -= absent.entrant.command_spells - absent.command_spells
+                fighter.merit -= absent.entrant.merit - absent.merit
+            self.fighters[entrant.id] = fighter
+        for fighter in (self.fighters[entrant.id] for entrant in arrival.entrants if entrant.row):
+            self._enter(fighter)
+            self.moves.append(Move(fighter.id, "joins"))
+            if partner := self.partner(fighter):
+                partner.will_retreat = False  # which is only for a Master who is not there
+        extra_hp.lend(self)
 
     @property
     def decided(self) -> bool:
@@ -56,9 +71,7 @@ class CardBattle(Battlefield):
 
     def play(self, turn: Turn) -> None:
         if self.decided:
-            for n, play in enumerate(turn.plays or [Play("")]):
-                with located(f"/plays/{n}"):
-                    self._last_word(play)
+            self.hear_last_words(turn.plays)
             self.end_turn()
             return
         rulings = {
@@ -72,17 +85,16 @@ class CardBattle(Battlefield):
         everyone = self.fighters.values()
         # The end of one field may fell the owner of another.
         while owner := next(
-            (f for f in everyone if f.hp <= 0 and f.active_field is not None), None
+            (f for f in everyone if f.leaving and f.active_field is not None), None
         ):
             summons.end_field(self, owner)
         for fighter in everyone:
-            fighter.troopers = [t for t in fighter.troopers if t.hp > 0 and fighter.hp > 0]
+            fighter.troopers = [t for t in fighter.troopers if t.hp > 0 and not fighter.leaving]
         self.end_turn()
 
-    def _last_word(self, play: Play) -> None:
-        if not spells.is_last_word(play):
-            refuse("battle_decided", "combat.play", "")
-        spells.cast(self, self.fighter(play.actor, "actor"), play.spells[0])
+    def thin_out(self) -> None:
+        super().thin_out()
+        extra_hp.lend(self)
 
     def declare(
         self, given: tuple[Play, ...], rulings: dict[str, CardRuling], *, whole: bool = True
@@ -102,6 +114,7 @@ class CardBattle(Battlefield):
                     servant = spells.cast_with_cards(self, fighter, kind, play.summon_to)
                     if kind == "summon":
                         self._enter(servant)
+                        extra_hp.lend(self)
         plays = {key: Play(key) for key in self.fighters} | {play.actor: play for play in given}
         for fighter in (fighter for fighter in self.fighters.values() if fighter.standing):
             fighter.wounded = fighter.hp * self.rules.combat.wounded <= fighter.entrant.max_hp
@@ -119,13 +132,11 @@ class CardBattle(Battlefield):
     def _act(self, fighter: Fighter, play: Play, base: int | None) -> list[Attack]:
         if not fighter.standing:
             if play != Play(play.actor, spells=play.spells, summon_to=play.summon_to):
-                refuse(
-                    "fallen" if fighter.down else "not_fighting",
-                    "combat.play",
-                    "actor",
-                    character=fighter.id,
-                )
+                code = "fallen" if fighter.down else "has_fled" if fighter.fled else "not_fighting"
+                refuse(code, "combat.play", "actor", character=fighter.id)
             return []
+        if play.flee:
+            self._turn_to_flee(fighter, play)
         stance = self.stances[fighter.id]
         stance.covering = play.cover and fighter.row == "front"
         self._support(fighter, play)
@@ -144,6 +155,15 @@ class CardBattle(Battlefield):
         )
         stance.exposed = next((card for card in cards if card.far), None)
         return cards
+
+    def _turn_to_flee(self, fighter: Fighter, play: Play) -> None:
+        """It answers nothing in this turn, and gets away if it still stands at the end."""
+        if play.card or play.phantasm or play.army or play.gaze or play.plus:
+            refuse("flees_without_a_card", "combat.fleeing", "flee", character=fighter.id)
+        if fighter.releasing is not None:
+            refuse("flees_while_releasing", "combat.fleeing", "flee", character=fighter.id)
+        fighter.fleeing = True
+        self.moves.append(Move(fighter.id, "flee"))
 
     def _support(self, fighter: Fighter, play: Play) -> None:
         """The GM plays what a support spell does. It counts here for the secrecy that it costs."""
@@ -174,7 +194,7 @@ class CardBattle(Battlefield):
             phantasm = fighter.phantasm(play.phantasm)
             if phantasm.needs_weapon and play.arm == "unarmed":
                 refuse("needs_weapon", "arms.unarmed", "arm", character=fighter.id)
-            self._grant_abilities(fighter, phantasm, always_on=False)
+            extra_hp.grant_abilities(self, fighter, phantasm, always_on=False)
             if phantasm.form == "field":
                 summons.chant(self, fighter, phantasm)
             else:
@@ -267,7 +287,10 @@ class CardBattle(Battlefield):
             with located(f"/skill_uses/{n}"):
                 self._undo(self.fighter(use.actor, "actor"), use.skill)
         self.end_turn()
-        return self.report(closing, self.turn)
+        return self.report(closing, self.length(closing))
+
+    def length(self, closing: Closing) -> int:
+        return self.turn
 
     def _undo(self, fighter: Fighter, skill: str) -> None:
         for boon in (

@@ -77,3 +77,4 @@ class Hit:
     damage: Damage
     hp: int = 0
     mana: int = 0
+    notes: tuple[str, ...] = ()  # keys of `battle.note`

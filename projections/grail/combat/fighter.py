@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from domain.grail import ranks
 from domain.grail.actions import SpellKind
-from domain.grail.battles import PhantasmUse
+from domain.grail.battles import WHOLE_BATTLE, PhantasmUse, Stay
 from domain.grail.lineups import Entrant, Row, refuse
 from domain.grail.phantasms import Release, mana_costs
 from domain.grail.rules import GrailRules
@@ -18,6 +18,9 @@ from projections.grail.combat.damage import Hit
 
 _MASTER_STAT = {"mana": "magic", "luck": "luck"}  # and combat for the three bodily ones
 
+Lender = tuple[str, int]
+"""What gives extra HP only while it lasts: a skill's rule, or a field's owner and its use."""
+
 
 class Move(Value, frozen=True):
     """What a fighter showed in a turn, and how it went."""
@@ -27,6 +30,9 @@ class Move(Value, frozen=True):
     target: str | None = None
     result: str | None = None
     phantasm: str | None = None
+    rolls: tuple[int, ...] = ()
+    luck_rolls: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()  # keys of `battle.note`, for its own team
 
 
 @dataclass
@@ -45,7 +51,10 @@ class Fighter:
     mana: int
     merit: int
     command_spells: int
-    extra_hp: int = 0
+    stay: Stay = WHOLE_BATTLE
+    extra_hp: int = 0  # its own, for the whole battle
+    lent_hp: dict[Lender, int] = field(default_factory=dict)
+    lent_hp_lost: Counter[Lender] = field(default_factory=Counter)
     down: bool = False
     wounded: bool = False  # as the turn began
 
@@ -63,7 +72,8 @@ class Fighter:
     used: Counter[tuple[object, ...]] = field(default_factory=Counter)
     plussed: set[str] = field(default_factory=set)
     armored: bool = False
-    summoned: bool = False
+    summoned_in: int | None = None  # the turn
+    fleeing: bool = False
     empowering: int = 0
     forced_cards: int = 0
     untouchable_until: int = 0
@@ -86,7 +96,23 @@ class Fighter:
 
     @property
     def standing(self) -> bool:
-        return self.row is not None and not self.down
+        return self.row is not None and not (self.down or self.fled)
+
+    @property
+    def fled(self) -> bool:
+        return self.stay.last is not None
+
+    @property
+    def leaving(self) -> bool:
+        """Whether it will be off the field when this turn ends."""
+        return self.hp <= 0 or self.fleeing
+
+    @property
+    def summoned(self) -> bool:
+        return self.summoned_in is not None
+
+    def _lent_hp_left(self) -> dict[Lender, int]:
+        return {key: max(0, hp - self.lent_hp_lost[key]) for key, hp in self.lent_hp.items()}
 
     def view(self) -> FighterView:
         return FighterView(
@@ -94,8 +120,9 @@ class Fighter:
             row=self.row,
             down=self.down,
             units=len(self.troopers),
+            fled=self.fled,
             hp=self.hp,
-            extra_hp=self.extra_hp,
+            extra_hp=self.extra_hp + sum(self._lent_hp_left().values()),
             mana=self.mana,
             merit=self.merit,
             command_spells=self.command_spells,
@@ -147,11 +174,14 @@ class Fighter:
         self.uses, self.mana, self.phantasm_mana = uses, self.mana - owed, self.phantasm_mana + owed
 
     def take(self, hit: Hit, turn: int) -> None:
-        """Extra HP goes first. What is left is what the report will state."""
+        """Lent HP goes first, and then its own extra HP. The report will state the rest."""
         damage = hit.damage
         drained = min(self.mana, damage["mana"])
         burnt = min(self.mana - drained, damage["magic"])
         wound = damage["hp"] + damage["special"] + damage["magic"] - burnt
+        for lender, left in self._lent_hp_left().items():
+            self.lent_hp_lost[lender] += min(left, wound)
+            wound -= min(left, wound)
         spared = min(self.extra_hp, wound)
         hit.hp, hit.mana = wound - spared, drained + burnt
         self.extra_hp, self.hp, self.mana = (

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from msgspec.structs import replace
 
+from domain.grail.battles import WHOLE_BATTLE, Stay
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.battle_log import (
@@ -31,8 +33,13 @@ def log_of(
 ) -> BattleLog:
     """`team` is None for the GM."""
     reader = _Reader(battle, words, team, {key: seen.as_json() for key, seen in known.items()})
-    fighters, turns = reader.balances(battle.balances()), list(map(reader.turn, battle.log))
-    return BattleLog(battle.lineup.region, battle.turn, battle.decided, fighters, turns)
+    seen = [played for played in battle.log if reader.was_there(played.number)]
+    if reader.was_there(battle.turn + 1):
+        turn, balances = battle.turn, battle.balances()
+    else:  # for a team that has fled, the battle stands as it left it
+        turn, balances = seen[-1].number, seen[-1].balances
+    decided, turns = battle.decided and turn == battle.turn, list(map(reader.turn, seen))
+    return BattleLog(battle.lineup.region, turn, decided, reader.balances(balances), turns)
 
 
 @dataclass
@@ -42,6 +49,17 @@ class _Reader:
     team: Set[str] | None
     known: dict[str, Json]
 
+    @cached_property
+    def stays(self) -> list[Stay]:
+        return [WHOLE_BATTLE] if self.team is None else self.battle.stays(self.team)
+
+    def was_there(self, turn: int) -> bool:
+        """A battle that is ended before its first turn has a turn 0."""
+        return any(stay.has(max(1, turn)) for stay in self.stays)
+
+    def met(self, character: str) -> bool:
+        return any(map(self.battle.fighters[character].stay.meets, self.stays))
+
     def owns(self, character: str | None) -> bool:
         return self.team is None or character is None or character in self.team
 
@@ -50,17 +68,24 @@ class _Reader:
         return {
             key: f
             if self.owns(key)
-            else FighterView(side=f.side, row=f.row, down=f.down, units=f.units)
+            else FighterView(side=f.side, row=f.row, down=f.down, units=f.units, fled=f.fled)
             for key, f in everyone.items()
-            if f.row or self.owns(key)
+            if (f.row and self.met(key)) or self.owns(key)
         }
 
     def turn(self, played: Played) -> TurnLog:
         moves = [
-            self.move(m) for m in played.moves if self.owns(m.actor) or m.card not in _OWN_MOVES
+            self.move(m)
+            for m in played.moves
+            if self.owns(m.actor) or (m.card not in _OWN_MOVES and self.met(m.actor))
         ]
-        hits = [self.hit(hit) for hit in played.hits]
+        hits = [
+            self.hit(hit) for hit in played.hits if self.owns(hit.target) or self.met(hit.target)
+        ]
         return TurnLog(played.number, moves, hits, self.balances(played.balances))
+
+    def notes(self, keys: tuple[str, ...], target: str | None) -> tuple[str, ...]:
+        return tuple(self.words.say(f"battle.note.{key}", target=target) for key in keys)
 
     def card(self, owner: str, card: str) -> str:
         """A card that only a skill gives would give the skill away."""
@@ -83,13 +108,22 @@ class _Reader:
         if move.result:
             vocabulary = "spell" if card == "command_spell" else "result"
             text += f" ({self.words.term(vocabulary, move.result)})"
+        if not self.owns(move.actor):  # its dice would tell what was added to them
+            move = replace(move, rolls=(), luck_rolls=(), notes=())
+        for field in ("rolls", "luck_rolls"):
+            if faces := getattr(move, field):
+                text += f" · {self.words.say(f'battle.{field}', faces=faces, sum=sum(faces))}"
+        notes = self.notes(move.notes, move.target)
         return MoveView(
             actor=move.actor,
             card=card,
             target=move.target,
             result=move.result,
             title=title,
-            text=text,
+            rolls=move.rolls,
+            luck_rolls=move.luck_rolls,
+            notes=notes,
+            text=" · ".join((text, *notes)),
         )
 
     def hit(self, hit: Hit) -> HitView:
@@ -101,8 +135,15 @@ class _Reader:
             "battle.hit", source=hit.source, target=hit.target, cause=name, damage=parts
         )
         steps = list(self.steps(hit.damage.terms))
+        notes = self.notes(hit.notes, hit.target)
         shown = HitView(
-            from_=hit.source, to=hit.target, cause=cause, damage=dealt, text=text, steps=steps
+            from_=hit.source,
+            to=hit.target,
+            cause=cause,
+            damage=dealt,
+            notes=notes,
+            text=" · ".join((text, *notes)),
+            steps=steps,
         )
         # Where magic fell tells how much mana was left.
         return replace(shown, hp=hit.hp, mana=hit.mana) if self.owns(hit.target) else shown

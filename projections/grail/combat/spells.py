@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from domain.grail.actions import SpellKind
 from domain.grail.lineups import Row, refuse
 from domain.grail.rules import GrailRules
-from domain.grail.turns import Play
+from domain.refusals import RefusedError
 from projections.grail.combat.fighter import Fighter, Move
 from projections.grail.mechanics import command_spells
 
@@ -28,7 +28,7 @@ def cast(
         return servant
     _charge(battlefield, master, kind)
     if kind == "summon":
-        servant.row, servant.summoned = row, True
+        servant.row, servant.summoned_in = row, battlefield.turn
     servant.empowering += kind == "empower"
     return servant
 
@@ -55,6 +55,8 @@ def _checked(battlefield: "Battlefield", master: Fighter, kind: SpellKind) -> Fi
     servant = battlefield.partner(master)
     if servant and (master.down or (servant.down and kind != "retreat")):
         refuse("fallen", "cast.fallen", "spells", character=(master if master.down else servant).id)
+    if servant and servant.fled:
+        refuse("has_fled", "combat.fleeing", "spells", character=servant.id)
     if servant and servant.row and kind == "summon":
         refuse("already_fighting", "command_spells.summon", "spells", character=servant.id)
     arriving = servant if kind == "summon" else None
@@ -64,8 +66,11 @@ def _checked(battlefield: "Battlefield", master: Fighter, kind: SpellKind) -> Fi
         servant=servant.id if servant else None,
         spells_left=master.command_spells,
         used_up=kind == "retreat" and (not master.entrant.may_retreat or kind in master.spells),
+        # A Master who has fled casts from afar. But it was there, which rules out a retreat.
         fighting={
-            key for key, each in battlefield.fighters.items() if each.row or each is arriving
+            key
+            for key, each in battlefield.fighters.items()
+            if each is arriving or (each.row and (kind == "retreat" or not each.fled))
         },
     )
     battlefield.require(command_spells.faults(casting, battlefield.rules), "spells")
@@ -104,6 +109,8 @@ def carry_off(battlefield: "Battlefield", fallen: Fighter) -> None:
             _charge(battlefield, master, "retreat")
 
 
-def is_last_word(play: Play) -> bool:
-    """All that can be played once a battle is decided."""
-    return play == Play(play.actor, spells=("retreat",))
+def may_retreat(battlefield: "Battlefield", master: Fighter) -> bool:
+    try:
+        return not _checked(battlefield, master, "retreat").will_retreat
+    except RefusedError:
+        return False

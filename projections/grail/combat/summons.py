@@ -8,7 +8,7 @@ from domain.grail.phantasms import field_upkeep, included_units, power
 from domain.grail.sheets import Phantasm, Unit
 from domain.grail.turns import Muster, Play
 from domain.values import divide_up
-from projections.grail.combat import boons, defense
+from projections.grail.combat import boons, defense, extra_hp
 from projections.grail.combat.battlefield import Battlefield
 from projections.grail.combat.damage import Damage, Part, Why
 from projections.grail.combat.fighter import Fighter, Move, Trooper
@@ -49,17 +49,15 @@ def keep_field(battlefield: Battlefield, fighter: Fighter, *, dismissed: bool) -
         return
     fighter.settle(uses, battlefield.rules)
     if not use.turns:
-        phantasm, builds = fighter.phantasm(use.phantasm), battlefield.rules.builds
-        boosts = sum(ranks.count(trait.rank) for trait in phantasm.traits if trait.boost == "hp")
-        for ally in battlefield.allies(fighter):
-            ally.extra_hp += power(phantasm, boosts, battlefield.rules) * builds.field.extra_hp
-        fighter.extra_hp += builds.ex.field_hp if phantasm.rank == ranks.EX else 0
+        extra_hp.give_as_field_starts(battlefield, fighter)
+        extra_hp.lend(battlefield)
 
 
 def end_field(battlefield: Battlefield, fighter: Fighter) -> None:
     if (index := fighter.active_field) is None:
         return
     fighter.active_field = None
+    extra_hp.lend(battlefield)
     release = fighter.releases(fighter.uses, battlefield.rules)[index]
     battlefield.moves.append(Move(fighter.id, "field_ends", phantasm=release.phantasm.id))
     if release.phantasm.rank == ranks.EX:

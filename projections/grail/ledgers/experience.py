@@ -9,15 +9,15 @@ ACCOUNT = WarAccount("experience", charted=True, table="points")
 
 def battle(book: WarBook, fight: Fight) -> None:
     points = book.rules.experience
-    for side, party in enumerate(fight.parties):
-        bonus = odds(fight, side) * points.odds
-        for fighter in party.members:
-            _earn(book, fighter, "experience.battle", points.battle, "experience.odds", bonus)
-            if fighter.front:
-                _stand_in_front(book, fight, fighter)
-            if party.won:
-                again = bonus if fighter.front else 0
-                _earn(book, fighter, "experience.victory", points.victory, "experience.odds", again)
+    for fighter in fight.fighters.values():
+        met = fight.as_met_by(fighter)
+        bonus = odds(met, fighter.side) * points.odds
+        _earn(book, fighter, "experience.battle", points.battle, "experience.odds", bonus)
+        if fighter.front:
+            _stand_in_front(book, met, fighter)
+        if fighter.won:
+            again = bonus if fighter.front else 0
+            _earn(book, fighter, "experience.victory", points.victory, "experience.odds", again)
     for victim in fight.fighters.values():
         if victim.down and (victor := fight.victor_over(victim)):
             book.post(victor.character, "experience", "experience.defeat", points.defeat)

@@ -13,12 +13,13 @@ def battle(book: WarBook, fight: Fight) -> None:
     for name, spent in fight.battle.merit_spent.items():
         purse.pay(book, book.state.characters[name], "merit", spent, "merit.in_battle")
     for fighter in fight.fighters.values():
-        if fight.parties[fighter.side].won:
-            _victory(book, fight, fighter)
+        met = fight.as_met_by(fighter)
+        if fighter.won:
+            _victory(book, met, fighter)
         if fighter.down and not fighter.would_escape:
             _defeat(book, fight, fighter)
         if fighter.character.is_servant:
-            _outnumbered(book, fight, fighter)
+            _outnumbered(book, met, fighter)
             _meet_the_told(book, fight, fighter)
 
 
@@ -52,7 +53,7 @@ def _is_master_over_servant(fight: Fight, fighter: Participant) -> bool:
     return (
         not fighter.character.is_servant
         and fighter.front
-        and fight.parties[fighter.side].won
+        and fighter.won
         and any(other.front_servants for other in fight.opposing(fighter.side))
     )
 

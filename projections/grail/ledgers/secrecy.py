@@ -46,7 +46,7 @@ def battle(book: WarBook, fight: Fight) -> None:
     earlier, last_losses = war.battles.get(region, (0, {}))
     losses = {}
     for name, fighter in fight.fighters.items():
-        cost = _battle_cost(book, fight, fighter)
+        cost = _battle_cost(book, fight.as_met_by(fighter), fighter)
         _repeat(book, cost, earlier, last_losses.get(name, 0))
         lose(book, fighter.character, "secrecy.exposed", cost)
         losses[name] = max(0, cost.size)
@@ -68,8 +68,8 @@ def _exemption(war: War, fight: Fight) -> str | None:
 def _battle_cost(book: WarBook, fight: Fight, fighter: Participant) -> Tally:
     rules, battle = book.rules.secrecy, fight.battle
 
-    # 1. The length of the battle.
-    cost = loss("secrecy.turns", battle.turns // rules.turns)
+    # 1. How long it was in the battle.
+    cost = loss("secrecy.turns", fighter.stay.length(battle.turns) // rules.turns)
     if fighter.front:
         cost.times("secrecy.front_row", rules.front_row)
     else:
@@ -77,7 +77,8 @@ def _battle_cost(book: WarBook, fight: Fight, fighter: Participant) -> Tally:
 
     # 2. A crowd in the front rows.
     if sum(party.fronts for party in fight.parties) > rules.crowd.above:
-        cost.times("secrecy.crowd", len(fight.fighters)).over("secrecy.crowd", rules.crowd.divisor)
+        heads = sum(len(party.members) for party in fight.parties)
+        cost.times("secrecy.crowd", heads).over("secrecy.crowd", rules.crowd.divisor)
 
     # 3. Its own support spells.
     spells = battle.support_spells.get(fighter.character.id, 0)

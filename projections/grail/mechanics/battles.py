@@ -1,8 +1,11 @@
 """A battle as the GM reports it. Each ledger scores its own part, in the order at the end."""
 
-from msgspec import to_builtins
+from collections.abc import Set
 
-from domain.grail.battles import Battle
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from domain.grail.battles import WHOLE_BATTLE, Battle, Side
 from domain.values import Json
 from projections.engine.mechanics import Onlooker, only
 from projections.grail import whereabouts
@@ -70,7 +73,10 @@ def _seen(battle: Battle, onlooker: Onlooker) -> Json | None:
     team = onlooker.team
     if all(team.isdisjoint(side.front + side.back) for side in battle.sides):
         return None
+    if battle.has_comings_and_goings:
+        battle = _witnessed(battle, team)
     seen = only(battle, "region", "turns", "sides", "winner", "magic", "blows", "fallen")
+    seen |= only(battle, "joined", "fled")
     for field in ("support_spells", "mana_spent", "merit_spent", "healed"):
         if own := {key: value for key, value in getattr(battle, field).items() if key in team}:
             seen[field] = own
@@ -78,6 +84,32 @@ def _seen(battle: Battle, onlooker: Onlooker) -> Json | None:
         if uses := [to_builtins(use) for use in getattr(battle, field) if use.actor in team]:
             seen[field] = uses
     return seen
+
+
+def _witnessed(battle: Battle, team: Set[str]) -> Battle:
+    """The report, without what happened before a team joined or after it fled."""
+    everyone = [key for side in battle.sides for key in side.front + side.back]
+    stays = [battle.stay(key) for key in everyone if key in team]
+    if WHOLE_BATTLE in stays:
+        return battle
+    met = {key for key in everyone if any(map(battle.stay(key).meets, stays))}
+    sides = (
+        Side(*(tuple(key for key in row if key in met) for row in (side.front, side.back)))
+        for side in battle.sides
+    )
+    saw_the_end = any(stay.last is None for stay in stays)
+    turns = max(stay.last or battle.turns for stay in stays)
+    return replace(
+        battle,
+        turns=turns,
+        sides=tuple(side for side in sides if side.front or side.back),
+        winner=battle.winner if saw_the_end and battle.winner in met else None,
+        magic=False,
+        blows=tuple(blow for blow in battle.blows if not team.isdisjoint((blow.from_, blow.to))),
+        fallen=tuple(key for key in battle.fallen if key in met),
+        joined={key: turn for key, turn in battle.joined.items() if key in met},
+        fled={key: turn for key, turn in battle.fled.items() if key in met and turn <= turns},
+    )
 
 
 mechanic = WarMechanic()

@@ -89,7 +89,7 @@ def check_grafts(book: WarBook, fight: Fight) -> None:
         elif choice not in choices:
             book.reject("choose_one", rule, f"{at}/choice", field="choice", choices=choices)
         elif victim is None:
-            if not fight.parties[fighter.side].won:
+            if not fighter.won:
                 book.refuse("needs_victory", rule, at, character=use.actor)
         elif victim.would_escape or not (
             vitals.would_fall(book, fight, victim) and fight.victor_over(victim) is fighter

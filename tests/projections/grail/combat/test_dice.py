@@ -9,6 +9,7 @@ from msgspec import to_builtins
 from domain.input.patches import plain
 from domain.input.reading import read
 from domain.refusals import RefusedError
+from domain.wording import Words
 from replays.scenes.battles import PlayedBattle, from_evidence
 from tests.support.driver import War, master, phantasm, servant, side
 
@@ -192,3 +193,103 @@ def test_a_bad_strike_is_refused_with_its_rule(war, fields, pointer):
         play(war, "a|b", strike("a", 5, **fields))
     (refusal,) = caught.value.refusals
     assert refusal.rule and refusal.pointer == f"/plays/0/{pointer}"
+
+
+def spell(kind, *more):
+    return {"actor": "ma", "spells": [kind, *more]}
+
+
+AIMED = (strike("b", target="a"), strike("c", target="a"))
+
+
+@pytest.mark.parametrize(
+    ("sides", "plays", "code"),
+    [
+        ("a|b|c", [strike("a", 9, target="b", late=True), *AIMED], "late_among_many"),
+        ("a|b", [strike("a", 9, late=True)], "nobody_came_first"),
+        ("a|b", [strike("a", 9), spell("max_damage")], "no_dice_to_maximize"),
+        ("a|b", [strike("a", dice=1), spell("max_damage", "max_damage")], "cast_twice"),
+        ("a|b c", [strike("a", 9, shares={"b": 1})], "shares_between_two"),
+        ("a|b|c", [strike("a", 9, shares={"b": 0}), *AIMED], "no_share"),
+        (
+            "a|b|c",
+            [strike("a", 9, target="b", phantasm="spear", shares={"b": 1}), *AIMED],
+            "share_of_the_target",
+        ),
+        ("a|b c", [strike("a", phantasm="spear", target="b", spare=["c"])], "spares_in_vain"),
+        ("a|b", [strike("a", 9, spare=["b"])], "goes_only_with"),
+        ("a|b", [strike("a", 9, phantasm_damage=0)], "goes_only_with"),
+        ("a|b", [strike("a", 9, luck_rolls=[1, 2, 3])], "goes_only_with"),
+        ("a|b|c", [strike("a", 9), *AIMED], "needs_a_target"),
+        ("a|b|c", [strike("a", 9, target="b")], "needs_a_target"),  # whom does b face?
+        ("a|b c", [strike("a", phantasm="spear")], "needs_a_target"),
+        ("a|b c", [strike("a", master_strike="magic")], "needs_a_target"),
+    ],
+)
+def test_what_would_be_ignored_or_guessed_is_refused(war, sides, plays, code):
+    with pytest.raises(RefusedError) as caught:
+        play(war, sides, *plays)
+    assert Words().refusal(refusal := caught.value.refusals[0]) and refusal.code == code
+
+
+def test_a_stored_battle_with_such_a_play_still_opens(war):
+    opening = {"region": "bridge", "sides": [side(text) for text in "abc"]}
+    lineup = PlayedBattle.open(now := war.journal.present, opening).lineup
+    turn = {"plays": [strike("a", 9, late=True), spell("max_damage")]}
+    log = PlayedBattle(now.rules, lineup, now.seq, [turn]).calculator.log(Words())
+    assert log.fighters["b"].hp == 80 - 14  # 9 * 1.5, since b faces c, who came first
+
+
+def test_a_target_may_be_left_out_only_while_it_makes_no_difference(war):
+    (move,) = play(war, "a|b c", strike("a", 8)).calculator.log(Words()).log[0].moves
+    assert "No target was named" in move.text
+    war.give_intel("a", "c", general=1)
+    with pytest.raises(RefusedError, match="needs_a_target"):
+        play(war, "a|b c", strike("a", 8))
+
+
+def test_nothing_is_paid_for_a_strike_of_0_or_for_undoing_no_cards():
+    sheets = [
+        master("ma", stats={"combat": 0}),
+        servant("a", master="ma", skills={"disengage": "C"}),
+    ]
+    scene = {"type": "start_scene", "phase": "night"}
+    war = War(
+        {"type": "add_region", "id": "bridge"}, *sheets, servant("b"), scene, rules="grail-dice"
+    )
+    with pytest.raises(RefusedError, match="strike_deals_nothing"):
+        play(war, "a|b", strike("a", master_strike="combat"))
+    played = play(war, "a|b", strike("a", 5))
+    closing = {"skill_uses": [{"actor": "a", "skill": "disengage"}]}
+    with pytest.raises(RefusedError, match="no_cards_to_undo"):
+        played.calculator.vet(read(closing, played.system.closing_type))
+    with pytest.raises(RefusedError, match="joins_in_the_turn"):
+        played.join(war.journal.present, {"front": ["ma"]})
+
+
+def test_each_die_is_shown_to_its_own_team(war):
+    war.give("a", merit=1)
+    calculator = play(
+        war, "a|b", strike("a", rolls=[6, 2], luck=True, luck_rolls=[1, 2, 3])
+    ).calculator
+    own, other = (calculator.log(Words(), {key}).log[0].moves[0] for key in ("ma", "b"))
+    assert (own.rolls, own.luck_rolls) == ((6, 2), (1, 2, 3))
+    assert "6, 2 = 8" in own.text
+    assert (other.rolls, other.luck_rolls, other.text) == ((), (), "a: roll → b")
+
+
+def test_the_log_says_that_a_phantasm_is_not_multiplied(war):
+    plays = (
+        strike("a", target="b", phantasm="wave"),
+        strike("b", target="a"),
+        strike("c", target="b"),
+    )
+    hits = play(war, "a|b|c", *plays).calculator.log(Words()).log[0].hits
+    said = {h.to: (h.damage, "not multiplied" in h.text) for h in hits if h.cause == "phantasm"}
+    assert said == {"b": ({"hp": FULL}, False), "c": ({"hp": FULL}, True)}
+
+
+def test_a_retreat_may_follow_the_dice(war):
+    played = play(war, "a|b", strike("b", 100))
+    played.play(read({"plays": [spell("retreat")]}, played.system.turn_type), Random(1))
+    assert war.do(plain(played.close({}))).told("retreated")

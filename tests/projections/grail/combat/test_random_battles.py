@@ -57,6 +57,8 @@ def any_sheet(random):
 
 def any_play(random, skills, foes):
     """`skills` is None for a Master."""
+    if random.random() < 0.02:
+        return {"flee": True}
     play = {"target": random.choice(foes)}
     if skills is not None and random.random() < 0.3:
         play["phantasm"] = f"np{random.randrange(3)}"
@@ -74,6 +76,10 @@ def any_play(random, skills, foes):
 def play_at_random(random, fight, sheets):
     """Each turn keeps as many of its plays as are accepted together."""
     for _ in range(random.randrange(4, 14)):
+        if random.random() < 0.15:
+            newcomer, ally = random.choices([*TEAMS, *TEAMS.values()], k=2)
+            with suppress(RefusedError):
+                fight.join(newcomer, beside=random.choice([ally, None]))
         fighters, plays = to_builtins(fight.played.calculator.battle.balances()), {}
         sides = {key: f.entrant.side for key, f in fight.played.calculator.battle.fighters.items()}
         up = [key for key, held in fighters.items() if held["row"] and not held["down"]]

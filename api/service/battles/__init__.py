@@ -1,0 +1,39 @@
+"""Played battles: opened and ended by the GM, with cards that players hand in sealed."""
+
+from api.service.battles.answers import Battles, BattleText, PlayedBattleView, SealedHand
+from api.service.battles.reading import listing, show, show_recorded, text
+from api.service.battles.running import (
+    BattleSettings,
+    abandon,
+    change_settings,
+    end,
+    join,
+    open_battle,
+    open_in,
+    take_joining_back,
+)
+from api.service.battles.turns import Hand, hand_in, options, play_turn, take_back
+
+__all__ = [
+    "BattleSettings",
+    "BattleText",
+    "Battles",
+    "Hand",
+    "PlayedBattleView",
+    "SealedHand",
+    "abandon",
+    "change_settings",
+    "end",
+    "hand_in",
+    "join",
+    "listing",
+    "open_battle",
+    "open_in",
+    "options",
+    "play_turn",
+    "show",
+    "show_recorded",
+    "take_back",
+    "take_joining_back",
+    "text",
+]
