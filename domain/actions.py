@@ -1,7 +1,7 @@
 """The actions that every game has."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
@@ -24,6 +24,7 @@ from domain.values import (
 )
 
 Deadline = Annotated[datetime, Meta(tz=True)]
+SheetPatch = Annotated[dict[str, Any], Meta(min_length=1, extra={"patch": True}), FEW]
 
 
 class Action(Value, frozen=True, kw_only=True, tag_field="type"):
@@ -35,6 +36,9 @@ class Action(Value, frozen=True, kw_only=True, tag_field="type"):
     waive: Words = ()
     declaration: Id | None = None
 
+    by_hand: ClassVar[bool] = False
+    """People state its numbers, so only a house rule that names its type may alter them."""
+
     @property
     def type(self) -> str:
         return str(self.__struct_config__.tag)
@@ -43,6 +47,11 @@ class Action(Value, frozen=True, kw_only=True, tag_field="type"):
     def actors(self) -> tuple[str, ...]:
         """Who does it, and so may declare it."""
         return (getattr(self, "actor", ""),)
+
+    @property
+    def aimed_at(self) -> str | None:
+        """Whom house rules know as its `target`."""
+        return None
 
 
 def joined_waivers(one: Words, other: Words) -> Words:
@@ -77,6 +86,33 @@ class Adjust(Action, frozen=True, tag="adjust"):
     subject: Id | None = None
     track: Annotated[Word, vocabulary("track")] | None = None
 
+    by_hand = True
+
+
+class Retire(Action, frozen=True, tag="retire"):
+    """A character leaves the story. It falls, to nobody's credit, and its contract ends."""
+
+    character: CharacterId
+    reason: Reason
+
+
+class ReviseSheet(Action, frozen=True, tag="revise_sheet"):
+    """Changes a sheet from now on, by an RFC 7386 patch. Balances stay, and so does growth."""
+
+    character: CharacterId
+    patch: SheetPatch
+    reason: Reason
+
+    by_hand = True
+
+
+class Rename(Action, frozen=True, tag="rename"):
+    """Gives a character, an NPC or a region another name, in the past too. Its id stays."""
+
+    name: Name
+    character: SubjectId | None = None
+    region: RegionId | None = None
+
 
 class Disclose(Action, frozen=True, tag="disclose"):
     """A private message from the GM."""
@@ -94,6 +130,10 @@ class Perform(Action, frozen=True, tag="perform"):
     region: RegionId | None = None
     target: SubjectId | None = None
     amount: Amount | None = None
+
+    @property
+    def aimed_at(self) -> str | None:
+        return self.target
 
 
 class SetMark(Action, frozen=True, tag="mark"):

@@ -1,12 +1,17 @@
 """What a form offers for each field, from what its user may know of the campaign."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
+from msgspec import inspect as shapes
 
+from api.console.filling import plain_shape
 from domain.input.patches import plain
+from domain.input.reading import shape_of
 from domain.values import Json
 from domain.wording import Words, spellings
+from projections.engine.recasting import FIXED
 from replays.journal.replay import Replay
 
 Options = list[tuple[str, str]]
@@ -111,6 +116,24 @@ class Choices:
             if field == "target"
             else []
         )
+
+    def sheet_paths(self) -> Options:
+        """What a revision may change, for the rows of its patch."""
+        paths: dict[str, str] = {}
+        for kind in self._known.game.sheets if self._known else ():
+            shape: Any = shape_of(kind)
+            for field in (each for each in shape.fields if each.encode_name not in FIXED):
+                label = self.words.term("field", field.encode_name)
+                parts = [(f"/{key}", f"{label} · {term}") for key, term in self._parts(field.type)]
+                paths |= {field.encode_name + key: term for key, term in parts or [("", label)]}
+        return list(paths.items())
+
+    def _parts(self, annotated: shapes.Type) -> Options:
+        shape, marks = plain_shape(annotated)
+        if isinstance(shape, shapes.StructType):
+            return self.terms(marks.get("vocabulary", "field"), shape.cls.__struct_fields__)
+        keys = plain_shape(shape.key_type)[1] if isinstance(shape, shapes.DictType) else {}
+        return self.terms(keys["vocabulary"]) if "vocabulary" in keys else []
 
     def _sheets(self) -> list[Json]:
         known = self._known

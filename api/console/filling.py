@@ -1,11 +1,13 @@
 """Reads a posted form into the data that its type describes. Each input is named by its pointer."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import inspect as shapes
 
-from domain.input.reading import Typed, unwrap
+from domain.input.reading import MAX_DEPTH, Typed, unwrap
 from domain.refusals import MalformedError
 from domain.values import Json
 
@@ -42,6 +44,34 @@ def check_size(posted: Posted, most_rows: int) -> None:
         raise MalformedError.of("too_many_rows", limit=most_rows)
 
 
+def patch_rows(patch: Json, at: str = "") -> Iterator[tuple[str, str | None]]:
+    """A merge patch as a form has it: a row for each value, under a path such as `stats/luck`."""
+    for key, value in patch.items():
+        if value and isinstance(value, dict):
+            yield from patch_rows(value, f"{at}{key}/")
+        elif value is None or isinstance(value, str):
+            yield at + key, value
+        else:
+            yield at + key, json.dumps(value, ensure_ascii=False)
+
+
+def _patch(rows: Iterable[tuple[str, str | None]]) -> Json:
+    """A blank value removes the field, and a list is written in JSON."""
+    patch: Json = {}
+    for path, text in rows:
+        *parents, last = (part.strip() for part in path.split("/", MAX_DEPTH))
+        inner = patch
+        for parent in parents:
+            if not isinstance(inner.get(parent), dict):
+                inner[parent] = {}
+            inner = inner[parent]
+        inner[last] = text
+        if text and text.lstrip().startswith(("[", "{")):
+            with suppress(ValueError, RecursionError):
+                inner[last] = json.loads(text)
+    return patch
+
+
 def fill(posted: Posted, annotated: shapes.Type, at: str = "", *, keep_rows: bool = False) -> Any:
     """Blank values are left out, and so are blank rows unless the form is still being written."""
     shape, marks = plain_shape(annotated)
@@ -66,7 +96,8 @@ def fill(posted: Posted, annotated: shapes.Type, at: str = "", *, keep_rows: boo
             ]
             for row in rows
         )
-        return {key or "": value for key, value in pairs if not (is_blank(key) and is_blank(value))}
+        table = {key or "": held for key, held in pairs if not (is_blank(key) and is_blank(held))}
+        return _patch(table.items()) if "patch" in marks else table
     if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
         items = (fill(posted, shape.item_type, row, keep_rows=keep_rows) for row in rows)
         return [item for item in items if item or (keep_rows and item is not None)]

@@ -12,7 +12,15 @@ from msgspec import inspect as shapes
 from msgspec.structs import replace
 
 from api.console.choices import Choices, Options
-from api.console.filling import Posted, actions_of, fill, has_rows, is_blank, plain_shape
+from api.console.filling import (
+    Posted,
+    actions_of,
+    fill,
+    has_rows,
+    is_blank,
+    patch_rows,
+    plain_shape,
+)
 from domain.input.reading import Loose, read, shape_of, unwrap
 from domain.refusals import ConflictError, LedgerError, MalformedError, RefusedError
 from domain.rules.house import TABLES
@@ -186,6 +194,12 @@ class Form:
         is_own = self._words.has(f"term.{self._vocabulary}.{key}")
         return self.labels.get(at) or self._words.term(self._vocabulary if is_own else "field", key)
 
+    def _own_labels(self, shape: shapes.StructType, at: str, vocabulary: str) -> dict[str, str]:
+        """Of a record whose fields are the terms of a vocabulary."""
+        keys = [each.encode_name for each in shape.fields] if vocabulary else []
+        terms = {at + pointer_to(key): self._words.term(vocabulary, key) for key in keys}
+        return {pointer: term[:1].upper() + term[1:] for pointer, term in terms.items()}
+
     def _widget(self, annotated: shapes.Type, at: str, key: str, value: Any) -> Widget:
         shape, marks = plain_shape(annotated)
         label = self._label(at, key)
@@ -195,7 +209,10 @@ class Form:
             member = members.get(value["type"]) if value else None
             return self._widget(member or next(iter(members.values())), at, key, value)
         if isinstance(shape, shapes.StructType):
+            self.labels |= self._own_labels(shape, at, marks.get("vocabulary", ""))
             return self._group(shape, at, label, value or {})
+        if isinstance(shape, shapes.DictType) and "patch" in marks:
+            return self._patch(shape, at, label, value or {})
         if isinstance(shape, shapes.DictType):
             return self._table(shape, at, label, value or {})
         if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
@@ -309,3 +326,10 @@ class Form:
             if (self.button, self._pointer) != ("drop", f"{at}/{n}"):
                 rows.append(Widget("group", f"{at}/{n}", children=cells))
         return Widget("rows", at, label, children=rows)
+
+    def _patch(self, shape: shapes.DictType, at: str, label: str, patch: Json) -> Widget:
+        table = self._table(shape, at, label, dict(patch_rows(patch)))
+        for path, value in (row.children for row in table.children):
+            path.options, value.kind = self.choices.sheet_paths(), "prose"
+            value.label = self._words.say("console.patch_value")
+        return table

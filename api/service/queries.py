@@ -80,9 +80,10 @@ async def _then(access: Access, when: Moment) -> Replay | Perspective:
         )
     if when.at is None and when.scene is None:
         return access.journal.present
-    return await access.work(
+    then = await access.work(
         partial(access.journal.travel, when.at, when.scene, corrected=when.corrected)
     )
+    return then.named_as(access.journal.present)
 
 
 async def state(access: Access, when: Moment = NOW) -> tuple[StateView, str]:

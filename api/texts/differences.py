@@ -1,6 +1,7 @@
 """What a difference lists besides balances, as rows and lines for people."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec import convert
 
@@ -9,14 +10,23 @@ from domain.rules import house
 from domain.rules.changes import RuleChange
 from domain.values import Json
 from domain.wording import Words
+from projections.engine.cast import role_of
+from projections.games import GAMES
 from replays.corrections.answers import DifferenceView, FieldChange
 
 _LONGEST = 300  # of a value: a whole battle's evidence says nothing at a glance
 
 
-def _pair(change: RuleChange | FieldChange, words: Words) -> list[str]:
-    texts = (words.format_field(side, "") for side in narrowed(change.before, change.after))
+def _pair(change: RuleChange | FieldChange, words: Words, spec: str = "") -> list[str]:
+    texts = (
+        words.format_field(side, spec if _is_text(side) else "")
+        for side in narrowed(change.before, change.after)
+    )
     return [text if len(text) <= _LONGEST else text[:_LONGEST] + "…" for text in texts]
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and all(map(_is_text, value)))
 
 
 def _rule_pair(change: RuleChange, words: Words) -> list[str]:
@@ -53,6 +63,17 @@ def other_rows(difference: DifferenceView, words: Words) -> Iterator[list[str]]:
     for change in (*difference.fields, *difference.sheets, *difference.situation):
         if change.seq is not None:
             whose = f"#{change.seq}"
+        elif change.thing == "region":
+            whose = words.where(change.held("id"))
         else:
             whose = words.who(change.character or change.held("id") or "")
-        yield [whose, words.term("field", change.field), *_pair(change, words)]
+        shown = _pair(change, words, _named_by(change.field))
+        yield [whose, words.term("field", change.field), *shown]
+
+
+@cache
+def _named_by(field: str) -> str:
+    """How to show a field that holds ids: by the names of regions, or of the cast."""
+    kinds = (kind for game in GAMES.values() for kind in game.procedures)
+    roles = {role for kind in kinds if (role := role_of(kind, field))}
+    return "" if not roles else "region" if roles == {"region"} else "who"

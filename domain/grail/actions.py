@@ -9,6 +9,7 @@ from domain.values import (
     Amount,
     CharacterId,
     Id,
+    Maximum,
     Name,
     Points,
     Positive,
@@ -125,6 +126,15 @@ class CommandSpell(Action, frozen=True, tag="command_spell"):
     trust_to: Annotated[Literal["max", "min"], vocabulary("trust_to")] | None = None
 
 
+class Award(Value, frozen=True):
+    """What the GM awards for a mission."""
+
+    experience: Points = 0
+    funds: Points = 0
+    merit: Points = 0
+    item: Item | None = None
+
+
 class DailyLife(MainAction, frozen=True, tag="daily_life"):
     """A main action that restores secrecy. A reward that is not asked for is not given."""
 
@@ -137,6 +147,7 @@ class DailyLife(MainAction, frozen=True, tag="daily_life"):
     companions: Subjects = ()
     trust_change: Amount = 0
     restore: Annotated[Literal["luck", "conviction"], vocabulary("account")] | None = None
+    award: Annotated[Award, vocabulary("award")] | None = None
 
 
 class Rest(MainAction, frozen=True, tag="rest"):
@@ -248,3 +259,19 @@ class UseItem(Action, frozen=True, tag="use_item"):
 
     actor: CharacterId
     item: Item
+
+
+class Give(Action, frozen=True, tag="give"):
+    """Hands over funds or mystic codes of the actor's own. Those for a Servant go to its Master."""
+
+    actor: CharacterId
+    to: CharacterId
+    account: Annotated[Literal["funds", "items"], vocabulary("account")]
+    amount: Maximum
+    item: Item | None = None
+
+    by_hand = True
+
+    @property
+    def aimed_at(self) -> str:
+        return self.to

@@ -45,6 +45,11 @@ def places(value: Value, path: Path = ()) -> Iterator[tuple[Mention, str]]:
                 yield (item, role), pointer_to(*path, key, item if isinstance(held, dict) else n)
 
 
+def role_of(kind: type[Value], field: str) -> str | None:
+    """What the ids in that field must name, if it holds any."""
+    return next((role for _, key, role in _roles(kind) if key == field and role != _NESTED), None)
+
+
 @cache
 def _roles(kind: type[Value]) -> tuple[tuple[str, str, str], ...]:
     shape = shape_of(kind)

@@ -62,6 +62,9 @@ class Written(Protocol):
     """What the sheets of every game say."""
 
     @property
+    def name(self) -> str | None: ...
+
+    @property
     def npc(self) -> bool: ...
 
 
@@ -102,6 +105,7 @@ class State(Part, Generic[H], kw_only=True):
     npcs: dict[str, str] = {}
     # Replaced, never changed in place: each outcome keeps the one of its own time.
     partners: Mapping[str, str] = {}
+    renamed: Mapping[tuple[str, str], str] = {}  # by `subject` or `region`, and id
     scene: int = 0
     ended: bool = False
     revealed: bool = False
@@ -119,6 +123,31 @@ class State(Part, Generic[H], kw_only=True):
     def terms(self) -> Terms:
         """What else has a display name. A region may share its id with a character."""
         return {}
+
+    def name_of(self, role: str, key: str) -> str:
+        """Of a `subject` or a `region`."""
+        return self.characters[key].name if key in self.characters else self.npcs[key]
+
+    def rename(self, role: str, key: str, name: str) -> None:
+        self.renamed = {**self.renamed, (role, key): name}
+        self._set_name(role, key, name)
+
+    def _set_name(self, role: str, key: str, name: str) -> None:
+        if holder := self.characters.get(key):
+            sheet: Any = holder.sheet
+            holder.name, holder.sheet = name, replace(sheet, name=name)
+        else:
+            self.npcs[key] = name
+
+    def named_as(self, later: "State[Any]") -> Self:
+        """With the names that were given since."""
+        if later.renamed == self.renamed:
+            return self
+        twin = self.copy()
+        for (role, key), name in later.renamed.items():
+            if key in twin.ids(role):
+                twin.rename(role, key, name)
+        return twin
 
     def ids(self, role: str) -> list[str]:
         """Who could be named where an action asks for that role."""

@@ -74,7 +74,7 @@ def sheet(war: War, character: Character, rules: GrailRules) -> Json:
     if not character.is_servant:
         return today | {
             "stats": {stat: character.maximum(stat) for stat in MASTER_STATS},
-            "strategies": character.figures_of("strategies"),
+            "strategies": character.strategies,
             "specialized": list(character.figures_of("specialized")),
         }
     stats = effective_stats(war, character, rules)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import field
+from msgspec.structs import replace
 
 from domain.grail import ranks
 from domain.grail.actions import Phase
@@ -13,7 +14,7 @@ from projections.engine.accounts import Account
 from projections.engine.book import Book
 from projections.engine.cast import Mention
 from projections.engine.mechanics import Drafting, Mechanic
-from projections.engine.state import Fact, Holder, Part, State
+from projections.engine.state import AccountKey, Fact, Holder, Part, State
 
 Tallied = str | tuple[str, ...]
 
@@ -23,6 +24,7 @@ class Character(Holder, kw_only=True):
     is_servant: bool
     sanctions: int = 0
     fitted: Mapping[tuple[str, str], int] = {}  # what each item has added to each maximum
+    written: Mapping[AccountKey, int] = {}  # how much of each figure is the sheet's own
     known: frozenset[Fact] = frozenset()
     # Whatever is counted for the whole war and is no balance, such as a skill's uses.
     counts: Mapping[Tallied, int] = {}
@@ -41,6 +43,10 @@ class Character(Holder, kw_only=True):
     @property
     def skills(self) -> dict[str, str]:
         return self._ranks("skills", "skill_pluses")
+
+    @property
+    def strategies(self) -> dict[str, int]:
+        return {name: rank for name, rank in self.figures_of("strategies").items() if rank}
 
     def _ranks(self, letters: str, pluses: str) -> dict[str, str]:
         return {
@@ -117,6 +123,15 @@ class War(State[Character], kw_only=True):
 
     def terms(self) -> Terms:
         return {("region", key): region.name or key for key, region in self.regions.items()}
+
+    def name_of(self, role: str, key: str) -> str:
+        return (self.regions[key].name or key) if role == "region" else super().name_of(role, key)
+
+    def _set_name(self, role: str, key: str, name: str) -> None:
+        if role == "region":
+            self.regions[key] = replace(self.regions[key], name=name)
+        else:
+            super()._set_name(role, key, name)
 
     def ids(self, role: str) -> list[str]:
         if role == "region":

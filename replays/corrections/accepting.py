@@ -1,20 +1,23 @@
 """Accepting a correction: completing it, trying it out, and settling its conflicts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from domain.actions import Action, joined_waivers
+from domain.actions import Action, ReviseSheet, joined_waivers
 from domain.corrections import AdoptRules, Amend, ChangeRules, Correction, Insert, Target, Void
+from domain.input import patching
 from domain.input.patches import merge_patch, patch_between, plain, restated
 from domain.input.reading import Loose, read
 from domain.input.spelling import nearest
 from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
 from domain.rules import changes
+from projections.engine import recasting
 from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
 from projections.games import house_faults, resolve_rules
+from replays.corrections.comparing import changed_ids
 from replays.journal.decoding import action_type, game_action_type
 from replays.journal.entries import Record, Stamp, seal
 from replays.journal.history import History
@@ -24,10 +27,10 @@ from replays.journal.replay import Replay
 class UnresolvedError(ConflictError):
     """A correction would make other actions fail, and does not say what becomes of them."""
 
-    def __init__(self, conflicts: list[Outcome]) -> None:
+    def __init__(self, conflicts: list[Outcome], *advice: Refusal) -> None:
         seqs = [outcome.seq for outcome in conflicts[:100]]
         super().__init__(
-            Refusal("conflicts", {"count": len(conflicts), "seqs": seqs}, "/on_conflict")
+            Refusal("conflicts", {"count": len(conflicts), "seqs": seqs}, "/on_conflict"), *advice
         )
         self.conflicts = conflicts
 
@@ -56,7 +59,9 @@ def accept(
     correction = _complete(wanted, before, history)
     if correction.brings:
         check_waivers(correction.brings.waive, before.rules, "/action")
-        correction = _carrying(correction, draw(correction.brings))
+        with located("/action"):
+            drawn = draw(correction.brings)
+        correction = _carrying(correction, drawn)
     trial, _ = seal(correction, action_type(before.game), before.last, Stamp(""), luck=luck)
     return correction, _try_out(trial, before, history.then(trial))
 
@@ -87,7 +92,18 @@ def _complete(correction: Correction, now: Replay, history: History) -> Correcti
         return correction
     if (standing := history.version(seq)) is None:
         raise RefusedError.of("amends_correction", "/target", seq=seq)
-    return _amending(correction, standing, now)
+    return _amending(_with_ids_as_keys(correction, standing, now), standing, now)
+
+
+def _with_ids_as_keys(amend: Amend[Action], standing: Action, now: Replay) -> Amend[Action]:
+    if amend.patch is None:
+        return amend
+    with located("/patch"):
+        patch = patching.keyed(amend.patch, type(standing))
+        if isinstance(standing, ReviseSheet) and isinstance(inner := patch.get("patch"), dict):
+            character = str(patch.get("character", standing.character))
+            patch["patch"] = recasting.amendment(Loose.like(patch, inner), character, now.state)
+    return replace(amend, patch=patch)
 
 
 def _amending(amend: Amend[Action], standing: Action, now: Replay) -> Correction:
@@ -132,8 +148,13 @@ def _try_out(record: Record[Any], before: Replay, history: History) -> Replay:
         with located("/action" if correction.brings else ""):
             raise RefusedError(*outcome.refusals)
     if correction.on_conflict == "refuse" and (conflicts := new_conflicts(before, after)):
-        raise UnresolvedError(conflicts)
+        raise UnresolvedError(conflicts, *_ids_in_use(before, after))
     return after
+
+
+def _ids_in_use(before: Replay, after: Replay) -> Iterator[Refusal]:
+    """Whoever mends an id mostly wants another name."""
+    return (Refusal("id_in_use", {"id": old}) for old, _ in changed_ids(before, after))
 
 
 def _check_periods(before: Replay, history: History) -> None:

@@ -77,7 +77,16 @@ def _things(replay: Replay, characters: list[str]) -> dict[tuple[str, str | None
 def cautions(before: Replay, after: Replay) -> Iterator[Caution]:
     for seq in sorted(after.marks.unfit - before.marks.unfit):
         yield "unfit_patch", {"seq": seq}
+    for old, new in changed_ids(before, after):
+        yield "id_changed", {"before": old, "after": new}
     yield from _rule_cautions(before, after)
+
+
+def changed_ids(before: Replay, after: Replay) -> Iterator[tuple[str, str]]:
+    """Of a character or a region that is added by an amended action."""
+    for change in amended_fields(before, after):
+        if change.field == "id" and change.before and change.after:
+            yield change.before, change.after
 
 
 def _rule_cautions(before: Replay, after: Replay) -> Iterator[Caution]:

@@ -11,6 +11,7 @@ from domain.actions import Action
 from domain.corrections import Correction
 from domain.refusals import RefusedError
 from domain.wording import Words
+from projections.engine import recasting
 from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
 from replays.corrections import accepting
@@ -113,7 +114,7 @@ class Draft:
         return Receipt.of_correction(record, history, before, after)
 
     def _drawn(self, action: Action) -> Action:
-        seq = self.last.seq + 1
+        seq, action = self.last.seq + 1, recasting.understood(action, self.fold.state)
         return self.fold.game.draw(action, self.fold.rules, lambda: self._dice(seq))
 
     def _luck(self) -> int:

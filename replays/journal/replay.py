@@ -194,6 +194,11 @@ class Replay(Struct, frozen=True):
         own = (history, len(history), by_seq, checkpoints, last.seq)
         return Replay(last, fold.rules, fold.state, conflicts, self.marks, self.periods, *own)
 
+    def named_as(self, later: "Replay") -> "Replay":
+        """For showing to people, who know everyone and every place by today's name."""
+        state = self.state.named_as(later.state)
+        return self if state is self.state else replace(self, state=state)
+
     def speaking(self, words: Words) -> Words:
         return words.knowing(self.state.names(), self.terms())
 

@@ -37,13 +37,18 @@ WEIGHTS = {
     "show": 2,
     "contract": 2,
 }
+STORY = {"give": 4, "mission": 3, "revise": 3, "rename": 2, "retire": 1, "npc_sheet": 1}
 
 
 class WarMaker:
-    """Proposes actions, most of them legal. In a `deadly` war characters fall."""
+    """Proposes actions, most of them legal. In a `deadly` war characters fall.
 
-    def __init__(self, seed, teams=7, rules="grail-cards", deadly=False):
+    With `story`, the GM also awards, revises, renames and retires, and characters give.
+    """
+
+    def __init__(self, seed, teams=7, rules="grail-cards", deadly=False, story=None):
         self.random = Random(seed)
+        self.weights = WEIGHTS | STORY if (deadly if story is None else story) else WEIGHTS
         self.teams, self.deadly = teams, deadly
         self.head = {"name": f"War {seed}", "rules": rules}
         journal, _ = campaigns.begin(self.head, Stamp("generator"))
@@ -109,7 +114,7 @@ class WarMaker:
         idle = [c for c in war.characters.values() if not c.fallen and c.id not in war.now.acted]
         if len(idle) <= self.teams // 3 or self.random.random() < 0.01:
             return {"type": "start_scene", "phase": "day" if war.now.phase == "night" else "night"}
-        kind = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))[0]
+        kind = self.random.choices(list(self.weights), list(self.weights.values()))[0]
         return getattr(self, kind)(self.random)
 
     def battle(self, pick):
@@ -243,6 +248,49 @@ class WarMaker:
         if len(pair) == 2:
             return {"type": "form_contract", **pair}
         return {"type": "dissolve_contract", "actor": self.someone(idle=True)}
+
+    def give(self, pick):
+        actor = self.war.characters[self.someone("master")]
+        gift = {"type": "give", "actor": actor.id, "to": self.someone(), "amount": 1}
+        if items := list(actor.items()):
+            return gift | {"account": "items", "item": pick.choice(items)}
+        return gift | {"account": "funds"}
+
+    def mission(self, pick):
+        award = {"funds": pick.randint(0, 3), "item": pick.choice(("guard_charm", "cat_claw"))}
+        reward = pick.choice(({"award": award}, {"award": {"merit": 2}}, {"reward": "experience"}))
+        actor = self.someone("master", idle=True)
+        return {"type": "daily_life", "actor": actor, "activity": "mission"} | reward
+
+    def revise(self, pick):
+        character = self.someone()
+        patches = [
+            {"max_hp": pick.choice((None, 40, 120))},
+            {"name": f"Named {pick.randint(0, 9)}"},
+        ]
+        if self.war.characters[character].is_servant:
+            patches += [
+                {"stats": {pick.choice(STATS): pick.choice("ABCDE")}},
+                {"skills": {pick.choice(SKILLS): pick.choice((None, "E", "C"))}},
+                {"true_name": f"other{character[1:]}q", "keywords": []},
+                {"class": "caster", "workshop": pick.choice(REGIONS)},
+            ]
+        else:
+            patches.append({"stats": {"luck": pick.randint(0, 5)}, "npc": pick.random() < 0.2})
+        revision = {"type": "revise_sheet", "character": character, "patch": pick.choice(patches)}
+        return revision | {"reason": "A twist", "waive": ["servants.stat_points"]}
+
+    def rename(self, pick):
+        named = pick.choice(({"character": self.someone()}, {"region": pick.choice(REGIONS)}))
+        return {"type": "rename", "name": f"Named {pick.randint(0, 9)}"} | named
+
+    def retire(self, pick):
+        if not self.deadly or pick.random() < 0.7:
+            return self.rename(pick)
+        return {"type": "retire", "character": self.someone(), "reason": "Its player has left"}
+
+    def npc_sheet(self, pick):
+        return {"type": "add_master", "id": "npc", "npc": True, "max_hp": pick.randint(20, 60)}
 
 
 def random_war(seed, count, **options):

@@ -126,7 +126,8 @@ class HouseBook(Occasion[Any, Any]):
         reading = self._entered or self
         characters, holds = reading.state.characters, rule.when.value
         everyone = parties is None or rule.everyone
-        scope = Scope(reading, rule.id, "", "", self.trigger == "fall" and not everyone, round_)
+        at_fall = self.trigger in ("fall", "retire") and not everyone
+        scope = Scope(reading, rule.id, "", "", at_fall, round_)
         for who in characters if parties is None or everyone else parties:
             if everyone and characters[who].fallen:
                 continue

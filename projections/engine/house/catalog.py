@@ -19,6 +19,7 @@ MOMENTS = ("scene_start", "scene_end")
 
 # The table of a rule set that has all the keywords of a vocabulary.
 _LISTED_IN = {"item": "items", "skill": "skills", "mark": "marks", "house_activity": "activities"}
+_OF_AN_NPC = {"role": "npc", "npc": True}  # one without a sheet
 _PYTHON: dict[Kind, type] = {"integer": int, "boolean": bool, "text": str, "list": tuple}
 
 
@@ -70,7 +71,7 @@ def _bound(name: str, whose: Callable[[Scope], str], fact: Fact) -> Fact:
         book = scope.book
         if (holder := book.state.characters.get(whose(scope))) is not None:
             return of_holder(book, holder)
-        return "npc" if name == "role" and whose(scope) in book.state.npcs else blank
+        return _OF_AN_NPC.get(name, blank) if whose(scope) in book.state.npcs else blank
 
     def of_who(scope: Scope) -> Any:  # who is always somebody, and is asked about most
         book = scope.book

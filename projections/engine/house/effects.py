@@ -1,18 +1,14 @@
 """What each kind of effect does to one character."""
 
-import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 
-from domain.values import Wording
-from projections.engine.house import holdings
+from projections.engine.house import holdings, told
 from projections.engine.house.facts import RECIPIENTS, Scope
 from projections.engine.house.rules import Effect
 from projections.engine.state import AccountKey, Holder
 
-MAX_AMOUNT, LONGEST_TEXT = 1_000_000, 10_000
+MAX_AMOUNT = 1_000_000
 _LETTERS_A_STEP = 100
-_NAMED = re.compile(r"\{(who|other|target|region)\}")
 
 
 def limited(amount: int) -> int:
@@ -73,37 +69,23 @@ def _fall(_: Effect, scope: Scope, holder: Holder) -> None:
 
 
 def _tell(effect: Effect, scope: Scope, holder: Holder) -> None:
-    book, written = scope.book, effect.written
-    state, names, named = book.state, {}, set()
-    for place in effect.places:
-        if place == "region":
-            names[place] = book.host.region_name(state, book.region)
-        elif character := state.characters.get(key := RECIPIENTS[place](scope)):
-            names[place] = character.name
-            named.add(key)
-        else:
-            names[place] = state.npcs.get(key, "")
-    text = written.tell or ""
-    if names and isinstance(text, str):
-        text = _filled(text, *names.items())
-    elif names and isinstance(text, dict):
-        text = {language: _filled(each, *names.items()) for language, each in text.items()}
+    book, written = scope.book, effect.written.tell or ""
+    places = tuple([(place, *_named(scope, place)) for place in effect.places])
+    text = told.filled(written, places)
     book.work_left -= len(str(text)) // _LETTERS_A_STEP
-    book.tell(
-        "told", scope.rule, holder.id, written.audience or "team", text=text, names=sorted(named)
-    )
+    named = {key for place, key, _ in places if place != "region" and key in book.state.characters}
+    about = ("told", scope.rule, holder.id, effect.written.audience or "team")
+    params = {"text": text, "names": sorted(named)}
+    book.notices.append(told.Told(*about, params, written=written, places=places))
 
 
-def places_in(wording: Wording) -> tuple[str, ...]:
-    """Those of `{who}`, `{other}`, `{target}` and `{region}` that it has."""
-    texts = [wording] if isinstance(wording, str) else wording.values()
-    return tuple(dict.fromkeys(place for text in texts for place in _NAMED.findall(text)))
-
-
-@lru_cache(maxsize=1024)
-def _filled(text: str, *names: tuple[str, str]) -> str:
-    """In one pass, so that a name which looks like a place stays a name."""
-    return _NAMED.sub(lambda place: dict(names)[place[1]], text)[:LONGEST_TEXT]
+def _named(scope: Scope, place: str) -> tuple[str, str]:
+    """The id that stands in a place of a text, and its name."""
+    book = scope.book
+    if place == "region":
+        return book.region, book.host.region_name(book.state, book.region)
+    key = RECIPIENTS[place](scope)
+    return key, key and book.state.name_of("subject", key)
 
 
 APPLY: Mapping[str, Callable[[Effect, Scope, Holder], None]] = {

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 
-from domain.actions import Action, Adjust, Disclose, Perform, SetMark
+from domain.actions import Action, Adjust, Disclose, Perform, Rename, Retire, ReviseSheet, SetMark
 from projections.engine.book import Book, R, S
 from projections.engine.house.cel import Kind
 from projections.engine.state import Holder
@@ -77,8 +77,7 @@ class Scope(Struct, gc=False):
 
     @property
     def target(self) -> str:
-        action = self.book.action
-        return (action.target or "") if isinstance(action, Perform) else ""
+        return self.book.action.aimed_at or ""
 
 
 PERSONS: dict[str, Callable[[Scope], str]] = {
@@ -128,7 +127,9 @@ class Host(ABC, Generic[S, R]):
         """Before the action is played."""
         if (actors := action.actors)[0]:
             return actors
-        if isinstance(action, Adjust | SetMark):
+        if isinstance(action, Adjust | SetMark | Retire | ReviseSheet):
+            return (action.character,)
+        if isinstance(action, Rename) and action.character in state.characters:
             return (action.character,)
         return action.to if isinstance(action, Disclose) else None
 
@@ -170,6 +171,7 @@ def _marks(_: object, holder: Holder) -> Sequence[tuple[str, str]]:
 
 OF_ANY_PERSON = {
     "fallen": Fact("boolean", lambda _, holder: holder.fallen),
+    "npc": Fact("boolean", lambda _, holder: holder.npc),
     "accounts": Fact(
         "counts",
         lambda _, holder, key: holder.balances.get(key, 0),

@@ -5,7 +5,6 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from domain.actions import Adjust
 from domain.refusals import Refusal
 from domain.rules import house
 from domain.rules.rule_set import RuleSet
@@ -68,8 +67,8 @@ class _Compiler:
 
     def _alters_in(self, rule: Rule) -> Set[str]:
         types = self.game.action_types
-        if not rule.on:  # any action, but for the numbers that the GM states by hand
-            by_hand = (Adjust, *self.game.sheets)
+        if not rule.on:  # any action, but for the numbers that are stated by hand
+            by_hand = {*self.game.sheets, *(kind for kind in types.values() if kind.by_hand)}
             return {*catalog.MOMENTS, *(tag for tag in types if types[tag] not in by_hand)}
         return rule.on | {*catalog.MOMENTS} if "start_scene" in rule.on else rule.on
 

@@ -16,10 +16,10 @@ from domain.values import pointer_to
 from projections.engine.accounts import AnyAccount
 from projections.engine.house import expressions, holdings
 from projections.engine.house.cel import Kind
-from projections.engine.house.effects import places_in
 from projections.engine.house.expressions import Expression, Reads
 from projections.engine.house.facts import Fact
 from projections.engine.house.rules import Deeds, Effect
+from projections.engine.house.told import places_in
 
 Rows = tuple[tuple[int, tuple[Effect, ...]], ...]
 

@@ -44,14 +44,19 @@ def check_known(book: WarBook, item: str, pointer: str = "/item") -> bool:
     return item in book.rules.items
 
 
-def change(book: WarBook, owner: Character, item: str, by: int, rule: str) -> None:
+def change(
+    book: WarBook, owner: Character, item: str, by: int, rule: str, *, fills: bool = True
+) -> None:
     book.post(owner, ("items", item, None), rule, by)
     if _lasts(book.rules.items[item]):
-        fit(book, owner)
+        fit(book, owner, fills=fills)
 
 
-def fit(book: WarBook, character: Character) -> None:
-    """Brings a team's maxima in line with what its Master owns, under the rules in force."""
+def fit(book: WarBook, character: Character, *, fills: bool = True) -> None:
+    """Brings a team's maxima in line with what its Master owns, under the rules in force.
+
+    If it `fills`, a higher maximum raises the balance too.
+    """
     master = book.state.master_of(character)
     lasting = [(item, terms) for item, terms in book.rules.items.items() if _lasts(terms)]
     for member in book.state.team(character):
@@ -61,7 +66,10 @@ def fit(book: WarBook, character: Character) -> None:
             for item, terms in lasting
         }
         for key in {**due, **member.fitted}:
-            if by := due.get(key, 0) - member.fitted.get(key, 0):
+            by = due.get(key, 0) - member.fitted.get(key, 0)
+            if by > 0 and not fills:
+                book.post_to_sheet(member, f"max_{key[0]}", f"items.{key[1]}", by)
+            elif by:
                 book.change_maximum(member, key[0], f"items.{key[1]}", by)
         member.fitted = {key: bonus for key, bonus in due.items() if bonus}
 

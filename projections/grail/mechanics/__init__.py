@@ -9,9 +9,11 @@ from projections.grail.mechanics import (
     contracts,
     daily_life,
     feeding,
+    gifts,
     items,
     merit_uses,
     names,
+    recasting,
     resting,
     roster,
     scenes,
@@ -36,12 +38,20 @@ MECHANICS = (
     upgrades.mechanic,
     merit_uses.mechanic,
     items.mechanic,
+    gifts.mechanic,
     _HOUSE,
+    recasting.mechanic,
     game_master.mechanic_for(ACCOUNTS, scenes.END_OF_SCENE, "seoyeon"),
 )
 
 # A scene's orders are resolved in this order, and those of any other mechanic after these.
-PREPARATIONS = (items.mechanic, upgrades.mechanic, merit_uses.mechanic, command_spells.mechanic)
+PREPARATIONS = (
+    gifts.mechanic,
+    items.mechanic,
+    upgrades.mechanic,
+    merit_uses.mechanic,
+    command_spells.mechanic,
+)
 MAIN_ACTIONS = (
     contracts.mechanic,
     daily_life.mechanic,

@@ -78,10 +78,18 @@ def _end(book: WarBook, character: Character) -> None:
                 "contract_ended", "contracts.partners", one.id, changes="partner", partner=other.id
             )
             inventory.fit(book, one)
+            one.count("contracts_ended")
+
+
+def _needs_no_master(war: War, servant: Character) -> bool:
+    """An NPC that has never had one lives on something else."""
+    return servant.npc and servant.id not in war.partners and not servant.counted("contracts_ended")
 
 
 def upkeep_of(war: War, servant: Character, rules: GrailRules) -> Tally:
     stated, terms = servant.servant_sheet.upkeep, rules.contracts
+    if _needs_no_master(war, servant):
+        return loss("contracts.npc", stated or 0)
     cost = loss("contracts.upkeep", terms.upkeep if stated is None else stated)
     if servant.id not in war.partners:
         relief = terms.independent_action * servant.skill("independent_action", rules)
@@ -95,6 +103,8 @@ def pay_upkeep(book: WarBook, _: object) -> None:
         return
     for servant in book.state.active_servants():
         cost = upkeep_of(book.state, servant, book.rules)
+        if not cost.size and _needs_no_master(book.state, servant):
+            continue
         paid = -book.post(servant, "mana", "contracts.upkeep", cost, NO_MANA)
         if paid < cost.size and cost.size > 0:
             book.totals["upkeep_unpaid", servant.id] = cost.size - paid

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from domain.grail.actions import DailyLife
+from domain.grail.actions import Award, DailyLife
 from domain.grail.rules import ActivityRule, GrailRules
 from domain.grail.sheets import AddMaster
 from domain.refusals import Refusal
@@ -16,6 +16,7 @@ from projections.grail.ledgers import intel, inventory, purse, secrecy, trust, v
 from projections.grail.state import Character, War, WarBook, WarDraft, WarMechanic
 
 _GOING_OUT = ("outing", "romance")
+_AWARD = "daily_life.award"
 
 
 def _terms(book: WarBook, action: DailyLife) -> tuple[ActivityRule, str]:
@@ -58,7 +59,12 @@ def _check_needs(book: WarBook, action: DailyLife, activity: ActivityRule, rule:
 
 
 def _check_reward(book: WarBook, action: DailyLife, activity: ActivityRule, rule: str) -> None:
-    if action.reward and action.reward not in activity.rewards:
+    if action.award and action.activity != "mission":
+        book.reject("award_needs_mission", _AWARD, "/award", activity=action.activity)
+    elif action.award and action.award.item:
+        inventory.check_known(book, action.award.item, "/award/item")
+    # Only the GM sets an award, and may give any reward with it.
+    if action.reward and action.reward not in activity.rewards and not action.award:
         book.refuse(
             "no_such_reward", rule, "/reward", activity=action.activity, choices=activity.rewards
         )
@@ -106,8 +112,10 @@ def _live(book: WarBook, action: DailyLife) -> None:
         purse.pay(book, actor, "funds", activity.cost, rule)
     if activity.funds:
         book.post(actor, "funds", rule, activity.funds)
-    if action.reward == "experience":
+    if action.reward == "experience" and (activity.experience or not action.award):
         book.post(actor, "experience", rule, activity.experience)
+    if action.award:
+        _pay_award(book, actor, action.award)
 
     # 3. What is learnt of others, and how company goes.
     _learn(book, action, actor, activity, rule)
@@ -120,6 +128,14 @@ def _live(book: WarBook, action: DailyLife) -> None:
         inventory.change(book, owner, action.item, 1, "daily_life.consumables")
     if activity.restores and action.restore and not actor.is_servant:
         vitals.heal(book, actor, action.restore, rule, activity.restores)
+
+
+def _pay_award(book: WarBook, actor: Character, award: Award) -> None:
+    for account in ("experience", "funds", "merit"):
+        if points := getattr(award, account):
+            book.post(actor, account, _AWARD, points)
+    if award.item:
+        inventory.change(book, book.state.master_of(actor) or actor, award.item, 1, _AWARD)
 
 
 def _learn(
@@ -150,7 +166,18 @@ def _grow_closer(book: WarBook, action: DailyLife, actor: Character) -> None:
             trust.spend_time(book, actor, companion, action.trust_change)
 
 
-def _draw_item(action: DailyLife, rules: GrailRules, dice: Callable[[], Random]) -> DailyLife:
+def _as_awarded(action: DailyLife, rules: GrailRules) -> DailyLife:
+    """A mission's `reward` that the GM records is an award. An order never gets this far."""
+    if action.activity != "mission" or action.reward in (None, *rules.daily_life.mission.rewards):
+        return action
+    if action.award or "daily_life.mission" in action.waive:
+        return action
+    points = (rules.daily_life.study.experience or 1) if action.reward == "experience" else 0
+    return replace(action, award=Award(experience=points))
+
+
+def _draw(action: DailyLife, rules: GrailRules, dice: Callable[[], Random]) -> DailyLife:
+    action = _as_awarded(action, rules)
     if action.reward == "item" and action.item is None:
         return replace(action, item=dice().choice(rules.daily_life.consumables))
     return action
@@ -160,7 +187,7 @@ def _seen(action: DailyLife, onlooker: Onlooker) -> Json | None:
     """A companion's team sees the day, but not what the actor got out of it."""
     shared = ("actor", "activity", "region", "companions", "trust_change")
     if action.actor in onlooker.team:
-        return only(action, *shared, "reward", "subject", "item", "restore")
+        return only(action, *shared, "reward", "subject", "item", "restore", "award")
     return None if onlooker.team.isdisjoint(action.companions) else only(action, *shared)
 
 
@@ -192,10 +219,10 @@ mechanic.declare(
     DailyLife,
     checks=[_check],
     effects=[_live],
-    draw=_draw_item,
+    draw=_draw,
     seen=_seen,
     declarable=True,
-    gm_decides=("item",),
+    gm_decides=("item", "award"),
     draft=_keep_company,
     example={"actor": "seoyeon", "activity": "study", "reward": "experience"},
 )

@@ -1,10 +1,13 @@
 """Mystic codes (마술예장). They stack, stay with the Master, and serve whichever Servant it has."""
 
+from collections.abc import Sequence
+
 from domain.grail.actions import BuyItem, Rest, SellItem, UseItem
 from domain.tally import Tally, loss
-from projections.engine.mechanics import by_team
+from projections.engine.mechanics import by_team, one_by_one
 from projections.grail.ledgers import inventory, purse, vitals
-from projections.grail.state import Character, WarBook, WarMechanic
+from projections.grail.mechanics import gifts
+from projections.grail.state import Character, WarBook, WarDraft, WarMechanic
 
 
 def _check_buy(book: WarBook, action: BuyItem) -> None:
@@ -76,6 +79,11 @@ def work_on(book: WarBook, action: Rest) -> None:
             _heal(book, book.state.characters[action.actor], item, rule.rest_factor - 1)
 
 
+def _trade(draft: WarDraft, orders: Sequence[SellItem | BuyItem]) -> None:
+    one_by_one(draft, orders)
+    gifts.hand_over(draft, after=type(orders[0]))
+
+
 mechanic = WarMechanic()
 
 mechanic.declare(
@@ -84,6 +92,7 @@ mechanic.declare(
     effects=[_sell],
     seen=by_team("item"),
     declarable=True,
+    draft=_trade,
     example={"actor": "seoyeon", "item": "giant_belt"},
 )
 mechanic.declare(
@@ -92,6 +101,7 @@ mechanic.declare(
     effects=[_buy],
     seen=by_team("item", "funds"),
     declarable=True,
+    draft=_trade,
     example={"actor": "seoyeon", "item": "box_tape"},
 )
 mechanic.declare(

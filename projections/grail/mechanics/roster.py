@@ -1,20 +1,26 @@
 """Who and what is in the war, and whether an action names the right ones."""
 
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
 from domain.actions import Action
 from domain.grail import sheet_check
+from domain.grail.rules import GrailRules
 from domain.grail.sheets import (
     AddMaster,
     AddNpc,
     AddRegion,
     AddServant,
-    Sheet,
 )
+from domain.refusals import Refusal
 from projections.engine.cast import Mention, mentions, places
 from projections.engine.ids import check_new_id, reject_unknown
 from projections.engine.mechanics import Procedure, by_all
+from projections.grail import outdating
 from projections.grail.ledgers import ACCOUNTS
 from projections.grail.mechanics import contracts
-from projections.grail.state import Character, WarBook, WarMechanic
+from projections.grail.state import Character, War, WarBook, WarMechanic
 
 
 def admit(book: WarBook, action: Action, procedure: Procedure) -> None:
@@ -47,16 +53,29 @@ def _check_mention(
         book.reject("npc", "cast.role", pointer, character=named)
 
 
-def _check_id(book: WarBook, action: AddRegion | AddNpc | Sheet) -> None:
+def _check_id(book: WarBook, action: AddRegion | AddNpc) -> None:
     check_new_id(book, action.id, "region" if isinstance(action, AddRegion) else "subject")
 
 
-def _check_master(book: WarBook, sheet: AddMaster) -> None:
-    book.refusals += sheet_check.master_faults(sheet, book.rules)
+def faults(sheet: AddMaster | AddServant, rules: GrailRules) -> Iterator[Refusal]:
+    if isinstance(sheet, AddMaster):
+        return sheet_check.master_faults(sheet, rules)
+    return sheet_check.servant_faults(sheet, rules)
 
 
-def _check_servant(book: WarBook, sheet: AddServant) -> None:
-    book.refusals += sheet_check.servant_faults(sheet, book.rules)
+def _named(war: War, sheet: AddMaster | AddServant) -> AddMaster | AddServant:
+    """An NPC that gets a sheet keeps its name, unless that has one."""
+    name = sheet.name or war.npcs.get(sheet.id)
+    return sheet if name == sheet.name else replace(sheet, name=name)
+
+
+def _check_sheet(book: WarBook, sheet: AddMaster | AddServant) -> None:
+    if not (sheet.npc and sheet.id in book.state.npcs):
+        check_new_id(book, sheet.id, "subject")
+    book.refusals += faults(_named(book.state, sheet), book.rules)
+
+
+def _check_contract(book: WarBook, sheet: AddServant) -> None:
     if sheet.master:
         contracts.check_unbound(book, sheet.master, sheet.id)
 
@@ -75,25 +94,52 @@ def _add_npc(book: WarBook, npc: AddNpc) -> None:
     book.state.nameable |= {(npc.id, "subject")}
 
 
-def _enter(book: WarBook, sheet: AddMaster | AddServant) -> None:
+def character_of(sheet: AddMaster | AddServant) -> Character:
     is_servant = isinstance(sheet, AddServant)
-    character = book.state.characters[sheet.id] = Character(
+    return Character(
         id=sheet.id,
         name=sheet.name or sheet.id,
         role="servant" if is_servant else "master",
         sheet=sheet,
         is_servant=is_servant,
     )
-    book.state.nameable |= character.mentions()
+
+
+def open_accounts(book: WarBook, character: Character) -> None:
     for account in ACCOUNTS:
         if account.role in (None, character.role):
             account.open(book, character)
+    character.written = character.figures
+
+
+def _enter(book: WarBook, sheet: AddMaster | AddServant) -> None:
+    war = book.state
+    character = war.characters[sheet.id] = character_of(_named(war, sheet))
+    war.nameable |= character.mentions()
+    open_accounts(book, character)
+    if war.npcs.pop(sheet.id, None):
+        _keep_ties(book, character)
+
+
+def _keep_ties(book: WarBook, npc: Character) -> None:
+    """Intel on it stays where it is. Trust stands under both of a pair, once both have accounts."""
+    for other in book.state.characters.values():
+        if (trust := other.balances.get(("trust", npc.id, None))) is not None:
+            book.enter(npc, ("trust", other.id, None), "cast.npc_sheet", trust)
+    if npc.is_servant:
+        outdating.name_by_intel(book, npc)
+
+
+def place_workshop(book: WarBook, sheet: AddServant) -> None:
+    workshops, region = book.state.workshops, sheet.workshop if sheet.class_ == "caster" else None
+    for left in [key for key, casters in workshops.items() if sheet.id in casters]:
+        if left != region:
+            workshops[left] = tuple(key for key in workshops[left] if key != sheet.id)
+    if region and sheet.id not in workshops.get(region, ()):
+        workshops[region] = (*workshops.get(region, ()), sheet.id)
 
 
 def _settle_in(book: WarBook, sheet: AddServant) -> None:
-    war = book.state
-    if sheet.workshop and sheet.class_ == "caster":
-        war.workshops[sheet.workshop] = (*war.workshops.get(sheet.workshop, ()), sheet.id)
     if sheet.master:
         contracts.form(book, sheet.master, sheet.id)
 
@@ -118,7 +164,7 @@ mechanic.declare(
 )
 mechanic.declare(
     AddMaster,
-    checks=[_check_id, _check_master],
+    checks=[_check_sheet],
     effects=[_enter],
     seen=by_all("id", "name"),
     outside_scenes=True,
@@ -126,8 +172,8 @@ mechanic.declare(
 )
 mechanic.declare(
     AddServant,
-    checks=[_check_id, _check_servant],
-    effects=[_enter, _settle_in],
+    checks=[_check_sheet, _check_contract],
+    effects=[_enter, place_workshop, _settle_in],
     seen=by_all("id", "name"),
     outside_scenes=True,
     example={

@@ -24,7 +24,7 @@ class Purchase(Struct, frozen=True):
     terms: UpgradeRule
 
     def cost(self) -> Tally:
-        rank = self.buyer.figures_of("strategies").get(self.target, 0)
+        rank = self.buyer.strategies.get(self.target, 0)
         return loss(self.rule, self.terms.cost).plus(self.rule, self.terms.per_rank * rank)
 
 
@@ -62,7 +62,7 @@ def _targets(
 ) -> tuple[Collection[str], str] | None:
     """What an upgrade may be for, and the vocabulary in which people name that."""
     targets: dict[str, tuple[Collection[str], str]] = {
-        "strategy_rank": (buyer.figures_of("strategies"), "strategy"),
+        "strategy_rank": (buyer.strategies, "strategy"),
         "specialize": ((*MASTER_STATS, "hp", "mana"), "account"),
         "card_damage": (rules.cards, "card"),
         "stat_rank": (STATS, "stat"),
@@ -78,7 +78,7 @@ def _check(book: WarBook, purchase: Purchase) -> None:
     if upgrade not in (choices := UPGRADES[buyer.role]):
         offer = {"value": upgrade, "role": buyer.role, "choices": choices}
         book.refuse("upgrade_not_for", purchase.rule, "/upgrade", **offer)
-    if (upgrade == "new_strategy" and target in buyer.figures_of("strategies")) or (
+    if (upgrade == "new_strategy" and target in buyer.strategies) or (
         upgrade == "specialize" and target in buyer.figures_of("specialized")
     ):
         book.refuse("has_already", purchase.rule, "/target", character=buyer.id, target=target)
