@@ -424,7 +424,7 @@ class _Maker(WarMaker):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_rule_fails_in_a_random_war(seed):
-    maker, outcomes = _Maker(seed, rules=RULES, deadly=True), []
+    maker, outcomes = _Maker(seed, rules=RULES, deadly=True, story=False), []
     # With seeded draws, since what a chance event gives can decide whether an action is accepted.
     maker.draft = Draft(War(rules=RULES).journal, STAMP, Random)
     for action in chain(maker.set_up(), (maker.propose() for _ in range(700))):
