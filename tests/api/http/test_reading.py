@@ -85,7 +85,7 @@ SCRIPTS = {
         *["guess_keyword", "guess_name", "reveal_name", "use_phantasm", "adjust"],
         SEOYEON | {"account": "merit", "amount": 9},
         SEOYEON | {"account": "items", "subject": "giant_belt", "amount": 1},
-        *["spend_merit", "buy_item", "use_item", "sell_item", "start_scene", "daily_life"],
+        *["spend_merit", "buy_item", "use_item", "sell_item", "give", "start_scene", "daily_life"],
         *["spend_experience", "dissolve_contract", "start_scene", "form_contract"],
     ],
     "spell_cards": [
@@ -106,7 +106,8 @@ SCRIPTS = {
 
 
 def war_of(game):
-    script = [*SCRIPTS[game.name], "perform", "mark", "disclose", "publish", "end_campaign"]
+    script = [*SCRIPTS[game.name], "perform", "mark", "revise_sheet", "rename", "retire"]
+    script += ["disclose", "publish", "end_campaign"]
     examples = {example["type"]: example for example in game.examples}
     assert {step for step in script if isinstance(step, str)} == examples.keys()
     return [examples[step] if isinstance(step, str) else step for step in script]
