@@ -36,6 +36,7 @@ CardType = Annotated[
     ],
     vocabulary("card_type"),
 ]
+Stat = Annotated[Literal["hit", "evade", "fate", "spirit"], vocabulary("duel_stat")]
 CardName = Annotated[str, Meta(min_length=1, max_length=200, extra={"verbatim": True})]
 Duelists = Annotated[tuple[CharacterId, ...], FEW]
 Dice = Annotated[tuple[Positive, ...], Meta(max_length=20)]
@@ -100,7 +101,7 @@ class RaiseStat(Action, frozen=True, tag="raise_stat"):
     """Spends stat points, between sessions."""
 
     actor: CharacterId
-    stat: Annotated[Literal["hit", "evade", "fate", "spirit"], vocabulary("duel_stat")]
+    stat: Stat
     points: Positive = 1
 
 

@@ -11,7 +11,7 @@ from domain.spell_cards.rules import SpellCardRules
 from domain.values import Json
 from projections.engine.mechanics import Onlooker, only
 from projections.spell_cards import dice, duels, tokens
-from projections.spell_cards.state import Duelist, StoryBook, StoryMechanic
+from projections.spell_cards.state import Duelist, Story, StoryBook, StoryMechanic
 
 Rolling = TypeVar("Rolling", Attack, Evasion)
 
@@ -35,13 +35,8 @@ def _check(book: StoryBook, attack: Attack) -> None:
     choices = story.opponents(attack.actor)
     for n, evasion in enumerate(attack.targets):
         at = f"/targets/{n}"
-        if evasion.target not in choices:
-            book.reject(
-                "choose_one", "duel.conduct", f"{at}/target", field="target", choices=list(choices)
-            )
+        if not duels.pick_target(book, evasion.target, choices, f"{at}/target"):
             continue
-        choices.remove(evasion.target)
-        duels.seat_of(book, evasion.target, f"{at}/target")
         _check_roll(book, story.characters[evasion.target], evasion, at)
         if evasion.damage if attack.feint else evasion.hit_penalty or evasion.evade_penalty:
             book.refuse("feint_or_damage", "duel.damage", at)
@@ -58,46 +53,53 @@ def _check_roll(book: StoryBook, duelist: Duelist, rolling: Attack | Evasion, at
     tokens.check(book, duelist, at, **_bought(rolling))
 
 
-def _penalty(book: StoryBook, duelist: Duelist, stat: str, *, spirit_strike: bool) -> int:
+def _penalty(
+    story: Story, rules: SpellCardRules, who: str, stat: str, *, spirit_strike: bool
+) -> int:
     """A spirit strike cancels what the cards impose, and a survival card what the feints do."""
-    story = book.state
-    seat, cards = (
-        story.seats[duelist.id],
-        (story.seats[key].active for key in story.opponents(duelist.id)),
-    )
+    seat, cards = story.seats[who], (story.seats[key].active for key in story.opponents(who))
     total = 0 if spirit_strike else sum(getattr(card, f"{stat}_penalty") for card in cards if card)
-    if not (seat.active and seat.active.type == "survival"):
+    if not seat.is_unhurt:
         total += seat.penalties.get(stat, 0)
-    return min(total, duelist.max_hp // book.rules.duel.penalty_divisor)
+    return min(total, story.characters[who].max_hp // rules.duel.penalty_divisor)
 
 
-def _value(book: StoryBook, duelist: Duelist, stat: str, rolling: Attack | Evasion) -> int:
-    tokens.spend(book, duelist, **_bought(rolling))
-    card = book.state.seats[duelist.id].active
-    terms: Json = {
-        "stat": duelist.stats[stat],
+def reckon(story: Story, rules: SpellCardRules, rolling: Attack | Evasion) -> Json:
+    """The terms of a check, and its `total`."""
+    who, stat = (rolling.actor, "hit") if isinstance(rolling, Attack) else (rolling.target, "evade")
+    card = story.seats[who].active
+    terms = {
+        "stat": story.characters[who].stats[stat],
         "card": getattr(card, stat) if card else 0,
         "roll": sum(rolling.second_roll or rolling.roll),
         "boost": rolling.boost,
     }
-    penalty = _penalty(book, duelist, stat, spirit_strike=rolling.spirit_strike)
-    total: int = sum(terms.values()) - penalty
-    book.tell(
-        "check_made", "duel.check", duelist.id, **terms, check=stat, penalty=penalty, total=total
-    )
-    return total
+    penalty = _penalty(story, rules, who, stat, spirit_strike=rolling.spirit_strike)
+    return {**terms, "check": stat, "penalty": penalty, "total": sum(terms.values()) - penalty}
+
+
+def faced(story: Story, rules: SpellCardRules, attack: Attack) -> list[int]:
+    """The attack value that each of its targets has to reach."""
+    card, full = story.seats[attack.actor].active, reckon(story, rules, attack)["total"]
+    others = full // rules.duel.focus_divisor if card and card.type == "focus" else full
+    return [others if n else full for n in range(len(attack.targets))]
+
+
+def _make_check(book: StoryBook, duelist: Duelist, rolling: Attack | Evasion) -> int:
+    tokens.spend(book, duelist, **_bought(rolling))
+    terms = reckon(book.state, book.rules, rolling)
+    book.tell("check_made", "duel.check", duelist.id, **terms)
+    return int(terms["total"])
 
 
 def _attack(book: StoryBook, action: Attack) -> None:
     story, attacker = book.state, book.state.characters[action.actor]
-    card, full = story.seats[action.actor].active, _value(book, attacker, "hit", action)
-    story.attacked = True
-    for n, evasion in enumerate(action.targets):
+    card = story.seats[action.actor].active
+    _make_check(book, attacker, action)
+    story.attacked, story.exchange = True, None
+    for evasion, value in zip(action.targets, faced(story, book.rules, action), strict=True):
         target = story.characters[evasion.target]
-        value = (
-            full // book.rules.duel.focus_divisor if n and card and card.type == "focus" else full
-        )
-        evaded = _value(book, target, "evade", evasion)
+        evaded = _make_check(book, target, evasion)
         outcome = "evaded" if evaded >= value else "was_hit"
         book.tell(outcome, "duel.check", target.id, "public", evade=evaded, attack=value)
         if evaded < value:
@@ -108,7 +110,7 @@ def _attack(book: StoryBook, action: Attack) -> None:
 
 def _suffer(book: StoryBook, target: Duelist, evasion: Evasion) -> None:
     seat = book.state.seats[target.id]
-    if seat.active and seat.active.type == "survival":
+    if seat.is_unhurt:
         book.why_not("unhurt", "duel.survival", target, "spell_hp")
         return
     for stat in ("hit", "evade"):

@@ -63,7 +63,8 @@ def _check_card(book: StoryBook, action: AddCard) -> None:
     if old and isinstance(action, RebuildCard):
         if book.state.in_session:
             book.refuse("only_between_sessions", "deck.rebuild", "")
-        if not (action.leave or (old.last_spell and new.last_spell)):
+        leave = action.leave or book.state.duel_terms.may_rebuild
+        if not (leave or (old.last_spell and new.last_spell)):
             book.refuse("needs_leave", "deck.rebuild", "/leave", card=old.name)
     deck = [*(card for card in duelist.cards.values() if card is not old), new]
     book.refusals += decks.card_faults(new, duelist.owner, book.rules, "/card")
@@ -141,6 +142,8 @@ mechanic.declare(
     checks=[_check_card],
     effects=[_set_card],
     seen=by_team("card", "replaces"),
+    declarable=True,
+    gm_decides=("leave",),
     example={
         "actor": "akari",
         "replaces": _CARD["name"],

@@ -1,12 +1,8 @@
 """A duel's course: declaring, turn order, activating and breaking cards, and the result."""
 
-from collections.abc import Callable, Iterator
-from random import Random
-
-from msgspec.structs import replace
+from collections.abc import Iterator
 
 from domain.spell_cards import actions as act
-from domain.spell_cards.rules import SpellCardRules
 from projections.engine.mechanics import by_all
 from projections.spell_cards import decks, dice, sessions, tokens
 from projections.spell_cards.state import Duelist, Seat, Story, StoryBook, StoryMechanic
@@ -34,6 +30,16 @@ def seat_of(
     return seat
 
 
+def pick_target(book: StoryBook, target: str, choices: list[str], pointer: str) -> bool:
+    """Takes it out of the `choices`, so that nobody is attacked twice."""
+    if target not in choices:
+        book.reject("choose_one", "duel.conduct", pointer, field="target", choices=list(choices))
+        return False
+    choices.remove(target)
+    seat_of(book, target, pointer)
+    return True
+
+
 def _check_declare(book: StoryBook, action: act.DeclareCards) -> None:
     duelist, seat = book.state.characters[action.actor], seat_of(book, action.actor, "/actor")
     if seat and book.state.turn:
@@ -50,12 +56,6 @@ def _declare(book: StoryBook, action: act.DeclareCards) -> None:
     book.state.characters[action.actor].named.update(action.names)
 
 
-def _draw_order(
-    action: act.RollOrder, rules: SpellCardRules, random: Callable[[], Random]
-) -> act.RollOrder:
-    return replace(action, roll=action.roll or dice.roll(rules, random()))
-
-
 def _check_order(book: StoryBook, action: act.RollOrder) -> None:
     seat_of(book, action.actor, "/actor")
     dice.check(book, action.roll, "/roll")
@@ -68,6 +68,7 @@ def _roll_order(book: StoryBook, action: act.RollOrder) -> None:
     tokens.spend(book, book.state.characters[action.actor], order=action.boost)
     seat.order = sum(action.roll) + action.boost + (seat.active.initiative if seat.active else 0)
     book.state.new_round = True
+    book.state.rolled |= {action.actor}
     book.tell("order_rolled", "duel.order", action.actor, "public", total=seat.order)
 
 
@@ -93,6 +94,7 @@ def _take_turn(book: StoryBook, action: act.TakeTurn) -> None:
     story = book.state
     duelist, seat = story.characters[action.actor], story.seats[action.actor]
     story.turn, story.attacked, story.new_round = action.actor, False, False
+    story.rolled, story.exchange = frozenset(), None
     for other in story.seats.values():
         other.may_barrier = False
     seat.active_turns += 1
@@ -218,7 +220,7 @@ def _end(book: StoryBook, action: act.EndDuel) -> None:
     for key in story.seats:
         _recover(book, story.characters[key], "duel.recovery")
     story.last_sides = {key: seat.side for key, seat in story.seats.items()}
-    story.seats, story.turn = {}, None
+    story.seats, story.turn, story.rolled, story.exchange = {}, None, frozenset(), None
 
 
 # A duel is fought in the open, but for the tokens that are spent.
@@ -243,7 +245,7 @@ mechanic.declare(
     act.RollOrder,
     checks=[_check_order],
     effects=[_roll_order],
-    draw=_draw_order,
+    draw=dice.draw,
     seen=by_all("actor", "roll"),
     example={"actor": "akari", "roll": [6, 5]},
 )

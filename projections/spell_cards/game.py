@@ -16,9 +16,10 @@ from projections.engine.house import actions as house_actions
 from projections.engine.ids import reject_unknown
 from projections.engine.mechanics import Procedure
 from projections.engine.state import Fact
-from projections.spell_cards import attacks, cast, decks, duels, sessions, views
+from projections.spell_cards import attacks, cast, decks, duels, exchanges, sessions, views
 from projections.spell_cards.accounts import ACCOUNTS
 from projections.spell_cards.house import StoryHost
+from projections.spell_cards.live import LiveDuels
 from projections.spell_cards.state import Story, StoryBook
 
 
@@ -29,10 +30,11 @@ class GensouEngi(Game[Story, SpellCardRules]):
     usual_rules = "gensou-engi"
     sheets = (act.AddDuelist,)
     host = StoryHost()
+    live_play = LiveDuels()
     circumstances = ("name", "npc")
 
     def __init__(self) -> None:
-        own = (decks.mechanic, cast.mechanic, sessions.mechanic, duels.mechanic, attacks.mechanic)
+        own = (each.mechanic for each in (decks, cast, sessions, duels, attacks, exchanges))
         by_hand = game_master.mechanic_for(ACCOUNTS, sessions.END_OF_SCENE, "akari")
         super().__init__([*own, house_actions.mechanic_for("akari"), by_hand], ACCOUNTS)
 

@@ -1,13 +1,18 @@
 """What a Gensou Engi campaign remembers from one action to the next."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Any, Self
 
-from domain.spell_cards.actions import AddDuelist, SpellCard
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.spell_cards.actions import AddDuelist, Attack, Evasion, SpellCard
 from domain.spell_cards.decks import Owner
 from domain.spell_cards.rules import SpellCardRules
+from domain.spell_cards.steps import SetDuelTerms
 from projections.engine.accounts import Account
 from projections.engine.book import Book
+from projections.engine.live import Table
 from projections.engine.mechanics import Mechanic
 from projections.engine.state import Holder, Part, State
 
@@ -46,6 +51,29 @@ class Seat(Part, kw_only=True):
     may_barrier: bool = False
     conceded: bool = False
 
+    @property
+    def is_unhurt(self) -> bool:
+        return self.active is not None and self.active.type == "survival"
+
+
+class Exchange(Struct, frozen=True):
+    """An open attack: the action so far, which the attacker and then its targets fill in."""
+
+    attack: Attack
+    settled: frozenset[str] = frozenset()  # who has kept its dice
+    stated: frozenset[str] = frozenset()  # the targets whose damage the GM has stated
+
+    @property
+    def checks(self) -> dict[str, Attack | Evasion]:
+        """By who rolls it, the attacker first."""
+        return {self.attack.actor: self.attack, **{e.target: e for e in self.attack.targets}}
+
+    def filled(self, who: str, **fields: Any) -> Self:
+        if who == (attack := self.attack).actor:
+            return replace(self, attack=replace(attack, **fields))
+        targets = tuple(replace(e, **fields) if e.target == who else e for e in attack.targets)
+        return replace(self, attack=replace(attack, targets=targets))
+
 
 class Story(State[Duelist], kw_only=True):
     in_session: bool = False
@@ -56,6 +84,9 @@ class Story(State[Duelist], kw_only=True):
     turn: str | None = None
     attacked: bool = False
     new_round: bool = False
+    rolled: frozenset[str] = frozenset()  # for turn order, since a turn last began
+    exchange: Exchange | None = None
+    duel_terms: SetDuelTerms = SetDuelTerms()
 
     def copy(self) -> Self:
         twin = super().copy()
@@ -75,3 +106,4 @@ class Story(State[Duelist], kw_only=True):
 StoryBook = Book[Story, SpellCardRules]
 StoryAccount = Account[Story, SpellCardRules, Duelist]
 StoryMechanic = Mechanic[Story, SpellCardRules]
+StoryTable = Table[Story, SpellCardRules]

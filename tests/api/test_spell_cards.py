@@ -1,9 +1,12 @@
 import json
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
 
-from tests.support.server import ROOT, grail
+from tests.api.http.test_indistinguishable import OPAQUE
+from tests.support.server import ROOT, Server, grail
 
 SAMPLE = ROOT / "api/demo/misty-lake.yaml"
 MAZE, MIRROR = "霧符「白い迷路」", "雨符「水鏡の万華」"
@@ -118,3 +121,176 @@ def test_the_other_games_actions_are_refused(server, gm):
 def test_the_other_games_rules_are_refused():
     done = grail("replay", SAMPLE, "--rules", "grail-cards")
     assert done.returncode and "game" in done.stderr and "Traceback" not in done.stderr
+
+
+# Duels that players play by themselves.
+
+MOVES = "/play/moves"
+REROLL = {"type": "reroll", "actor": "akari"}
+STATS = {"hit": 12, "evade": 3, "fate": 8, "spirit": 7}
+
+
+def sharp(name):
+    """Its attack of at least 12 + 20 + 2 beats any evasion of 3 + 12 and a boost of 15."""
+    return {"name": name, "type": "normal", "hit": 20, "hp": 10, "beauty": 6}
+
+
+def lake(spare="Spare"):
+    decks = {"akari": ["Lantern"], "hotaru": ["Glow", spare], "mist": ["Maze"]}
+    sheets = [
+        {"type": "add_duelist", "id": key, "npc": key == "mist", "stats": STATS}
+        | {"cards": list(map(sharp, names))}
+        for key, names in decks.items()
+    ]
+    return {"name": "Lake", "rules": "gensou-engi", "actions": [*sheets, {"type": "start_scene"}]}
+
+
+def move(client, kind, actor=None, expect=201, headers=None, version=None, **fields):
+    body = {"type": kind, **({"actor": actor} if actor else {}), **fields}
+    query = {"version": version} if version else {}
+    return client.post(MOVES, body, expect, headers=headers, **query)
+
+
+def at_akaris_turn(server, war=None):
+    """With the GM's dice for turn order, so that twins are alike."""
+    gm = server.create(war or lake())
+    start = [{"type": "start_duel", "sides": [{"duelists": ["akari"]}, {"duelists": ["hotaru"]}]}]
+    for key, roll in (("akari", [6, 6]), ("hotaru", [1, 1])):
+        start.append({"type": "declare_cards", "actor": key, "count": 1})
+        start.append({"type": "roll_order", "actor": key, "roll": roll})
+    start += [{"type": "take_turn", "actor": "akari"}, {"type": "publish"}]
+    gm.post("/actions/batch", {"actions": [{"type": "set_duel_terms", "damage": 10}, *start]})
+    return gm, gm.seat("akari"), gm.seat("hotaru")
+
+
+def test_two_players_play_a_whole_duel_against_each_other_and_an_npc(server):
+    gm = server.create(lake())
+    clients = {"akari": gm.seat("akari"), "hotaru": gm.seat("hotaru"), "mist": gm}
+    move(clients["akari"], "add_card", "akari", card=sharp("Dawn"))
+    move(gm, "set_duel_terms", damage=30, as_rolled=["mist"])
+    view = move(gm, "start_duel", sides=[{"duelists": [key]} for key in clients])
+    by_gm = Counter(["set_duel_terms", "start_duel"])
+    while view["stage"]:
+        assert not view["awaits_gm"]
+        who = view["awaited"][0]
+        view = clients[who].get("/play")
+        option = next(each for each in view["options"] if each.get("actor") == who)
+        choice = {
+            "declare_cards": {"count": option.get("most")},
+            "activate_card": {"card": option.get("cards", [""])[0]}
+            | {"last_barrier": option.get("last_barrier", False)},
+            "attack": {"targets": option.get("targets")},
+            "settle": {"boost": option.get("most")},
+        }.get(option["type"], {})
+        view = move(clients[who], option["type"], who, version=view["version"], **choice)
+        by_gm.update([option["type"]] * (who == "mist"))
+    events = gm.events()
+    entries = [(event["by"], event["action"]) for event in events[5:]]
+    turns = sum(
+        action["type"] == "take_turn" and action["actor"] == "mist" for _, action in entries
+    )
+    # The GM opens the duel and plays the NPC: its declaration, its roll, its card and its attacks.
+    attacks, card = by_gm.pop("attack", 0), by_gm.pop("activate_card", 0)
+    assert by_gm == Counter(["set_duel_terms", "start_duel", "declare_cards", "roll_order"])
+    assert attacks == turns <= 2 and card <= 1
+    assert {by for by, action in entries if action["type"] == "settle_check"} >= {"akari", "hotaru"}
+    assert any(action.get("reroll") for _, action in entries if action["type"] == "attack")
+    # The GM published nothing, and the players' own feeds have the result.
+    for key in ("akari", "hotaru"):
+        told = [notice["code"] for event in clients[key].events() for notice in event["notices"]]
+        assert told[-1] == "duel_won"
+    assert gm.state()["conflicts"] == []
+
+
+def test_who_may_make_which_move(server, gm):
+    keeper, akari, _ = at_akaris_turn(server)
+    relay = keeper.using(keeper.post("/tokens", {"name": "bot", "players": ["akari"]})["token"])
+    before = keeper.state()
+    assert move(akari, "pass", "hotaru", 403)["code"] == "not_your_character"
+    assert move(akari, "set_duel_terms", expect=403, damage=999)["code"] == "not_gm"
+    assert move(akari, "take_turn", "akari", 400)["code"] == "unknown_choice"
+    assert (
+        move(akari, "attack", "akari", 400, targets=["hotaru"], roll=[6, 6])["pointer"] == "/roll"
+    )
+    assert move(relay, "pass", "akari", 403)["code"] == "not_player"
+    assert keeper.state() == before
+    assert gm.get("/play", 422)["code"] == gm.get("/play/stream", 422)["code"] == "no_live_play"
+    assert move(keeper, "pass", "akari")["awaited"] == ["hotaru"]
+
+
+def test_a_move_is_made_once_however_it_is_repeated(server):
+    gm, akari, hotaru = at_akaris_turn(server)
+    version, key = akari.get("/play")["version"], {"Idempotency-Key": "first"}
+    attack = {"type": "attack", "actor": "akari", "targets": ["hotaru"]}
+    with ThreadPoolExecutor(4) as pool:
+        sent = pool.map(lambda _: akari.post(MOVES, attack, headers=key, version=version), range(4))
+        first, *others = sent
+        assert others == [first] * 3
+        rerolls = pool.map(akari.send, ["POST"] * 4, [MOVES] * 4, [REROLL] * 4)
+        assert sorted(response.status_code for response in rerolls) == [201, 422, 422, 422]
+    assert [event["action"]["type"] for event in gm.events()].count("roll_check") == 2
+    move(akari, "settle", "akari")
+    move(hotaru, "settle", "hotaru")
+    move(hotaru, "pass", "hotaru")
+    assert akari.post(MOVES, attack, 412, version=version)["code"] == "play_went_on"
+
+
+def test_an_open_attack_survives_a_restart(tmp_path):
+    with Server(tmp_path / "grail.db") as server:
+        gm, akari, hotaru = at_akaris_turn(server)
+        gm.act("disclose", to=["hotaru"], text="Not yet")
+        move(akari, "activate_card", "akari", card="Lantern")
+        move(akari, "attack", "akari", targets=["hotaru"])
+        move(akari, "settle", "akari", boost=2)
+        before = hotaru.get("/play")
+        server.restart()
+        assert hotaru.get("/play") == before and before["awaited"] == ["hotaru"]
+        assert move(hotaru, "settle", "hotaru")["characters"]["hotaru"]["hp"] == 30 - 10
+
+
+def test_a_stream_shows_each_move_at_once_and_nothing_of_what_is_hidden(server):
+    gm, akari, hotaru = at_akaris_turn(server)
+    with hotaru.stream("/play/stream") as frames:
+        views = filter(None, frames)
+        assert next(views)["awaited"] == ["akari"]
+        gm.act("adjust", character="hotaru", account="tokens", amount=9, reason="Later")
+        move(akari, "pass", "akari")
+        assert next(views) == hotaru.get("/play") | {"cursor": None}
+        assert hotaru.get("/play")["characters"]["hotaru"]["tokens"] == 5
+
+
+def test_twin_duels_give_a_player_and_a_relay_the_same_answers(server):
+    seen = []
+    for second in (False, True):
+        gm, akari, hotaru = at_akaris_turn(server, lake("Other" if second else "Spare"))
+        relay = gm.using(gm.post("/tokens", {"name": "bot", "players": ["akari"]})["token"])
+        move(gm, "set_duel_terms", publish_moves=False, damage_by={"hotaru": 7 + second})
+        if second:
+            gm.act("adjust", character="hotaru", account="tokens", amount=-5, reason="r")
+            gm.act("publish")
+            gm.act("adjust", character="akari", account="tokens", amount=-5, reason="r")
+            gm.act("add_duelist", id="boss", npc=True, stats=STATS)
+            move(gm, "strengthen_card", "mist", card=sharp("Maze") | {"hit": 21})
+        else:
+            gm.act("publish")
+        # As moves, but with dice that are the same in both.
+        gm.act("open_attack", actor="akari", targets=["hotaru"], declaration="move")
+        gm.act("roll_check", actor="akari", roll=[2, 3], declaration="move")
+        tried = [
+            {"type": "settle", "actor": "akari", "boost": 6},
+            {"type": "settle", "actor": "akari", "spirit_strike": True},
+            {"type": "attack", "actor": "akari", "targets": ["boss"]},
+            {"type": "add_card", "actor": "akari", "card": sharp("Other")},
+            {"type": "settle", "actor": "hotaru", "boost": 5},
+            {"type": "settle", "actor": "boss"},
+        ]
+        found = [c.send("POST", MOVES, body).text for c in (akari, relay) for body in tried]
+        move(gm, "set_duel_terms", publish_moves=False)
+        gm.act("settle_check", actor="akari", boost=5, declaration="move")
+        gm.act("roll_check", actor="hotaru", roll=[6, 6], declaration="move")
+        found.append(move(akari, "settle", "akari", 409)["code"])
+        move(hotaru, "settle", "hotaru")
+        found += [c.send("GET", p).text for c in (akari, relay) for p in ("/play", "/events")]
+        assert gm.get("/play", as_="akari") == akari.get("/play")
+        seen.append([OPAQUE.sub("…", text) for text in found])
+    assert seen[0] == seen[1] and '"stage":"damage"' in seen[0][-2]

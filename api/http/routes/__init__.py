@@ -7,6 +7,7 @@ from api.http.routes import (
     feeds,
     journal,
     orders,
+    play,
     players,
     reading,
     replaying,
@@ -26,6 +27,7 @@ TOPICS = (
     orders.route,
     sheets.route,
     battles.route,
+    play.route,
     feeds.route,
     tokens.route,
 )
