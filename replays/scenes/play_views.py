@@ -1,6 +1,7 @@
 """The open table as one viewer sees it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import asdict
 
@@ -51,7 +52,7 @@ def _view(table: OpenTable, viewer: Viewer, own: list[str], version: str, words:
     live, state, rules, words = table.live, table.state, table.rules, table.speaking(words)
     eyes = [key for key in state.characters if viewer.sees_books_of(key, state.partners)]
     shown = (*live.contestants(state), *own)
-    events = filter(None, (viewers.event(outcome, viewer, words) for outcome in table.contest()))
+    latest = (viewers.event(outcome, viewer, words) for outcome in reversed(table.contest()))
     return LiveView(
         **asdict(live.awaiting(state, rules)),
         version=version,
@@ -59,7 +60,7 @@ def _view(table: OpenTable, viewer: Viewer, own: list[str], version: str, words:
         board=live.board(state, rules, eyes),
         characters={key: viewers.character(state, rules, viewer, key) for key in shown},
         options=[] if state.ended else [each for key in own for each in live.options(table, key)],
-        events=list(events)[-MOST_EVENTS:],
+        events=list(islice(filter(None, latest), MOST_EVENTS))[::-1],
     )
 
 

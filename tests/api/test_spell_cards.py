@@ -294,3 +294,18 @@ def test_twin_duels_give_a_player_and_a_relay_the_same_answers(server):
         assert gm.get("/play", as_="akari") == akari.get("/play")
         seen.append([OPAQUE.sub("…", text) for text in found])
     assert seen[0] == seen[1] and '"stage":"damage"' in seen[0][-2]
+
+
+def test_a_deck_is_handed_in_while_no_session_is_running(server):
+    gm = server.create(lake() | {"actions": [*lake()["actions"][:-1], {"type": "publish"}]})
+    akari = gm.seat("akari")
+    move(akari, "add_card", "akari", card=sharp("Dawn"))
+    for kind, fields in (("start_scene", {}), ("end_session", {"success": True}), ("publish", {})):
+        gm.act(kind, **fields)
+    move(akari, "raise_stat", "akari", stat="evade", points=3)
+    sheet = akari.get("/characters/akari")
+    assert (sheet["cards"][1]["name"], sheet["stats"]["evade"]) == ("Dawn", 3 + 3)
+    # Nor does an order give its player the GM's leave.
+    rebuild = {"type": "rebuild_card", "actor": "akari", "replaces": "Dawn", "card": sharp("Dusk")}
+    order = {"actions": [rebuild | {"leave": True}]}
+    assert akari.put("/scenes/1/declarations/akari", order, 422)["code"] == "needs_leave"
