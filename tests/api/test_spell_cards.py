@@ -194,7 +194,7 @@ def test_two_players_play_a_whole_duel_against_each_other_and_an_npc(server):
     assert by_gm == Counter(["set_duel_terms", "start_duel", "declare_cards", "roll_order"])
     assert attacks == turns <= 2 and card <= 1
     assert {by for by, action in entries if action["type"] == "settle_check"} >= {"akari", "hotaru"}
-    assert any(action.get("reroll") for _, action in entries if action["type"] == "attack")
+    assert {by for by, action in entries if action["type"] == "roll_check" and "reroll" in action}
     # The GM published nothing, and the players' own feeds have the result.
     for key in ("akari", "hotaru"):
         told = [notice["code"] for event in clients[key].events() for notice in event["notices"]]
