@@ -293,6 +293,15 @@ def test_players_take_up_a_duel_from_the_gms_own_entries():
     assert lake.awaits() == ("turn", "b")
 
 
+def test_an_attack_on_someone_who_retires_is_called_off():
+    lake = Lake(npc=[]).at_first_turn()
+    lake.move("attack", "a", targets=["b"])
+    lake.do("retire", character="b", reason="Moved away")
+    lake.do("publish")
+    lake.move("go_on", "a")
+    assert lake.offers("a")["attack"]["targets"] == ["npc"]
+
+
 def test_decks_grow_by_moves_and_are_rebuilt_only_with_leave():
     lake = Lake()
     lake.move("add_card", "a", card=NET)
