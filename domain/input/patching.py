@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec import inspect as shapes
 
+from domain.input.fields import nearest_field
 from domain.input.patches import merge_patch, plain
-from domain.input.reading import Loose, Path, read, shape_of, unwrap
-from domain.input.spelling import nearest
+from domain.input.reading import Loose, Path, field_meant, read, shape_of, unwrap
 from domain.refusals import MalformedError
 from domain.values import Json, as_id, pointer_to
 from domain.wording import LONGEST_TERM, keyword
@@ -15,27 +15,27 @@ from domain.wording import LONGEST_TERM, keyword
 
 def keyed(patch: Json, kind: type[Struct]) -> Json:
     """With each term that stands as a key turned into its id, or a merge would keep both."""
-    clean: Json = Loose.like(patch, _keyed(patch, shape_of(kind), ()))
+    clean: Json = Loose.like(patch, _keyed(patch, shape_of(kind), (), isinstance(patch, Loose)))
     return clean
 
 
-def _keyed(data: Any, annotated: shapes.Type, path: Path) -> Any:
+def _keyed(data: Any, annotated: shapes.Type, path: Path, loose: bool) -> Any:
     shape, marks = unwrap(annotated)
     if isinstance(shape, shapes.UnionType):
-        return _keyed(data, shape.types[0], path)
+        return _keyed(data, shape.types[0], path, loose)
     if not isinstance(data, dict) or not isinstance(shape, shapes.StructType | shapes.DictType):
         return data
     clean: Json = {}
     for written, value in data.items():
-        key, inner = _entry(str(written), shape, marks)
+        key, inner = _entry(str(written), value, shape, marks, loose)
         if key in clean:
             raise MalformedError.of("duplicate_key", pointer_to(*path, key), field=key)
-        clean[key] = _keyed(value, inner, (*path, key))
+        clean[key] = _keyed(value, inner, (*path, key), loose)
     return clean
 
 
 def _entry(
-    key: str, shape: shapes.StructType | shapes.DictType, marks: Json
+    key: str, value: Any, shape: shapes.StructType | shapes.DictType, marks: Json, loose: bool
 ) -> tuple[str, shapes.Type]:
     """The key that is meant, and the type of what it holds."""
     if isinstance(shape, shapes.DictType):
@@ -44,7 +44,7 @@ def _entry(
         return key, shape.value_type
     types = {field.encode_name: field.type for field in shape.fields}
     if key not in types:
-        key = keyword(key, marks.get("vocabulary", "")) or key
+        key = field_meant(key, value, shape, marks, loose)
     return key, types.get(key, shapes.AnyType())
 
 
@@ -64,7 +64,7 @@ def _as_read(patch: Json, value: Struct | Json, path: Path) -> Json:
     stated: Json = {}
     for key, written in patch.items():
         if isinstance(value, Struct) and key not in held:  # only a null gets this far
-            params = {"field": key[:100], "nearest": nearest(key, held)}
+            params = {"field": key[:100], "nearest": nearest_field(key, held)}
             raise MalformedError.of("unknown_field", pointer_to(*path, key[:100]), **params)
         if isinstance(written, dict) and isinstance(held.get(key), Struct | dict):
             stated[key] = _as_read(written, held[key], (*path, key))

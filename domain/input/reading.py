@@ -7,6 +7,7 @@ data is walked along msgspec's description of the type, which also turns terms i
 import re
 import unicodedata
 from collections.abc import Collection, Container
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from itertools import groupby
@@ -14,6 +15,7 @@ from typing import Any, TypeVar, overload
 
 from msgspec import inspect as shapes
 
+from domain.input.fields import fields_named, key_for, nearest_field
 from domain.input.spelling import bare, nearest
 from domain.refusals import MalformedError, Refusal
 from domain.values import ID_PATTERN, Json, as_id, pointer_to
@@ -142,6 +144,50 @@ def _coerce(data: object, wanted: str) -> object:
     return data
 
 
+def _action_named(value: object) -> str | None:
+    return keyword(value, "action") if isinstance(value, str) else None
+
+
+def _tag_key(data: Json, field: str) -> str:
+    """종류 may be the action's type, or a `kind` that stands beside its 타입."""
+    if field in data:
+        return field
+    return key_for({k: v for k, v in data.items() if _action_named(v)} or data, field)
+
+
+def tag_of(data: object) -> str | None:
+    """The type that an action which is still unread says it is of."""
+    if not isinstance(data, dict):
+        return None
+    tag = data.get(_tag_key(data, "type") if isinstance(data, Loose) else "type")
+    return (_action_named(tag) or tag) if isinstance(tag, str) else None
+
+
+def field_meant(
+    written: str, value: Any, shape: shapes.StructType, marks: Json, loose: bool
+) -> str:
+    """The field that a key means, or else the key. Stats have terms, and in loose data all do."""
+    if "vocabulary" in marks and (term := keyword(written, marks["vocabulary"])):
+        return term
+    if not loose:
+        return written
+    types = {field.encode_name: field.type for field in shape.fields}
+    meant = fields_named(written, types)
+    names_tag = shape.tag_field and fields_named(written, (shape.tag_field,))
+    if names_tag and (not meant or _action_named(value) == shape.tag):
+        return str(shape.tag_field)
+    if len(meant) > 1:
+        meant = [key for key in meant if _could_be(value, types[key])] or meant
+    return meant[0] if meant else written
+
+
+def _could_be(data: Any, shape: shapes.Type) -> bool:
+    trial = _Reader([], loose=True)
+    with suppress(MalformedError):
+        trial.value(data, shape, ())
+    return not trial.faults
+
+
 class _Reader:
     deepest = MAX_DEPTH
 
@@ -190,7 +236,7 @@ class _Reader:
         return next((m for m in members if _KINDS[type(unwrap(m)[0])] == kind), first)
 
     def tagged(self, data: Json, members: list[Any], field: str, path: Path) -> shapes.Type | None:
-        tag = data.get(field)
+        tag = data.get(_tag_key(data, field) if self.loose else field)
         if not isinstance(tag, str):
             self.fault("missing_field", (*path, field))
             return None
@@ -222,13 +268,15 @@ class _Reader:
         given: Json = {}
         blank = set()
         for written, value in data.items():
-            key = written if written in fields else self.spelled(written, marks)
-            if key == shape.tag_field:
-                continue
-            if key not in fields:
-                self.fault("unknown_field", (*path, written), nearest=nearest(written, fields))
-            elif key in given:
+            is_plain = written in fields or written == shape.tag_field
+            key = written if is_plain else field_meant(written, value, shape, marks, self.loose)
+            if key in given or (key in blank and key == shape.tag_field):
                 self.fault("duplicate_key", (*path, key))
+            elif key == shape.tag_field:
+                blank.add(key)
+            elif key not in fields:
+                similar = nearest_field(written, fields)
+                self.fault("unknown_field", (*path, written), nearest=similar)
             elif not path and key in self.stored and value is not None:
                 given[key] = _Rereader(self.faults).value(value, fields[key].type, (key,))
             elif value is None or (self.loose and isinstance(value, str) and not value.strip()):
@@ -239,11 +287,6 @@ class _Reader:
             if field.required and key not in given:
                 self.fault("empty" if key in blank else "missing_field", (*path, key))
         return None if self.faults else shape.cls(**{fields[k].name: v for k, v in given.items()})
-
-    def spelled(self, written: str, marks: Json) -> str:
-        """The field that a key means. The fields of stats have terms."""
-        key = as_id(_excerpt(written)).lower() if self.loose else written
-        return (keyword(written, marks["vocabulary"]) or key) if "vocabulary" in marks else key
 
     def table(self, data: Json, shape: shapes.DictType, _: Json, path: Path) -> Json:
         clean: Json = {}

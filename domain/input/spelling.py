@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 _COMPARED = 40  # letters, since the time grows with their square
+_CLOSE = 0.66  # the share of letters in common: one slip in three
 
 
 def _any_of(ranges: str) -> re.Pattern[str]:
@@ -37,14 +38,28 @@ def bare(text: str) -> str:
 
 
 def nearest(text: str, choices: Iterable[str]) -> str | None:
-    """The choice most like the text. Hangul is compared letter by letter, not by syllable."""
-    matcher = difflib.SequenceMatcher(b=_letters(text))
+    """The choice most like the text, if it is close enough to be what was meant.
+
+    Hangul is compared letter by letter, not by syllable.
+    """
+    wanted = _letters(text)
+    matcher = difflib.SequenceMatcher(b=wanted)
     best: tuple[float, str, str] | None = None
     for choice in choices:
         matcher.set_seq1(letters := _letters(choice))
-        if best is None or matcher.quick_ratio() >= best[0]:
-            best = max(best or (0.0, "", ""), (matcher.ratio(), letters, choice))
+        floor = _CLOSE if _is_short_and_close(wanted, letters) else 0.0
+        if floor or matcher.quick_ratio() >= (best[0] if best else _CLOSE):
+            found = (max(floor, matcher.ratio()), letters, choice)
+            if found[0] >= _CLOSE:
+                best = max(best or found, found)
     return best[2] if best else None
+
+
+def _is_short_and_close(text: str, choice: str) -> bool:
+    """What the share misses: `str` for `strength`, `claw` for `cat_claw`, `s0` for `s1`."""
+    if len(text) < 3:
+        return len(text) == len(choice) and sum(map(str.__ne__, text, choice)) <= 1
+    return choice.startswith(text) or text in re.split(r"[\s._]", choice)
 
 
 def _letters(text: str) -> str:

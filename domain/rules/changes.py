@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from domain.answers import Answer
 from domain.corrections import ChangeRules
 from domain.input.patches import merge_patch, restated
+from domain.input.patching import keyed
 from domain.input.reading import Loose, read
 from domain.input.spelling import nearest
 from domain.refusals import MalformedError
@@ -19,7 +20,7 @@ from domain.values import Json, pointer_to
 
 def understood(change: ChangeRules, rules: RuleSet) -> ChangeRules:
     """A change to the rules in force, as it is to be stored. Raises MalformedError."""
-    changes, before = change.changes, rules.as_data()
+    changes, before = keyed(change.changes, type(rules)), rules.as_data()
     if "extends" in changes:
         raise MalformedError.of("change_extends", "/extends")
     check_fixed(changes, "name")

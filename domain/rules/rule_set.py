@@ -15,7 +15,9 @@ from typing import Any, Literal, Self
 
 import msgspec
 
+from domain.input.fields import key_for
 from domain.input.patches import plain
+from domain.input.patching import keyed
 from domain.input.reading import MAX_FAULTS, Loose, read
 from domain.input.spelling import bare, nearest
 from domain.refusals import MalformedError, Refusal
@@ -169,12 +171,12 @@ def resolve(
     overlay = {} if isinstance(wanted, str) else read(wanted, Json)
     if isinstance(wanted, str):
         base = _named(wanted, current, "")
-    elif isinstance(parent := overlay.pop("extends", None), str):
+    elif isinstance(parent := overlay.pop(key_for(overlay, "extends"), None), str):
         base = _named(parent, current, "/extends")
     else:
         raise MalformedError.of("no_extends", "/extends", choices=shipped_names())
-    check_fixed(overlay)
     kind = type_of(base["game"])
+    check_fixed(overlay := keyed(overlay, kind))
     before = msgspec.convert(base, kind)
     rules = read(Loose.like(wanted, _without_removed(_merge(base, overlay), overlay, base)), kind)
     from_file = isinstance(wanted, Loose)

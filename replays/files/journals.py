@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from domain.input.fields import key_for
 from domain.input.reading import Loose, read
 from domain.refusals import MalformedError, located
 from domain.values import Json
@@ -49,10 +50,12 @@ def parse_journal(name: str, data: bytes, progress: Progress = iter) -> Opened:
 
 def without_battle(written: source.Source) -> tuple[Json, object]:
     """A fight file is a campaign file with a `battle`: here are the two."""
-    if not isinstance(written.data, dict) or "battle" not in written.data:
+    campaign = Loose(written.data if isinstance(written.data, dict) else {})
+    if (battle := key_for(campaign, "battle")) not in campaign:
         raise MalformedError.of("missing_field", "/battle", field="battle")
-    campaign = Loose({"name": written.name, "rules": usual_rules(None).name} | written.data)
-    return campaign, Loose.like(campaign, campaign.pop("battle"))
+    for field, usual in (("name", written.name), ("rules", usual_rules(None).name)):
+        campaign.setdefault(key_for(campaign, field), usual)
+    return campaign, Loose.like(campaign, campaign.pop(battle))
 
 
 def play_script(written: source.Source) -> tuple[Journal, PlayedBattle]:

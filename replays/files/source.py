@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from domain.input.fields import key_for
 from domain.input.reading import Loose, Typed
 from domain.refusals import LedgerError, MalformedError
+from domain.values import pointer_to
 from replays.files import encodings, fences, json_text, toml_text, yaml_text
 
 MAX_BYTES = 256 * 2**20
@@ -36,10 +38,23 @@ class Source(NamedTuple):
             raise
 
     def place(self, pointer: str) -> str:
-        lines = self.lines()
+        lines, pointer = self.lines(), _as_written(self.data, pointer)
         while pointer and pointer not in lines:
             pointer = pointer.rpartition("/")[0]
         return f"{self.name}:{lines.get(pointer, 1)}"
+
+
+def _as_written(data: Any, pointer: str) -> str:
+    """A fault points to `/class`, where the file may say 클래스."""
+    written = ""
+    for escaped in pointer.split("/")[1:]:
+        key = escaped.replace("~1", "/").replace("~0", "~")
+        if isinstance(data, dict):
+            data = data.get(key := key_for(data, key))
+        elif isinstance(data, list) and key.isdecimal() and int(key) < len(data):
+            data = data[int(key)]
+        written += pointer_to(key)
+    return written
 
 
 def read_bytes(path: Path) -> bytes:
@@ -59,8 +74,8 @@ def open_source(path: Path) -> Source:
 
 def parse(name: str, data: bytes) -> Source:
     """TOML or JSON by the name's ending, or else JSON or YAML, whichever it is."""
-    try:
-        text, ending = fences.unfenced(encodings.decode(data)), name.lower().rpartition(".")[2]
+    with _placed_in(name):
+        text, ending = fences.unfenced(encodings.decode(data)), ending_of(name)
         if ending != "toml" and (ending == "json" or text.lstrip().startswith("{")):
             try:
                 # As in YAML, 1.10 stays what was typed until its field says what it is.
@@ -77,6 +92,21 @@ def parse(name: str, data: bytes) -> Source:
         if document is None:
             raise MalformedError.of("empty_file")
         return Source(name, _loose(document), lambda: lines)
+
+
+def text_of(name: str, data: bytes) -> str:
+    with _placed_in(name):
+        return encodings.decode(data)
+
+
+def ending_of(name: str) -> str:
+    return name.lower().rpartition(".")[2]
+
+
+@contextmanager
+def _placed_in(name: str) -> Iterator[None]:
+    try:
+        yield
     except MalformedError as error:
         error.places = [f"{name}:{refusal.params.get('line', 1)}" for refusal in error.refusals]
         raise

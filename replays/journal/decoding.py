@@ -7,7 +7,7 @@ from typing import Any
 
 from domain.actions import Action
 from domain.corrections import AdoptRules, Amend, ChangeRules, Insert, Void
-from domain.input.reading import read
+from domain.input.reading import read, tag_of
 from domain.refusals import RefusedError, located
 from projections.engine.game import AnyGame
 from projections.games import GAMES
@@ -37,11 +37,10 @@ def _foreign_tags(game: AnyGame) -> set[str]:
 
 
 def read_action(data: object, game: AnyGame) -> Action:
-    tag = data.get("type") if isinstance(data, dict) else None
-    if isinstance(tag, str) and tag in _foreign_tags(game):
+    if (tag := tag_of(data)) in _foreign_tags(game):
         raise RefusedError.of("other_game_action", "/type", type=tag, rules=game.usual_rules)
     # msgspec takes a union apart anew at each conversion, so a plain tag goes straight to its type.
-    kind = game.action_types.get(tag) if isinstance(tag, str) else None
+    kind = game.action_types.get(tag or "")
     action: Action = read(data, kind or action_type(game))
     return action
 
