@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from domain.refusals import Refusal
+from domain.wording import Caution
 
 
 class Charge(Struct, frozen=True):
@@ -24,6 +25,7 @@ class Bill(Struct, frozen=True):
     costs: dict[str, int] = {}
     charges: list[Charge] = []
     budgets: dict[str, int] = {}
+    cautions: list[Caution] = []  # of what is allowed, but hardly meant
 
 
 def fault(code: str, rule: str, pointer: str, /, **params: Any) -> Refusal:

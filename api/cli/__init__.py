@@ -2,7 +2,7 @@
 
 import click
 
-from api.cli import combat, database, files, report, serve
+from api.cli import combat, database, files, report, serve, sheets
 
 
 @click.group()
@@ -25,7 +25,7 @@ for command in (
     database.restore,
     database.token,
     report.report,
-    combat.check,
+    sheets.check,
     combat.fight,
 ):
     main.add_command(command)

@@ -1,62 +1,24 @@
-"""`grail check` and `grail fight`."""
+"""`grail fight`."""
 
 from functools import partial
 from pathlib import Path
 
 import click
 from msgspec import to_builtins
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from api.cli import tables
-from api.cli.files import FILE, SEQ, file_argument, opened, rules_option, rules_source
+from api.cli.files import SEQ, file_argument, opened
 from api.cli.terminal import Terminal, command, safe
 from api.texts import labels, markup, narration
-from domain.refusals import MalformedError
 from domain.values import Json
 from projections.engine.battle_log import BattleLog
 from projections.engine.game import AnyGame
-from projections.games import resolve_rules
 from projections.views import documents
 from projections.views.answers import EventView, NoticeView, PostingView
 from replays.files.journals import play_script
 from replays.files.source import open_source
-from replays.queries import sheets
-from replays.queries.sheets import BillView
 from replays.scenes import battles
-
-
-@command()
-@click.argument("sheet_file", type=FILE)
-@rules_option
-def check(terminal: Terminal, sheet_file: Path, rules: str | None) -> None:
-    """Price and check one sheet, and name every fault."""
-    source = open_source(sheet_file)
-    rule_set = sheets.usual_rules(source.data)
-    if rules is not None:
-        with (overlay := rules_source(rules)).blamed():
-            rule_set = resolve_rules(overlay.data, rule_set)
-        terminal.warn(rule_set.faults_beyond())
-    try:
-        result = sheets.check(source.data, rule_set, terminal.words)
-    except MalformedError as error:
-        faults = [documents.refusal(refusal, terminal.words) for refusal in error.refusals]
-        result = BillView(False, faults, {}, [], {})
-    placed = [replace(fault, place=source.place(fault.pointer or "")) for fault in result.faults]
-    terminal.show(replace(result, faults=placed), _bill)
-    if not result.ok:
-        raise SystemExit(1)
-
-
-def _bill(terminal: Terminal, result: BillView) -> None:
-    words = terminal.words
-    for budget, total in result.budgets.items():
-        rows = ([c.part_of or "", c.text, c.points] for c in result.bill if c.budget == budget)
-        title = f"{words.term('field', budget)} {total.spent}/{total.limit}"
-        tables.table(terminal, ["", *labels.headings(words, "bought", "points")], rows, title)
-    terminal.console.print()
-    for fault in result.faults:
-        terminal.console.print(safe(terminal.fault_line(fault)), soft_wrap=True)
-    terminal.say("sheet.ok" if result.ok else "sheet.faults", count=len(result.faults))
 
 
 class _Fought(BattleLog, kw_only=True):

@@ -78,7 +78,7 @@ def explanation(terminal: Terminal, document: Explanation) -> None:
             labels.step_rows(posting, words),
             labels.posting_title(posting, words),
         )
-        _lines(terminal, (correction.message for correction in posting.corrections or ()))
+        warnings(terminal, (correction.message for correction in posting.corrections or ()))
     rows = ([labels.cause(notice, words), notice.message] for notice in document.why_not)
     table(terminal, headings(words, "action", "why_not"), rows)
     rows = ([f"#{gone.seq}", gone.corrections[-1].message] for gone in document.removed or ())
@@ -98,9 +98,9 @@ def difference(terminal: Terminal, document: DifferenceView) -> None:
     conflicts(terminal, document.conflicts)
     rows = ([labels.disclosure(entry, words)] for entry in document.disclosures)
     table(terminal, headings(words, "disclosures"), rows)
-    _lines(terminal, document.warnings)
+    warnings(terminal, document.warnings)
 
 
-def _lines(terminal: Terminal, lines: Iterable[str]) -> None:
+def warnings(terminal: Terminal, lines: Iterable[str]) -> None:
     for line in lines:
         terminal.console.print(safe(f"! {line}"), style="yellow")

@@ -31,9 +31,9 @@ class OneOf:
 
 
 ACTIONS = OneOf(map(action_type, GAMES.values()))
+SHEETS = [sheet for game in GAMES.values() for sheet in game.sheets]
 
 AnyAction = Annotated[object, ACTIONS]
-AnySheet = Annotated[object, OneOf(sheet for game in GAMES.values() for sheet in game.sheets)]
 AnyOpening = Annotated[object, OneOf(system.opening_type for system in _battle_systems())]
 AnyJoining = Annotated[object, OneOf(system.joining_type for system in _battle_systems())]
 AnyTurn = Annotated[object, OneOf(system.turn_type for system in _battle_systems())]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
@@ -54,6 +55,10 @@ def with_plus(rank: str) -> str:
 def as_figures(rank: str) -> tuple[int, int]:
     """As two numbers that can be posted: its letter, with EX one above A, and its `+`."""
     return count(rank, TOP + 1), pluses(rank)
+
+
+def best(among: Iterable[str]) -> str | None:
+    return max(among, key=as_figures, default=None)
 
 
 def from_figures(number: int, plus: int) -> str:

@@ -9,6 +9,7 @@ from domain.grail.sheets import MASTER_STATS, STATS, AddMaster, AddServant
 from domain.input.spelling import bare, nearest
 from domain.refusals import Refusal
 from domain.values import pointer_to
+from domain.wording import Caution
 
 
 def master_faults(sheet: AddMaster, rules: GrailRules) -> Iterator[Refusal]:
@@ -55,7 +56,34 @@ def bill(sheet: AddServant, rules: GrailRules) -> Bill:
         "skills": budgets.skill_points,
         "phantasms": rules.builds.points,
     }
-    return Bill(list(servant_faults(sheet, rules)), costs, lines, limits)
+    return Bill(
+        list(servant_faults(sheet, rules)), costs, lines, limits, [*_cautions(sheet, rules)]
+    )
+
+
+def _cautions(sheet: AddServant, rules: GrailRules) -> Iterator[Caution]:
+    stated, best = sheet.stats.phantasm, ranks.best(each.rank for each in sheet.phantasms)
+    if stated and stated != best:
+        key = "sheet.phantasm_stat" if best else "sheet.phantasm_stat_alone"
+        yield key, {"stated": stated, "best": best}
+    madness = sheet.skills.get("madness")
+    if (
+        madness
+        and "phantasms.madness" in rules.basis
+        and ranks.count(madness, rules.ranks.ex_skill) >= rules.phantasms.madness
+        and sheet.phantasms
+        and not any(phantasm.is_passive for phantasm in sheet.phantasms)
+    ):
+        yield "sheet.too_mad", {"rank": madness}
+    for field, public in (("id", bare(sheet.id)), ("name", bare(sheet.name or ""))):
+        names = (bare(name) for name in (sheet.true_name, *sheet.aliases))
+        if any(_is_within(name, public) for name in names):
+            yield "sheet.name_within", {"field": field}
+
+
+def _is_within(name: str, public: str) -> bool:
+    """A short name stands in many a word by chance. One that is all of it is a fault."""
+    return len(name) >= (4 if name.isascii() else 2) and name in public and name != public
 
 
 def _phantasm_faults(sheet: AddServant, rules: GrailRules) -> Iterator[Refusal]:

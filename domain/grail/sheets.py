@@ -98,13 +98,14 @@ class AddMaster(Sheet, frozen=True, tag="add_master"):
 
 
 class Stats(Value, frozen=True):
-    """A Servant's five stats, each a rank."""
+    """A Servant's five stats, each a rank. The sixth follows from its best Phantasm."""
 
     strength: Rank
     endurance: Rank
     agility: Rank
     mana: Rank
     luck: Rank
+    phantasm: Rank | None = None
 
 
 class Arms(Value, frozen=True):

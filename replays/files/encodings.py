@@ -44,7 +44,9 @@ def _korean_or_japanese(data: bytes) -> str | None:
 
 def _is_everyday_korean(letter: str) -> bool:
     # Shift-JIS read as CP949 gives rare syllables, which EUC-KR cannot write in two bytes.
-    return "가" <= letter <= "힣" and len(letter.encode("euc-kr", "ignore")) == 2
+    # Its first rows hold the bullets, brackets and wide letters that a posted sheet is full of.
+    encoded = letter.encode("euc-kr", "ignore")
+    return len(encoded) == 2 and ("가" <= letter <= "힣" or encoded[0] <= 0xA9)
 
 
 def _is_everyday_japanese(letter: str) -> bool:

@@ -6,8 +6,9 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from domain.answers import Varying, with_fields_of
-from domain.wording import Words
+from domain.wording import Caution, Words
 from projections.engine.fold import Outcome
+from projections.games import game_of
 from projections.views import documents
 from projections.views.answers import NoticeView, PostingView
 from replays.corrections.answers import DifferenceView
@@ -46,13 +47,24 @@ class Receipt(Struct, frozen=True):
 
     def view(self, words: Words) -> ReceiptView:
         postings, notices, warnings = documents.effects(self.outcome, words)
+        cautions = [words.say(key, **params) for key, params in self._cautions()]
         view = ReceiptView(
             seq=self.record.seq,
             hash=self.record.hash,
             postings=postings,
             notices=notices,
-            warnings=warnings,
+            warnings=warnings + cautions,
         )
         if self.difference is None:
             return view
-        return _CorrectionReceipt(**asdict(view) | asdict(self.difference.view(words)))
+        difference = self.difference.view(words)
+        difference.warnings += cautions
+        return _CorrectionReceipt(**asdict(view) | asdict(difference))
+
+    def _cautions(self) -> list[Caution]:
+        """Those of a sheet, as its check gives them."""
+        if self.outcome is None:
+            return []
+        action, rules = self.outcome.action, self.outcome.rules
+        game = game_of(rules)
+        return game.bill(action, rules).cautions if type(action) in game.sheets else []

@@ -13,6 +13,7 @@ from api.console.pages import (
     rules,
     scene,
     schema,
+    sheets,
     start,
     table,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "rules",
     "scene",
     "schema",
+    "sheets",
     "start",
     "table",
 ]

@@ -1,6 +1,6 @@
 """A campaign's administration: the present that its second stream adds up to."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,6 +18,18 @@ from replays.scenes.orders import Sealed
 class Dispute(Struct, frozen=True):
     opened: Record[events.DisputeOpened]
     closed: Record[events.DisputeClosed] | None = None
+
+
+class Submission(Struct, frozen=True):
+    submitted: Record[events.SheetSubmitted]
+    version: int
+    ruling: events.SheetReturned | events.SheetApproved | None = None  # on this version
+
+    @property
+    def status(self) -> Literal["pending", "returned", "approved"]:
+        if self.ruling is None:
+            return "pending"
+        return "approved" if isinstance(self.ruling, events.SheetApproved) else "returned"
 
 
 class Webhook(Struct, frozen=True):
@@ -60,6 +72,7 @@ class Administration(Stream[Any]):
         self.webhooks: dict[str, Webhook] = {}
         self.battles: dict[str, RunningBattle] = {}
         self.disputes: dict[str, Dispute] = {}
+        self.submissions: dict[str, Submission] = {}
         self._by_hash: dict[str, TokenIssued] = {}
 
     @property
@@ -92,6 +105,8 @@ class Administration(Stream[Any]):
             case events.PlayerRemoved():
                 self._revoke(event.id)
                 del self.players[event.id]
+                kept = self.submissions.items()
+                self.submissions = {k: s for k, s in kept if s.submitted.action.player != event.id}
             case _ if isinstance(event, SceneEvent):
                 self.orders.add(record)
             case BattleOpened():
@@ -108,6 +123,15 @@ class Administration(Stream[Any]):
                 self.disputes[event.id] = Dispute(record)
             case events.DisputeClosed():
                 self.disputes[event.id] = Dispute(self.disputes[event.id].opened, record)
+            case events.SheetSubmitted():
+                earlier = self.submissions.get(event.id)
+                self.submissions[event.id] = Submission(
+                    record, earlier.version + 1 if earlier else 1
+                )
+            case events.SheetReturned() | events.SheetApproved():
+                self.submissions[event.id] = replace(self.submissions[event.id], ruling=event)
+            case events.SheetWithdrawn():
+                del self.submissions[event.id]
 
     def _adders(self, added: events.WebhookAdded, by: str) -> frozenset[str]:
         """An older entry has only the token's name, which others may share."""

@@ -1,7 +1,8 @@
-"""Who may enter a campaign, its webhooks and disputes, and the list of campaigns."""
+"""A campaign's seats, webhooks, disputes and submitted sheets, and the list of campaigns."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from projections.engine.posted import Transcript
 from replays.queries.explanations import Question
 from replays.scenes.battle_events import BattleOpened, BattleStep
 from replays.scenes.events import Event, SceneEvent
@@ -85,6 +86,34 @@ class DisputeClosed(Event, frozen=True, tag="dispute_closed"):
     corrections: tuple[int, ...] = ()
 
 
+class SheetSubmitted(Event, frozen=True, tag="sheet_submitted"):
+    """A player's sheet, or a new version of it, without the fields that were `left_out`."""
+
+    id: str
+    player: str
+    read: Transcript
+    text: str | None = None  # if it was pasted
+    left_out: tuple[str, ...] = ()
+
+
+class SheetWithdrawn(Event, frozen=True, tag="sheet_withdrawn"):
+    id: str
+
+
+class SheetReturned(Event, frozen=True, tag="sheet_returned"):
+    id: str
+    reason: str
+
+
+class SheetApproved(Event, frozen=True, tag="sheet_approved"):
+    """The journal has it at `seq`, with the GM's `patch`."""
+
+    id: str
+    character: str
+    seq: int
+    patch: dict[str, Any] = {}
+
+
 AdministrationEvent = (
     TokenIssued
     | TokenRevoked
@@ -99,6 +128,10 @@ AdministrationEvent = (
     | WebhookRemoved
     | DisputeOpened
     | DisputeClosed
+    | SheetSubmitted
+    | SheetWithdrawn
+    | SheetReturned
+    | SheetApproved
 )
 
 

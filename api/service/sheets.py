@@ -1,0 +1,63 @@
+"""Checking a sheet that comes as an action or as a pasted text."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from api.service.access import Access
+from domain.input.reading import read
+from domain.refusals import located
+from domain.rules.rule_set import RuleSet
+from domain.values import Value
+from domain.wording import Words
+from projections.engine.state import State
+from projections.games import resolve_rules
+from replays.files import sheets as written_sheets
+from replays.files.sheets import MAX_POST, Written
+from replays.queries import sheets
+from replays.queries.sheets import BillView
+
+_NAME = "text"  # in a fault's place, as in `text:12`
+
+
+class Pasted(Value, frozen=True):
+    """A sheet as a player posted it, or the content of a sheet's file."""
+
+    text: Annotated[
+        str, Meta(min_length=1, max_length=MAX_POST, extra={"prose": True, "verbatim": True})
+    ]
+
+
+def pasted_in(body: object) -> str | None:
+    """No sheet has a `text`, so a body with one is a paste."""
+    is_paste = isinstance(body, dict) and "text" in body and "type" not in body
+    return read(body, Pasted).text if is_paste else None
+
+
+def parse(text: str, rules: RuleSet, state: State[Any] | None = None) -> Written:
+    return written_sheets.parse(_NAME, text.encode(), rules, state)
+
+
+def check_alone(body: object, rules_name: str | None, words: Words) -> BillView:
+    text = pasted_in(body)
+    if rules_name:
+        with located("/rules"):
+            rules = resolve_rules(rules_name)
+    elif text is None:
+        rules = sheets.usual_rules(body)
+    else:
+        rules = written_sheets.usual_rules(_NAME, text.encode())
+    return _check(body, rules, words)
+
+
+async def check(access: Access, body: object) -> BillView:
+    """A Master is found by its name only as far as the caller knows the cast."""
+    known = await access.known()
+    return await access.work(partial(_check, body, known.rules, access.words, known.state))
+
+
+def _check(body: object, rules: RuleSet, words: Words, state: State[Any] | None = None) -> BillView:
+    if (text := pasted_in(body)) is None:
+        return sheets.check(body, rules, words)
+    return written_sheets.check(parse(text, rules, state), rules, words, state)
