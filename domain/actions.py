@@ -68,6 +68,7 @@ class CreateCampaign(Value, frozen=True, tag_field="type", tag="create_campaign"
     name: Name
     rules: dict[str, Any]
     auto_publish: bool = False
+    time_zone: str | None = None
 
 
 class StartScene(Action, frozen=True, kw_only=True, tag="start_scene"):

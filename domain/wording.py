@@ -1,19 +1,22 @@
 """The words of each language, from `words/<language>/*.toml`.
 
 A template names its parameters in braces. `{item:item}` shows the value as a term of the
-vocabulary after the colon, `{subject:who}` as a character's display name, and `{text:own}` as a
-rule set's own wording.
+vocabulary after the colon, `{subject:who}` as a character's display name, `{found:all}` as several
+with an "and", and `{text:own}` as a rule set's own wording. Korean writes a particle as `이(가)`.
 """
 
 import json
+import re
 import string
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any, get_args
 
+from domain import particles
 from domain.input.spelling import bare
 from domain.refusals import Refusal
 from domain.values import Json, Language, Wording
@@ -99,7 +102,11 @@ class Words(string.Formatter):
         return key in catalog("en")
 
     def say(self, key: str, /, **params: Any) -> str:
-        return self.vformat(catalog(self.language).get(key) or catalog("en")[key], (), params)
+        first, *more = particles.split(catalog(self.language).get(key, catalog("en")[key]))
+        text = self.vformat(first, (), params)
+        for particle, piece in zip(more[::2], more[1::2], strict=True):
+            text += particles.after(text, particle) + self.vformat(piece, (), params)
+        return text
 
     def term(self, vocabulary: str, value: str) -> str:
         if named := self.terms.get((vocabulary, value)):
@@ -120,20 +127,51 @@ class Words(string.Formatter):
     def where(self, region: str) -> str:
         return self.term("region", region)
 
+    def together(self, parts: Sequence[str]) -> str:
+        *first, last = parts or [self.say("phrase.none")]
+        listed = self.say("phrase.comma").join(first)
+        return self.say("phrase.and", first=listed, last=last) if first else last
+
+    def time(self, moment: datetime) -> str:
+        """In the moment's own zone, which is named."""
+        if not (zone := moment.tzname() or "").isalpha():
+            zone = "UTC" + re.sub(r"(.)0?(\d+)(\d\d)", r"\1\2:\3", f"{moment:%z}").removesuffix(
+                ":00"
+            )
+        month, weekday = str(moment.month), str(moment.isoweekday())
+        day = {"year": moment.year, "month": month, "day": moment.day, "weekday": weekday}
+        return self.say("phrase.time", **day, clock=f"{moment:%H:%M}", zone=zone)
+
     def refusal(self, refusal: Refusal) -> str:
         message = self.say(f"refusal.{refusal.code}", **refusal.params)
         if suggestion := refusal.params.get("nearest"):
             message += " " + self.say("phrase.nearest", nearest=suggestion)
         return message
 
+    def warning(self, caution: Caution) -> str:
+        return self.say(f"warning.{caution[0]}", **caution[1])
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "own":
             return self.own(value)
         if format_spec == "data":  # as a file would have it
             return json.dumps(value, ensure_ascii=False)
+        if format_spec == "all":
+            return self.together([self.who(each) for each in value])
+        if format_spec == "shown":  # each field by a template of its own
+            told = (self.say(f"shown.{key}", value=held) for key, held in value.items())
+            return self.say("phrase.and_so").join(told)
+        if format_spec == "whereabouts":
+            told = (self.say("phrase.whereabouts", region=k, there=v) for k, v in value.items())
+            return self.say("phrase.and_so").join(told)
+        if isinstance(value, datetime):
+            return self.time(value)
         if isinstance(value, list | tuple):
             items = (self.format_field(item, format_spec) or "–" for item in value)
             return self.say("phrase.comma").join(items) or self.say("phrase.none")
+        if isinstance(value, dict) and format_spec:  # ranks or numbers, by a vocabulary's terms
+            pairs = (f"{self.term(format_spec, key)} {held}" for key, held in value.items())
+            return self.say("phrase.comma").join(pairs)
         if isinstance(value, dict):
             pairs = (
                 f"{self.term('field', k)} {self.format_field(v, '')}" for k, v in value.items()

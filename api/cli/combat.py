@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from api.cli import tables
 from api.cli.files import SEQ, file_argument, opened
 from api.cli.terminal import Terminal, command, safe
-from api.texts import labels, markup, narration
+from api.texts import labels
+from api.texts.narration import Narrator
 from domain.values import Json
 from projections.engine.battle_log import BattleLog
-from projections.engine.game import AnyGame
 from projections.views import documents
 from projections.views.answers import EventView, NoticeView, PostingView
 from replays.files.journals import play_script
@@ -50,10 +50,10 @@ def fight(terminal: Terminal, file: Path, seq: int | None, steps: bool) -> None:
         notices=notices,
         warnings=warnings,
     )
-    terminal.show(document, partial(_log, steps=steps, game=journal.game))
+    terminal.show(document, partial(_log, steps=steps, narrator=Narrator(journal.present, words)))
 
 
-def _log(terminal: Terminal, document: _Fought, *, steps: bool, game: AnyGame) -> None:
+def _log(terminal: Terminal, document: _Fought, *, steps: bool, narrator: Narrator) -> None:
     words, console = terminal.words, terminal.console
     for turn in document.log:
         console.print(safe("\n" + words.say("battle.turn", turn=turn.turn)), style="bold")
@@ -74,4 +74,4 @@ def _log(terminal: Terminal, document: _Fought, *, steps: bool, game: AnyGame) -
         rows,
     )
     event = EventView(action=document.action, postings=document.postings, notices=document.notices)
-    console.print(safe("\n" + markup.split(list(narration.blocks(event, game, words)), "text")[0]))
+    console.print(safe("\n" + narrator.text(event)))

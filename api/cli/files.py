@@ -81,6 +81,7 @@ def replay(
         raise click.UsageError("--at does not go with --scene, nor --corrected with --rules.")
     journal = (whole := _opened_whole(terminal, file)).journal
     result = _under(terminal, journal, rules, journal.travel(at, scene, corrected=corrected))
+    result = result.named_as(journal.present)
     terminal.words = result.speaking(terminal.words)
     met = whole.check(result) if at is None and scene is None else 0
     render = partial(

@@ -10,7 +10,9 @@ from api.cli.files import file_argument, opened
 from api.cli.terminal import Terminal, command, safe
 from api.texts import reports
 from api.texts.markup import Format
-from api.texts.reports import Chronicle, Layout, Report
+from api.texts.narration import Narrator
+from api.texts.reports import Chronicle, Layout, Report, Reporter
+from domain.input.times import zone_of
 from domain.refusals import NotFoundError
 from domain.values import as_id
 from projections.engine.ids import unknown_id
@@ -21,6 +23,7 @@ from projections.views.viewers import Viewer
 @file_argument
 @click.option("--scene", type=click.IntRange(0), metavar="N", help="By default, the last.")
 @click.option("--chronicle", is_flag=True, help="The whole story, instead of one scene.")
+@click.option("--ending", is_flag=True, help="The ending, which holds every secret.")
 @click.option(
     "--for",
     "characters",
@@ -36,6 +39,7 @@ def report(
     file: Path,
     scene: int | None,
     chronicle: bool,
+    ending: bool,
     characters: tuple[str, ...],
     public: bool,
     style: Format,
@@ -44,21 +48,23 @@ def report(
     """Print a scene's public post and private messages. The whole file counts as published."""
     if public and characters:
         raise click.UsageError("--public does not go with --for.")
+    if ending and (public or characters or chronicle or scene is not None):
+        raise click.UsageError("--ending holds every secret, and goes with no choice of text.")
     journal = opened(terminal, file)
     present, layout, words = journal.present, Layout(style, max_length), terminal.words
     characters = tuple(map(as_id, characters))
     if stranger := next((key for key in characters if key not in present.state.characters), None):
         raise NotFoundError(unknown_id(present.state, stranger, "character"))
-    if chronicle:
+    narrator = Narrator(present, words, zone_of(journal.created.time_zone))
+    reporter = Reporter(journal, narrator, layout)
+    if chronicle or ending:
         viewer = Viewer(frozenset(characters), present.state.revealed)
-        terminal.show(reports.chronicle(journal, present, viewer, layout, words), _print_chronicle)
+        terminal.show(reporter.ending() if ending else reporter.chronicle(viewer), _print_chronicle)
         return
     readers = [] if public else reports.unplayed(present, [])
     if characters:
         readers = [(", ".join(present.state.names()[key] for key in characters), characters)]
-    document = reports.scene(
-        journal, present, present.state.scene if scene is None else scene, readers, layout, words
-    )
+    document = reporter.scene(present.state.scene if scene is None else scene, readers)
     terminal.show(replace(document, public=[]) if characters else document, _print_report)
 
 

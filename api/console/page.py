@@ -27,7 +27,7 @@ from api.http.request import MIB, ApiRequest
 from api.service.access import Access, GmAccess
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
-from api.texts import differences, labels, narration
+from api.texts import changes, differences, labels, records
 from domain.refusals import MalformedError
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
@@ -138,12 +138,12 @@ class Page(ApiRequest):
             "scene": scene,
             "ended": known.state.ended,
             "has_arena": known.game.battle_system(known.rules) is not None,
-            "told": lambda action: narration.told(action, known.game, self.words),
-            "sheet_lines": partial(narration.sheet, game=known.game, words=self.words),
+            "told": lambda action: records.told(action, known.game, self.words),
+            "sheet_lines": partial(records.sheet, game=known.game, words=self.words),
             "rule_line": partial(differences.rule_line, words=self.words),
             "rule_title": partial(differences.rule_title, words=self.words),
             "other_rows": partial(differences.other_rows, words=self.words),
-            "moves": partial(narration.moves, words=self.words),
+            "moves": partial(changes.moves, rules=known.rules, words=self.words),
         }
         return access, known
 

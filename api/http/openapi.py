@@ -13,7 +13,7 @@ from api.http import glossary, problems
 from api.http.bodies import ACTIONS, OneOf
 from api.http.problems import Problem
 from api.http.replies import JSON, Media, Reply
-from api.http.routing import Route, Routes
+from api.http.routing import Route, Routes, SceneNumber
 from api.http.schemas import LANGUAGE, Schemas, never_null
 from api.service.access import Access, GmAccess
 from api.service.callers import Caller, Operator
@@ -142,6 +142,10 @@ def _body(declared: Any, schemas: Schemas) -> Json:
 
 def _parameters(route: Route, schemas: Schemas) -> list[Json]:
     text = _TEXT | {"minLength": 1}
+    numbers: dict[object, Json] = {
+        int: _SEQ,
+        SceneNumber: {"anyOf": [_SEQ, _TEXT | {"enum": ["current"]}]},
+    }
     in_path = re.findall(r"{(\w+)}", route.path)
     fields = schemas.fields_of(query) if (query := route.types.get("query")) else {}
     in_query = {name: never_null(schema) for name, schema in fields.items()} | {"lang": LANGUAGE}
@@ -155,7 +159,7 @@ def _parameters(route: Route, schemas: Schemas) -> list[Json]:
         return found | glossary.of_parameter(route.handler.__name__, name)
 
     return [
-        *(parameter(n, "path", _SEQ if route.types.get(n) is int else text) for n in in_path),
+        *(parameter(n, "path", numbers.get(route.types.get(n), text)) for n in in_path),
         *(parameter(name, "query", schema) for name, schema in in_query.items()),
         *(parameter(name, "header", text) for name in headers),
     ]

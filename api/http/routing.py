@@ -9,7 +9,7 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NewType, TypeVar, get_args, get_origin, get_type_hints
 
 from litestar import Request
 from litestar.handlers import HTTPRouteHandler
@@ -22,9 +22,12 @@ from api.service.access import Access, GmAccess
 from api.service.callers import Caller, Operator
 
 CAMPAIGN = "/v1/campaigns/{id}"
+SCENE = CAMPAIGN + "/scenes/{n}"
 KEY = ("Idempotency-Key",)
 
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]
+SceneNumber = NewType("SceneNumber", int)
+"""In a path, where `current` stands for the present scene as the caller knows it."""
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
 Provider = Callable[[ApiRequest], Awaitable[object]]
 
@@ -100,7 +103,9 @@ def _provider(name: str, kind: Any) -> Provider:
             return request
         if name == "query":
             return request.query(kind)
-        return request.number(name) if kind is int else request.path[name]
+        if kind is SceneNumber and request.path[name] == "current":
+            return (await (await request.access()).known()).state.scene
+        return request.number(name) if kind in (int, SceneNumber) else request.path[name]
 
     return at_hand
 

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
+from api.service import scheduling
 from api.service.access import Access
 from api.service.errors import BusyError
+from api.texts.narration import Narrator
 from domain.answers import Answer
 from domain.refusals import LedgerError, MalformedError
 from projections.views.answers import EventView
@@ -48,8 +49,8 @@ def cursor_at(access: Access, seq: int) -> int | str:
     return seq if access.caller.is_gm else access.administration.cursors.hide(seq)
 
 
-def _with_id(access: Access, seq: int, event: EventView) -> EventView:
-    return replace(event, id=access.administration.cursors.hide(seq))
+def _finished(access: Access, narrator: Narrator, seq: int, event: EventView) -> EventView:
+    return replace(event, id=access.administration.cursors.hide(seq), text=narrator.text(event))
 
 
 async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventView]]:
@@ -64,8 +65,9 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventVi
         seqs = range(seq + 1, present.seq + 1)
         events = ((n, feeds.event(access.journal, present, records[n], words)) for n in seqs)
     else:
-        seen = (await access.perspective()).events(seq)
-        events = ((n, _with_id(access, n, event)) for n, event in seen)
+        seen = await access.perspective()
+        narrator = scheduling.narrator(access, seen.replay)
+        events = ((n, _finished(access, narrator, n, event)) for n, event in seen.events(seq))
 
     def take() -> list[tuple[int, EventView]]:
         found, postings = [], 0
@@ -105,8 +107,9 @@ async def latest(access: Access, count: int) -> list[EventView]:
     if access.caller.is_gm:
         found = await after(access, max(0, access.journal.present.seq - count), count)
         return [event for _, event in found]
-    found = await access.work(partial((await access.perspective()).latest, count))
-    return [_with_id(access, seq, event) for seq, event in found]
+    seen = await access.perspective()
+    narrator = scheduling.narrator(access, seen.replay)
+    return await access.work(lambda: [_finished(access, narrator, *e) for e in seen.latest(count)])
 
 
 def check_room(access: Access) -> None:

@@ -1,4 +1,4 @@
-"""Declaring, reading and closing a scene's sealed orders, and drafting its actions from them."""
+"""Declaring and reading a scene's sealed orders."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec.structs import asdict, replace
 
-from api.service.access import Access, GmAccess
+from api.service import reminders, scheduling
+from api.service.access import Access
 from api.service.callers import new_id
 from api.service.errors import ForbiddenError
+from api.service.reminders import Reminder
 from api.service.storage.writer import Change
 from domain.answers import Answer, Varying, with_fields_of
 from domain.input.patches import plain
@@ -21,14 +23,14 @@ from projections.views.answers import Fault
 from projections.views.viewers import Viewer
 from replays.journal.entries import Record
 from replays.journal.replay import Replay
-from replays.scenes import drafting
-from replays.scenes.drafting import SceneDraftView
-from replays.scenes.events import Declared, SceneClosed
+from replays.scenes import declaring
+from replays.scenes.events import Declared
 from replays.scenes.orders import Orders, OrdersStatus
 
 MAX_REVISIONS = 100
 
 Stance = Annotated[Literal["fight", "watch", "avoid"], vocabulary("stance")]
+Row = Annotated[Literal["front", "back"], vocabulary("row")]
 
 
 class Declaration(Value, frozen=True):
@@ -37,6 +39,7 @@ class Declaration(Value, frozen=True):
     text: Text = ""
     actions: Annotated[tuple[Any, ...], msgspec.Meta(max_length=20)] = ()
     stance: Stance | None = None
+    row: Row | None = None
 
 
 class OrderRevision(Answer, kw_only=True):
@@ -50,6 +53,7 @@ class OrderRevision(Answer, kw_only=True):
     withdrawn: bool
     overridden_by: str | None
     stance: str | None = None
+    row: str | None = None
     by: str | None = None
 
 
@@ -72,6 +76,7 @@ class Declarations(OrdersStatus, kw_only=True):
     declarations: list[StandingOrder]
     withdrawn: list[WithdrawnOrder]
     missing: list[str] | None = None
+    reminder: Reminder | None = None
 
 
 class DeclaredView(Varying, kw_only=True):
@@ -80,6 +85,7 @@ class DeclaredView(Varying, kw_only=True):
     scene: int
     open: bool
     deadline: datetime | None
+    paused: bool = False
     character: str
     warnings: list[Fault]
 
@@ -87,8 +93,11 @@ class DeclaredView(Varying, kw_only=True):
 _DeclaredInFull = with_fields_of(DeclaredView, OrderRevision)
 
 
-def _orders(access: Access, known: Replay, number: int) -> Orders:
-    return Orders(access.administration.orders, access.journal.present, known, number)
+def check_character(known: Replay, character: str) -> None:
+    if character not in known.state.characters:
+        raise NotFoundError(unknown_id(known.state, character, "character"))
+    if known.state.characters[character].fallen:
+        raise RefusedError.of("fallen", character=character)
 
 
 def _author(access: Access, orders: Orders, known: Replay, character: str) -> str | None:
@@ -98,15 +107,13 @@ def _author(access: Access, orders: Orders, known: Replay, character: str) -> st
     overriding = access.caller.is_gm or overrider in access.characters
     if not (overriding or character in own):
         raise ForbiddenError.of("not_your_character")
-    if character not in known.state.characters:
-        raise NotFoundError(unknown_id(known.state, character, "character"))
-    # The GM may still enter what reached it in time, until it closes the scene.
-    if orders.is_closed or not (orders.is_open or access.caller.is_gm):
+    if character in known.state.characters and not (
+        orders.is_open_to_gm if access.caller.is_gm else orders.is_open
+    ):
         raise ConflictError.of("scene_closed", scene=orders.number)
-    if known.state.characters[character].fallen:
-        raise RefusedError.of("fallen", character=character)
+    check_character(known, character)
     # A relay and the player each have their own.
-    written = sum(r.by == access.caller.name for r in orders.revisions.get(character, ()))
+    written = sum(r.by == access.caller.name for r in orders.file.revisions.get(character, ()))
     if written >= MAX_REVISIONS and not access.caller.is_gm:
         raise RefusedError.of("too_many_revisions", limit=MAX_REVISIONS)
     if overrider and overriding:
@@ -118,7 +125,7 @@ def _author(access: Access, orders: Orders, known: Replay, character: str) -> st
 
 def writable(access: Access, known: Replay) -> list[str]:
     """The characters whose orders a player may write in the present scene."""
-    overrides = _orders(access, known, known.state.scene).overrides()
+    overrides = scheduling.orders_of(access, known, known.state.scene).overrides()
     own = [
         *access.characters,
         *(key for key, other in overrides.items() if other in access.characters),
@@ -127,23 +134,31 @@ def writable(access: Access, known: Replay) -> list[str]:
     return [key for key in dict.fromkeys(own) if key in holders and not holders[key].fallen]
 
 
+def read_declaration(
+    access: Access, known: Replay, character: str, wanted: Declaration, *, for_now: bool = True
+) -> tuple[tuple[Json, ...], list[Refusal]]:
+    """Its actions as they are stored, and what may keep them from being carried out."""
+    if not (wanted.text.strip() or wanted.actions or wanted.stance or wanted.row):
+        raise MalformedError.of("empty", "/text", field="text")
+    actions, warnings = declaring.read_orders(wanted.actions, known, character)
+    viewer = Viewer(frozenset([character] if access.caller.is_gm else access.characters))
+    warnings += declaring.check_orders(actions, known, viewer, for_now=for_now)
+    return tuple(plain(actions)), warnings
+
+
 async def declare(access: Access, number: int, character: str, wanted: Declaration) -> DeclaredView:
     known, character = await access.known(), as_id(character)
-    partner = (await access.campaign.published()).state.partners.get(character)
+    published = await access.campaign.published()
+    partner = published.state.partners.get(character)
 
     def read_orders() -> tuple[tuple[Json, ...], list[Refusal]]:
-        _author(access, _orders(access, known, number), known, character)
-        if not (wanted.text.strip() or wanted.actions or wanted.stance):
-            raise MalformedError.of("empty", "/text", field="text")
-        actions, warnings = drafting.read_orders(wanted.actions, known, character)
-        eyes = [character] if access.caller.is_gm else access.characters
-        warnings += drafting.check_orders(actions, known, Viewer(frozenset(eyes)))
-        return tuple(plain(actions)), warnings
+        _author(access, scheduling.orders_of(access, known, number), known, character)
+        return read_declaration(access, known, character, wanted)
 
     stored, warnings = await access.work(read_orders)  # before the lock, which others wait for
 
     def plan(change: Change) -> DeclaredView:
-        orders = _orders(access, known, number)
+        orders = scheduling.orders_of(access, known, number)
         overrider = _author(access, orders, known, character)
         record = orders.last(character, overrider)
         declared = Declared(
@@ -155,9 +170,11 @@ async def declare(access: Access, number: int, character: str, wanted: Declarati
             partner,
             overrider,
             stance=wanted.stance,
+            row=wanted.row,
         )
         if not record or _content(record.action) != _content(declared):
-            record = access.note(change, declared)
+            orders.file.add(record := access.note(change, declared))
+            scheduling.close_if_all_in(access, change, orders, published)
         words = known.speaking(access.words)
         taken: Json = asdict(orders.status()) | {
             "warnings": [documents.refusal(w, words) for w in warnings]
@@ -170,32 +187,19 @@ async def declare(access: Access, number: int, character: str, wanted: Declarati
 
 
 def _content(declared: Declared) -> tuple[object, ...]:
-    return declared.text, declared.actions, declared.stance
+    return declared.text, declared.actions, declared.stance, declared.row
 
 
 async def withdraw(access: Access, number: int, character: str) -> None:
     known, character = await access.known(), as_id(character)
 
     def plan(change: Change) -> None:
-        orders = _orders(access, known, number)
+        orders = scheduling.orders_of(access, known, number)
         if last := orders.last(character, _author(access, orders, known, character)):
-            access.note(
-                change,
-                replace(last.action, id=new_id(), text="", actions=(), stance=None, withdrawn=True),
-            )
+            blank = replace(last.action, text="", actions=(), stance=None, row=None)
+            access.note(change, replace(blank, id=new_id(), withdrawn=True))
 
     await access.write(plan)
-
-
-async def close(access: GmAccess, number: int) -> Declarations:
-
-    def plan(change: Change, *_: object) -> None:
-        orders = _orders(access, access.journal.present, number)
-        if not orders.is_closed:
-            access.note(change, SceneClosed(orders.start.seq))
-
-    await access.write(plan, plan)
-    return await listing(access, number)
 
 
 def _described(access: Access, record: Record[Declared]) -> OrderRevision:
@@ -209,6 +213,7 @@ def _described(access: Access, record: Record[Declared]) -> OrderRevision:
         withdrawn=declared.withdrawn,
         overridden_by=declared.overridden_by,
         stance=declared.stance,
+        row=declared.row,
         by=record.by if access.caller.is_gm else None,
     )
 
@@ -216,28 +221,26 @@ def _described(access: Access, record: Record[Declared]) -> OrderRevision:
 async def listing(access: Access, number: int) -> Declarations:
     """The declarations that the caller may read, each with its revisions."""
     known, own = await access.known(), set(access.characters)
-    orders = _orders(access, known, number)
+    orders = scheduling.orders_of(access, known, number)
 
     def readable(record: Record[Declared]) -> bool:
         declared = record.action
         readers = (declared.character, declared.partner, declared.overridden_by)
         return access.caller.is_gm or known.state.revealed or not own.isdisjoint(readers)
 
-    standing, declarations, withdrawn = orders.standing(), [], []
-    for character, records in orders.revisions.items():
+    held, declarations, withdrawn = orders.holding(), [], []
+    for character, records in orders.file.revisions.items():
         revisions = [_described(access, record) for record in records if readable(record)]
-        if character in standing and readable(standing[character]):
-            holding = _described(access, standing[character])
+        if character in held and readable(held[character]):
+            holding = _described(access, held[character])
             declarations.append(StandingOrder(**asdict(holding), revisions=revisions))
-        elif character not in standing and readable(records[-1]):
+        elif character not in held and readable(records[-1]):
             withdrawn.append(WithdrawnOrder(character, revisions))
     missing = orders.missing() if access.caller.is_gm else None
     return Declarations(
-        **asdict(orders.status()), declarations=declarations, withdrawn=withdrawn, missing=missing
+        **asdict(orders.status()),
+        declarations=declarations,
+        withdrawn=withdrawn,
+        missing=missing,
+        reminder=reminders.due(access, known, orders),
     )
-
-
-async def draft(access: GmAccess, number: int) -> SceneDraftView:
-    present = access.journal.present
-    orders, words = _orders(access, present, number), present.speaking(access.words)
-    return await access.work(lambda: drafting.draft_scene(orders, present, words))

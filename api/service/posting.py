@@ -8,14 +8,16 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from api.service import drafts, scheduling
 from api.service.access import Access, GmAccess
 from api.service.storage.writer import Change
-from domain.actions import Action
+from domain.actions import Action, EndCampaign, StartScene
 from domain.answers import Answer
 from domain.corrections import Correction
 from domain.input.reading import read
 from domain.refusals import MalformedError, located
 from domain.values import Value
+from domain.wording import Caution
 from replays.corrections import what_if as trying
 from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_actions
@@ -91,11 +93,18 @@ def _accept(
 ) -> list[ReceiptView]:
     access.require_expected_seq()
     draft, accepted = access.draft(change), []
+    left_behind: dict[int, list[Caution]] = {}
     for index, action in enumerate(actions):
         with located(f"/{field}/{index}", index) if field else nullcontext():
-            accepted.append(draft.add(action))
+            drafts.check_not_recorded(access, action)
+            if isinstance(action, StartScene | EndCampaign):
+                left_behind[index] = list(drafts.loose_ends(access, draft))
+            accepted.append(draft.add(scheduling.with_usual_deadline(access, action)))
     words = draft.speaking(access.words)
-    return [receipt.view(words) for receipt in accepted]
+    views = [receipt.view(words) for receipt in accepted]
+    for index, cautions in left_behind.items():
+        views[index].warnings += map(words.warning, cautions)
+    return views
 
 
 def _answer_again(access: Access, _: Change, records: list[Record[Any]]) -> list[ReceiptView]:

@@ -1,19 +1,33 @@
-"""Text to paste: a scene's posts and messages, and the chronicle."""
+"""Text to paste: a scene's posts and messages, the chronicle and the ending."""
+
+from datetime import datetime
 
 from msgspec.structs import replace
 
+from api.service import scheduling
 from api.service.access import Access
 from api.texts import reports
-from api.texts.reports import Chronicle, Layout, Report
+from api.texts.markup import Line
+from api.texts.reports import Chronicle, Layout, Report, Reporter
+from domain.refusals import NotFoundError
+from projections.views.answers import EventView
 from projections.views.viewers import Viewer
 from replays.journal.replay import Replay
+
+
+def _reporter(access: Access, known: Replay, layout: Layout) -> Reporter:
+    def deadline(scene: int) -> datetime | None:
+        orders = scheduling.orders_of(access, known, scene)
+        return None if orders.file.closed and orders.is_current else orders.deadline
+
+    return Reporter(access.journal, scheduling.narrator(access, known), layout, deadline)
 
 
 async def scene(access: Access, number: int, layout: Layout, *, preview: bool = False) -> Report:
     """A GM gets every player's message, and with `preview` what the next publication will show."""
     if preview:
         access.as_gm()
-    published = await _published(access, whole=preview)
+    published = access.journal.present if preview else await access.campaign.published()
     readers: list[reports.Reader] = (
         [(access.caller.name, access.characters)] if access.characters else []
     )
@@ -22,20 +36,28 @@ async def scene(access: Access, number: int, layout: Layout, *, preview: bool = 
             (player.name, player.characters) for player in access.administration.players.values()
         ]
         readers += reports.unplayed(published, readers)
-    report = await access.work(
-        lambda: reports.scene(access.journal, published, number, readers, layout, access.words)
-    )
+    report = await access.work(lambda: _reporter(access, published, layout).scene(number, readers))
     unpublished = access.journal.publications[-1] < access.journal.present.seq
     return replace(report, unpublished=unpublished) if access.caller.is_gm else report
 
 
+async def message(access: Access, seq: int, event: EventView) -> list[Line]:
+    """One event by itself, as a chat gets it."""
+    known, viewer = await access.known(), Viewer(frozenset(access.characters))
+    reporter = _reporter(access, known, Layout())
+    eyes = None if access.caller.is_gm else replace(viewer, revealed=known.state.revealed)
+    return await access.work(lambda: reporter.message(seq, event, eyes))
+
+
 async def chronicle(access: Access, layout: Layout) -> Chronicle:
-    published = await _published(access, whole=access.caller.is_gm)
-    viewer = Viewer(frozenset(access.characters), access.caller.is_gm or published.state.revealed)
-    return await access.work(
-        lambda: reports.chronicle(access.journal, published, viewer, layout, access.words)
-    )
+    known = await access.known()
+    viewer = Viewer(frozenset(access.characters), access.caller.is_gm or known.state.revealed)
+    return await access.work(lambda: _reporter(access, known, layout).chronicle(viewer))
 
 
-async def _published(access: Access, *, whole: bool) -> Replay:
-    return access.journal.present if whole else await access.campaign.published()
+async def ending(access: Access, layout: Layout) -> Chronicle:
+    """A GM may read it beforehand."""
+    known = await access.known()
+    if not (access.caller.is_gm or known.state.revealed):
+        raise NotFoundError.of("not_revealed")
+    return await access.work(lambda: _reporter(access, known, layout).ending())

@@ -44,6 +44,7 @@ async def _deliver_when_leading(ledger: Ledger) -> None:
                 while await database.io(database.store.leads):
                     try:
                         seen = await _look_for_news(ledger, courier, seen)
+                        await courier.ring()
                     except LedgerError as error:
                         log.error(Words().refusal(error.refusals[0]))
                     await asyncio.sleep(WEBHOOK_SECONDS)

@@ -35,7 +35,9 @@ def scene_title(scene: SceneView | None, words: Words) -> str:
     if scene is None:
         return words.say("phrase.before_first_scene")
     title = words.say("phrase.scene", number=scene.number)
-    return f"{title} · {words.say('phrase.day', **scene.as_json())}" if scene.held("day") else title
+    if scene.held("day"):
+        return f"{title} · {words.say('phrase.day', **scene.as_json())}"
+    return title
 
 
 def subject_name(account: str, subject: str, words: Words) -> str:
@@ -63,6 +65,18 @@ def action_title(action: Json, words: Words) -> str:
     if action["type"] == "perform" and "activity" in action:
         return words.term("house_activity", action["activity"])
     return words.term("action", action["type"])
+
+
+def order_title(order: Json, words: Words) -> str:
+    """Its kind, and what tells it from another order of that kind."""
+    vocabularies = {"kind": "spell", "activity": "activity", "item": "item", "upgrade": "upgrade"}
+    title = action_title(order, words)
+    parts = [words.term(v, str(order[f])) for f, v in vocabularies.items() if f in order]
+    parts += [words.who(str(order[f])) for f in ("subject", "to", "target") if f in order]
+    parts += [words.where(str(order["region"]))] if "region" in order else []
+    if order["type"] == "perform":
+        del parts[:1]
+    return words.say("report.order", title=title, parts=parts) if parts else title
 
 
 def cause(entry: ExplainedPosting | WhyNot, words: Words) -> str:
@@ -155,4 +169,4 @@ def _by_subject(account: str, subject: str, held: int | str | Json, words: Words
         return f"{name} ({words.where(held)})" if held else name
     if isinstance(held, int):
         return f"{name} {held}"
-    return f"{name}: " + ", ".join(f"{words.term('track', t)} {n}" for t, n in held.items())
+    return f"{name}: {words.format_field(held, 'track')}"

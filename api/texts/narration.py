@@ -1,129 +1,125 @@
 """An event in words. It is told from its document, so it can say no more than its viewer sees."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any
+from contextlib import suppress
+from datetime import datetime, tzinfo
+from functools import cached_property
 
-from msgspec import inspect as shapes
-
-from api.texts import differences, labels
-from api.texts.markup import Bullet, Line, Paragraph
-from domain.input.reading import shape_of, unwrap
+from api.texts import changes, differences, labels, markup, records
+from api.texts.markup import Bullet, Heading, Line, Paragraph
+from domain.refusals import Refusal
 from domain.values import Json
 from domain.wording import Words
-from projections.engine.answers import CharacterView
-from projections.engine.game import AnyGame
-from projections.views.answers import EventView, PostingView
-from replays.journal.decoding import action_type
-
-_UNTOLD = ("type", "public_note", "declaration", "evidence", "rules", "changes", "adds", "patch")
-
-
-@cache
-def action_shapes(game: AnyGame) -> dict[str, shapes.StructType]:
-    union: Any = shape_of(action_type(game))
-    return {shape.tag: shape for shape in union.types}
+from projections.engine import telling
+from projections.engine.answers import SceneView
+from projections.engine.telling import Telling
+from projections.views.answers import EventView, NoticeView
+from replays.journal.replay import Replay
 
 
-def blocks(event: EventView, game: AnyGame, words: Words) -> Iterator[Line]:
-    if event.history_changed:
-        yield Paragraph(words.say("report.history_changed"))
-    action = event.action or {}
-    if action.get("type", "publish") != "publish":
-        yield Paragraph(told(action, game, words))
-    if note := event.public_note or action.get("public_note"):
-        yield Paragraph(note)
-    yield from (Bullet(differences.rule_line(rule, words)) for rule in event.rules or ())
-    for notice in event.notices:
-        yield Bullet(notice.message)
-    yield from map(Bullet, moves(event.postings, words))
+class Narrator:
+    """Tells a campaign as far as it is known, in one language and in the campaign's time zone."""
+
+    def __init__(self, known: Replay, words: Words, zone: tzinfo | None = None) -> None:
+        self.known, self.game, self.words = known, known.game, known.speaking(words)
+        self._zone = zone
+
+    @cached_property
+    def calendar(self) -> list[SceneView]:
+        scenes = range(1, self.known.state.scene + 1)
+        return self.game.calendar([self.known.scene_start(number).action for number in scenes])
+
+    def title(self, scene: int) -> str:
+        held = 0 < scene <= len(self.calendar)
+        return labels.scene_title(self.calendar[scene - 1] if held else None, self.words)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self._zone) if self._zone else moment
+
+    def due(self, scene: int, deadline: datetime) -> str:
+        return self.words.say("report.due", scene=scene, deadline=self.local(deadline))
+
+    def reminder(self, scene: int, deadline: datetime, missing: Sequence[str]) -> str:
+        awaited = [self.words.say("report.awaited", missing=missing)] if missing else []
+        return self.sentences([self.due(scene, deadline), *awaited])
+
+    def text(self, event: EventView) -> str:
+        """For a feed. The deadline is the one that the scene started with."""
+        lines, action = [*self.opening(event), *self.lines(event)], event.action or {}
+        if event.scene and (deadline := action.get("deadline")):
+            lines.append(Paragraph(self.due(event.scene, datetime.fromisoformat(deadline))))
+        return "".join(markup.split(lines, "text"))
+
+    def opening(self, event: EventView) -> Iterator[Line]:
+        """What comes first where an event stands by itself."""
+        if event.corrected:
+            yield Paragraph(self.words.say("report.history_changed"))
+        if event.scene and (event.action or {}).get("type") == "start_scene":
+            yield Heading(self.title(event.scene), 2)
+
+    def lines(self, event: EventView) -> Iterator[Line]:
+        action, rules, words = event.action or {}, self.known.rules, self.words
+        told = self.tell(action, event.notices) if action else Telling()
+        moved = [] if self._is_sheet(action) else list(changes.moves(event.postings, rules, words))
+        if told.sentences:
+            yield Paragraph(self.sentences(told.sentences))
+            yield from map(Bullet, told.details)
+        elif moved and action.get("type") in (None, "start_scene"):
+            yield Paragraph(words.say("report.between_scenes" if action else "report.unseen_cause"))
+        if note := event.public_note or action.get("public_note"):
+            yield Paragraph(note)
+        yield from (Bullet(differences.rule_line(rule, words)) for rule in event.rules or ())
+        yield from map(Bullet, _heard(event.notices, told.covers))
+        yield from map(Bullet, moved)
+        if self.game.action_types.get(action.get("type", "")) in self.game.declarable:
+            yield from map(Bullet, changes.standstills(event.postings, rules, words))
+
+    def sentences(self, said: Sequence[str]) -> str:
+        return self.words.say("phrase.space").join(said)
+
+    def in_a_line(self, action: Json, notices: list[NoticeView]) -> str:
+        return self.sentences(self.tell(action, notices).sentences)
+
+    def in_short(self, event: EventView) -> str:
+        """Only what the ending recalls of it."""
+        action, milestones = event.action or {}, self.game.milestones
+        notices = [notice for notice in event.notices if notice.code in milestones]
+        told = self.tell(action, event.notices) if action.get("type") in milestones else Telling()
+        return self.sentences(told.sentences + _heard(notices, told.covers))
+
+    def tell(self, action: Json, notices: list[NoticeView]) -> Telling:
+        if action["type"] == "refuse_order":
+            return Telling(list(self._refusal(action)))
+        if telling.can_tell(action):
+            heard = {notice.code: notice.as_json() for notice in reversed(notices)}
+            with suppress(KeyError):  # a GM's feed also has actions that can no longer stand
+                return self.game.tell(self.known.state, action, heard, self.words)
+        return Telling([records.told(action, self.game, self.words)])
+
+    def _is_sheet(self, action: Json) -> bool:
+        return self.game.action_types.get(action.get("type", "")) in self.game.sheets
+
+    def _refusal(self, action: Json) -> Iterator[str]:
+        words, order = self.words, action.get("order")
+        key = "report.order_refused" if order else "report.orders_refused"
+        title = order and labels.order_title(order, words)
+        yield words.say(key, character=action["character"], order=title)
+        for cause in action.get("causes", ()):
+            with suppress(
+                LookupError, TypeError, ValueError, AttributeError
+            ):  # anyone may write one
+                yield words.refusal(Refusal(cause["code"], cause.get("params", {})))
+        if text := action.get("text"):
+            yield words.say("report.gm_says", text=text)
+        elif not action.get("causes"):
+            yield words.say("report.hidden_cause")
 
 
-def told(action: Json, game: AnyGame, words: Words) -> str:
-    """Who did what, and then each detail by its field's name."""
-    title = labels.action_title(action, words)
-    if "actor" in action:
-        title = f"{words.who(action['actor'])}: {title}"
-    named = "activity" if action["type"] == "perform" else ""
-    details = list(fields({key: v for key, v in action.items() if key != named}, game, words))
-    if len(" · ".join(details)) < 100:
-        return f"{title} ({' · '.join(details)})" if details else title
-    return "\n".join([title, *details])
-
-
-def fields(action: Json, game: AnyGame, words: Words) -> Iterator[str]:
-    """A line for each field, or for each entry of a list of records."""
-    types = _types(action_shapes(game).get(action["type"]))
-    for key, value in action.items():
-        if key in _UNTOLD or key == "actor":
-            continue
-        shape, label = types.get(key, shapes.AnyType()), words.term("field", key)
-        if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
-            yield from (f"{label}: {_value([entry], shape, game, words)}" for entry in value)
-        else:
-            yield f"{label}: {_value(value, shape, game, words)}"
-
-
-def _types(shape: shapes.StructType | None) -> dict[str, shapes.Type]:
-    return {field.encode_name: field.type for field in shape.fields} if shape else {}
-
-
-def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words) -> str:
-    shown = {
-        key: _value(data[key], kind, game, words)
-        for key, kind in _types(shape).items()
-        if key in data
-    }
-    who = " → ".join(shown.pop(key) for key in ("actor", "from", "to") if key in shown)
-    details = ", ".join(f"{words.term('field', key)} {value}" for key, value in shown.items())
-    return f"{who} ({details})" if who and details else who or details
-
-
-def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words) -> str:
-    shape, marks = unwrap(annotated)
-    if isinstance(shape, shapes.UnionType) and isinstance(data, dict) and "type" in data:
-        return told(data, game, words)
-    if isinstance(shape, shapes.UnionType):
-        return _value(data, shape.types[0], game, words)
-    if isinstance(shape, shapes.StructType):
-        return _record(data, shape, game, words)
-    if isinstance(shape, shapes.VarTupleType):
-        return ", ".join(_value(item, shape.item_type, game, words) for item in data if item != "")
-    if isinstance(shape, shapes.DictType):
-        keys = (_value(key, shape.key_type, game, words) for key in data)
-        values = (_value(value, shape.value_type, game, words) for value in data.values())
-        return ", ".join(map("{} {}".format, keys, values))
-    if isinstance(data, str) and marks.get("role", "any") != "any":
-        return words.where(data) if marks["role"] == "region" else words.who(data)
-    return words.format_field(data, marks.get("vocabulary", ""))
-
-
-def moves(postings: Sequence[PostingView], words: Words) -> Iterator[str]:
-    """A line for each character: every account that moved, by how much and to what."""
-    moved: defaultdict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
-    for posting in postings:
-        accounts, title = moved[posting.character], labels.account_title(posting, words)
-        accounts[title] = (accounts.get(title, (0, 0))[0] + posting.amount, posting.balance)
-    for character, accounts in moved.items():
-        if changes := [f"{title} {by:+} → {to}" for title, (by, to) in accounts.items() if by]:
-            yield f"{words.who(character)}: {', '.join(changes)}"
-
-
-def sheet(character: CharacterView, game: AnyGame, words: Words) -> list[str]:
-    """What is known of a character's sheet, a line for each field."""
-    document = character.as_json()
-    lines: dict[str, list[str]] = {}
-    for kind in game.sheets:
-        shape = action_shapes(game)[str(kind.__struct_config__.tag)]
-        for key in (
-            key for key in _types(shape) if key not in ("id", "name", "max_hp", "max_mana")
-        ):
-            if document.get(key) and not lines.get(key):
-                told = fields({"type": shape.tag, key: document[key]}, game, words)
-                lines[key] = [line for line in told if not line.endswith(": ")]
-        if "stats" in lines and len(document["stats"]) < len(
-            getattr(unwrap(_types(shape)["stats"])[0], "fields", ())
-        ):
-            del lines["stats"]  # they are another kind of sheet's
-    return [line for told in lines.values() for line in told]
+def _heard(notices: list[NoticeView], covered: set[str]) -> list[str]:
+    """What befalls a pair has a notice for each of the two, and is said once."""
+    said: dict[object, str] = {}
+    for notice in (notice for notice in notices if notice.code not in covered):
+        partner = notice.held("partner")
+        pair = (notice.code, frozenset((notice.character, partner)))
+        said.setdefault(pair if partner else notice.message, notice.message)
+    return list(said.values())

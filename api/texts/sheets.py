@@ -1,6 +1,6 @@
 """A checked sheet in words: what was read, what was inferred, and what was not read."""
 
-from api.texts import narration
+from api.texts import records
 from domain.wording import Words
 from projections.engine.game import AnyGame
 from replays.queries.sheets import BillView
@@ -11,7 +11,7 @@ def as_read(checked: BillView, game: AnyGame, words: Words) -> list[str]:
         return []
     return [
         words.term("action", checked.sheet["type"]),
-        *narration.fields(checked.sheet, game, words),
+        *records.fields(checked.sheet, game, words),
     ]
 
 

@@ -108,14 +108,22 @@ class MainAction(Action, frozen=True):
     """What a character does with its scene. It has one."""
 
 
+class Sighting(Value, frozen=True):
+    """Someone whom a Servant senses, and where."""
+
+    character: SubjectId
+    region: RegionId
+
+
 class Scout(MainAction, frozen=True, tag="scout"):
-    """A main action: looking for others in a region. The GM says who was `found`."""
+    """A main action: looking for others in a region. The GM says who is `found` or `sensed`."""
 
     actor: CharacterId
     region: RegionId
     method: Method = "direct"
     found: Subjects = ()
     skill_uses: SkillUses = ()
+    sensed: Annotated[tuple[Sighting, ...], FEW] | None = None
 
 
 class CommandSpell(Action, frozen=True, tag="command_spell"):

@@ -99,3 +99,12 @@ class Battle(Action, frozen=True, tag="battle"):
         if not self.has_comings_and_goings:
             return WHOLE_BATTLE
         return Stay(self.joined.get(fighter, 1), self.fled.get(fighter))
+
+    def victor_over(self, victim: str) -> str | None:
+        """The opponent who dealt it the most HP damage. The first in the list wins a tie."""
+        own = next((s.front + s.back for s in self.sides if victim in s.front + s.back), ())
+        dealt: dict[str, int] = {}
+        for blow in self.blows:
+            if blow.to == victim and (blow.hp_damage or blow.mana_damage) and blow.from_ not in own:
+                dealt[blow.from_] = dealt.get(blow.from_, 0) + blow.hp_damage
+        return max(dealt, key=dealt.__getitem__, default=None)

@@ -8,13 +8,13 @@ import re
 import unicodedata
 from collections.abc import Collection, Container
 from contextlib import suppress
-from datetime import datetime
 from functools import cache
 from itertools import groupby
 from typing import Any, TypeVar, overload
 
 from msgspec import inspect as shapes
 
+from domain.input import times
 from domain.input.fields import fields_named, key_for, nearest_field
 from domain.input.spelling import bare, nearest
 from domain.refusals import MalformedError, Refusal
@@ -342,13 +342,7 @@ class _Reader:
         return self.choice(data, shape.values, marks.get("vocabulary", ""), path)
 
     def moment(self, data: str, shape: shapes.DateTimeType, _: Json, path: Path) -> Any:
-        try:
-            moment = datetime.fromisoformat(unicodedata.normalize("NFKC", _excerpt(data.strip())))
-        except ValueError:
-            return self.fault("bad_time", path, value=_excerpt(data))
-        offset = moment.utcoffset()
-        # JSON has no way to write an offset's seconds.
-        if offset is None or offset.total_seconds() % 60 or not 1970 < moment.year < 9999:
+        if (moment := times.moment(_excerpt(data.strip()))) is None:
             self.fault("bad_time", path, value=_excerpt(data))
         return moment
 

@@ -25,7 +25,7 @@ class SetDuelTerms(Action, frozen=True, tag="set_duel_terms"):
     as_rolled: Duelists = ()
     order_each_round: bool = False
     may_rebuild: bool = False
-    publish_moves: bool = True
+    publish_moves: bool = False
 
 
 class OpenAttack(Action, frozen=True, tag="open_attack"):

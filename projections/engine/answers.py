@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from domain.answers import Answer, Varying
+from domain.values import Json
 
 
 class SceneView(Varying):
@@ -45,6 +46,8 @@ class Encounter(Answer):
 
     region: str
     characters: list[str]
+    stances: dict[str, str] | None = None
+    sides: list[Json] | None = None
 
 
 class Findings(Struct, frozen=True):

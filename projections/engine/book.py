@@ -70,7 +70,7 @@ class Notice(Struct, frozen=True, gc=False):
     code: str
     rule: str
     character: str
-    audience: Audience = "team"
+    audience: Audience | Literal["warning"] = "team"
     params: Json | None = None
     account: AccountKey | None = None
     changes: AccountKey | None = None
@@ -213,6 +213,10 @@ class Book(Generic[S, R]):
         **params: Any,
     ) -> None:
         self.notices.append(Notice(code, rule, character, audience, params or None, None, changes))
+
+    def warn(self, code: str, rule: str, character: str, /, **params: Any) -> None:
+        """For the GM: the action stands, but there is something to look at."""
+        self.notices.append(Notice(code, rule, character, "warning", params))
 
     def why_not(
         self, code: str, rule: str, holder: Holder, account: AccountKey, /, **params: Any

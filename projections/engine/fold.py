@@ -3,18 +3,17 @@
 It reads no clock and does no I/O. What a house rule draws follows from the entry.
 """
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Set
 from typing import Any
-
-from msgspec import Struct
 
 from domain.actions import Action
 from domain.refusals import LedgerError, Refusal
 from domain.rules.rule_set import RuleSet
-from projections.engine.book import Book, Notice, Posting
+from projections.engine.book import Book
 from projections.engine.house import holdings, program
 from projections.engine.house.book import HouseBook
 from projections.engine.mechanics import Procedure
+from projections.engine.outcome import Outcome as Outcome
 from projections.engine.state import State
 from projections.games import game_of
 
@@ -24,22 +23,6 @@ Keeps = Callable[[int, list[Refusal]], bool]
 
 class FoldError(LedgerError):
     """The fold itself failed. That is a fault of this program, and none of the entry."""
-
-
-class Outcome(Struct, frozen=True, gc=False):
-    """What came of one action. If it has refusals, it was either kept or skipped."""
-
-    seq: int
-    action: Action
-    scene: int
-    rules: RuleSet
-    partners: Mapping[str, str]
-    postings: tuple[Posting, ...] = ()
-    notices: tuple[Notice, ...] = ()
-    refusals: tuple[Refusal, ...] = ()
-    skipped: bool = False
-    idle_waivers: tuple[str, ...] = ()  # rules that were waived, and would have refused nothing
-    sheet_postings: tuple[Posting, ...] = ()
 
 
 class Fold:
@@ -99,6 +82,8 @@ class Fold:
             effect(book, subject)
         if type(book) is HouseBook:
             book.finish()
+        if book.notices:
+            self.game.review(book)
         # Both the old and the new partners witness an action that changes a contract.
         partners = before if state.partners is before else {**before, **state.partners}
         return Outcome(

@@ -1,7 +1,7 @@
 """What a game must offer. Nothing outside a game's own packages knows more of it than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from random import Random
 from typing import Any, ClassVar, Generic, get_args
 
@@ -9,7 +9,8 @@ from domain.actions import Action
 from domain.bills import Bill
 from domain.rules.rule_set import RuleSet
 from domain.values import Json
-from domain.wording import Words
+from domain.wording import Caution, Words
+from projections.engine import telling
 from projections.engine.accounts import AnyAccount, SheetAccount, Table
 from projections.engine.answers import CharacterView, Findings, RegionView, SceneView, Standing
 from projections.engine.book import Book, Bound, R, S
@@ -18,8 +19,10 @@ from projections.engine.house import holdings
 from projections.engine.house.facts import Host
 from projections.engine.live import LivePlay
 from projections.engine.mechanics import Drafting, Mechanic, Procedure, one_by_one
+from projections.engine.outcome import Outcome
 from projections.engine.posted import SheetReader
 from projections.engine.state import AccountKey, Fact, parts
+from projections.engine.telling import Chapter, Telling
 
 
 class Game(ABC, Generic[S, R]):
@@ -40,6 +43,10 @@ class Game(ABC, Generic[S, R]):
     """What players record by themselves, in a game that is played in the open."""
     personal: ClassVar[tuple[str, ...]] = ()
     """The fields of a sheet that even a partner may not see."""
+    milestones: ClassVar[frozenset[str]] = frozenset()
+    """The types of action and the codes of notice that the ending recalls."""
+    interim: ClassVar[frozenset[str]] = frozenset()
+    """The types of action that a later one tells again, so that reports leave them out."""
     first_columns: ClassVar[tuple[str, ...]] = ()
     """The fields of a standing that come before any account's in a table."""
 
@@ -134,11 +141,38 @@ class Game(ABC, Generic[S, R]):
         """The map, in a game that has one."""
         return None
 
+    def calendar(self, starts: Sequence[Action]) -> list[SceneView]:
+        """The scenes that those actions started, as their headings name them."""
+        return [SceneView(number) for number in range(1, len(starts) + 1)]
+
+    def tell(self, state: S, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
+        """In sentences, from as much of the action as its reader saw."""
+        return telling.tell(action, notices, words)
+
+    @abstractmethod
+    def ending(self, state: S, outcomes: Sequence[Outcome], words: Words) -> list[Chapter]:
+        """Who everyone was, and what they did to each other. It holds every secret."""
+
     # Sealed orders.
 
     def overrider(self, action: Action) -> str | None:
         """Who may, by this action, rewrite its partner's orders for the scene."""
         return None
+
+    def idle_order(self, character: str) -> Action | None:
+        """What a character does with a scene for which it has no orders."""
+        return None
+
+    def next_scene(self, state: S) -> Json:
+        """The fields of the next `start_scene`, unless the GM says otherwise."""
+        return {}
+
+    def before_next_scene(self, state: S) -> Iterator[Caution]:
+        """What the GM should know before going on."""
+        return iter(())
+
+    def review(self, book: Book[S, R]) -> None:
+        """Warns the GM of what an action that had notices has led to."""
 
     def resolve(self, draft: Drafting[S, R]) -> Findings:
         """Drafts a scene's actions from its orders. Returns what else the GM should know."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.actions import Adjust, Disclose, EndCampaign, Publish
+from domain.orders import RefuseOrder
 from domain.values import Json
 from projections.engine.accounts import ADJUSTED, AnyAccount
 from projections.engine.book import Book, R, S
@@ -58,6 +59,12 @@ def _disclosure_seen(action: Disclose, onlooker: Onlooker) -> Json | None:
     return only(action, "subject", "text") | {"to": to} if to else None
 
 
+def _refusal_seen(action: RefuseOrder, onlooker: Onlooker) -> Json | None:
+    """The GM's reason may touch on what even a partner does not know."""
+    is_told = not onlooker.own.isdisjoint((action.character, action.author))
+    return only(action, "character", "text", "order", "causes") if is_told else None
+
+
 def _end(book: Book[Any, Any], action: EndCampaign) -> None:
     book.state.ended, book.state.revealed = True, action.reveal
 
@@ -95,6 +102,13 @@ def mechanic_for(
         outside_scenes=True,
         names_the_fallen=True,
         example={"to": [someone], "text": "Someone has been following you."},
+    )
+    mechanic.declare(
+        RefuseOrder,
+        draw=lambda action, rules, dice: action.storable(),
+        seen=_refusal_seen,
+        names_the_fallen=True,
+        example={"character": someone, "text": "The bridge is closed tonight."},
     )
     mechanic.declare(
         Publish,

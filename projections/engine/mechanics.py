@@ -10,7 +10,6 @@ from msgspec import Struct, to_builtins
 from domain.actions import Action, Adjust, SetMark
 from domain.refusals import Refusal
 from domain.values import Json
-from domain.wording import Words
 from projections.engine.book import Book, Moment, R, S
 
 A = TypeVar("A", bound=Action)
@@ -81,9 +80,11 @@ def by_team_of_character(*fields: str) -> Seen[Adjust | SetMark]:
 class Drafting(Protocol[_S, _R]):
     """Where a scene's orders are tried out, with nothing stored."""
 
-    words: Words
     orders: Sequence[Action]
+    idle: Sequence[Action]  # for those who have no orders, if they turn out to be free
+    posted: Sequence[Action]  # what the journal has of the scene already
     stances: Mapping[str, str]
+    rows: Mapping[str, str]
 
     @property
     def state(self) -> _S: ...
@@ -97,6 +98,9 @@ class Drafting(Protocol[_S, _R]):
         """Adds the action to the draft, or to the list of what the rules would refuse."""
 
     def set_aside(self, action: Action, *refusals: Refusal) -> None: ...
+
+    def play_battles(self) -> None:
+        """Marks the place of the battles that are played turn by turn."""
 
 
 def one_by_one(draft: Drafting[Any, Any], orders: Sequence[Action]) -> None:

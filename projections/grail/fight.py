@@ -91,13 +91,7 @@ class Fight(Struct):
         return self.exchanges.get((one, other), 0) + self.exchanges.get((other, one), 0)
 
     def victor_over(self, victim: Participant) -> Participant | None:
-        """The opponent who dealt it the most HP damage. The first in the list wins a tie."""
-        dealt: dict[str, int] = {}
-        for blow in self.battle.blows:
-            hurt = blow.to == victim.character.id and (blow.hp_damage or blow.mana_damage)
-            if hurt and self.fighters[blow.from_].side != victim.side:
-                dealt[blow.from_] = dealt.get(blow.from_, 0) + blow.hp_damage
-        return self.fighters[max(dealt, key=dealt.__getitem__)] if dealt else None
+        return self.fighters.get(self.battle.victor_over(victim.character.id) or "")
 
 
 def read_fight(book: WarBook, battle: Battle) -> Fight:

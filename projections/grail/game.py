@@ -1,20 +1,23 @@
 """The Holy Grail War, as the rest of the ledger sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from domain.actions import Action
 from domain.bills import Bill
 from domain.grail import sheet_check
+from domain.grail.actions import Rest, StartWarScene
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddServant
 from domain.values import Json
-from domain.wording import Words
+from domain.wording import Caution, Words
 from projections.engine.answers import Findings, RegionView, SceneView, Standing
 from projections.engine.calculator import BattleSystem
 from projections.engine.game import Game
 from projections.engine.mechanics import Procedure, one_by_one
+from projections.engine.outcome import Outcome
 from projections.engine.state import Fact
-from projections.grail import standings, views, whereabouts
+from projections.engine.telling import Chapter, Telling
+from projections.grail import encounters, ending, standings, telling, victory, views
 from projections.grail.combat.calculator import CardBattles, DiceBattles
 from projections.grail.house import WarHost, goes_first
 from projections.grail.ledgers import ACCOUNTS, inventory, secrecy
@@ -22,8 +25,10 @@ from projections.grail.mechanics import (
     MAIN_ACTIONS,
     MECHANICS,
     PREPARATIONS,
+    battles,
     command_spells,
     contracts,
+    recasting,
     roster,
 )
 from projections.grail.posted import WarSheetReader
@@ -39,7 +44,11 @@ class GrailWar(Game[War, GrailRules]):
     sheet_reader = WarSheetReader()
     host = WarHost()
     circumstances = ("role", "region", "away")
-    personal = ("secret", "mission")
+    personal = recasting.PERSONAL
+    milestones = frozenset(
+        {"battle", "feed", "retire", "form_contract", "dissolve_contract", "reveal_name"}
+        | {"name_learnt", "phantasm_released", "sanction", "fell"}
+    )
     first_columns = ("status", "partner")
 
     def __init__(self) -> None:
@@ -73,7 +82,8 @@ class GrailWar(Game[War, GrailRules]):
         return DiceBattles() if rules.dice else CardBattles()
 
     def warnings(self, state: War, rules: GrailRules, words: Words) -> list[str]:
-        return [
+        won = [words.warning(caution) for caution in victory.warnings(state)]
+        return won + [
             words.say(f"warning.{code}", character=key, **params)
             for key, character in state.characters.items()
             if not character.fallen
@@ -100,8 +110,35 @@ class GrailWar(Game[War, GrailRules]):
     def regions(self, state: War, *, secrets: bool) -> list[RegionView]:
         return views.regions(state, secrets=secrets)
 
+    def calendar(self, starts: Sequence[Action]) -> list[SceneView]:
+        scenes: list[SceneView] = []
+        day = 0
+        for number, start in enumerate(starts, 1):
+            assert isinstance(start, StartWarScene)
+            day += start.phase == "day" or not day
+            scenes.append(standings.WarScene(number, day, start.phase))
+        return scenes
+
+    def tell(self, state: War, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
+        return telling.tell(state, action, notices, words)
+
+    def ending(self, state: War, outcomes: Sequence[Outcome], words: Words) -> list[Chapter]:
+        return ending.chapters(state, outcomes, words)
+
     def overrider(self, action: Action) -> str | None:
         return command_spells.overrider(action)
+
+    def idle_order(self, character: str) -> Action:
+        return Rest(character)
+
+    def next_scene(self, state: War) -> Json:
+        return {"phase": "night" if state.now.phase == "day" else "day"}
+
+    def before_next_scene(self, state: War) -> Iterator[Caution]:
+        return victory.warnings(state)
+
+    def review(self, book: WarBook) -> None:
+        victory.review(book)
 
     def resolve(self, draft: WarDraft) -> Findings:
         first = [order for order in draft.orders if goes_first(order, draft.orders, draft.rules)]
@@ -112,4 +149,8 @@ class GrailWar(Game[War, GrailRules]):
             for procedure in mechanic.procedures:
                 if orders := [order for order in rest if type(order) is procedure.kind]:
                     procedure.draft(draft, orders)
-        return Findings(sorted(draft.state.now.away), whereabouts.encounters(draft.state))
+            if mechanic is MAIN_ACTIONS[-1]:
+                one_by_one(draft, [order for order in draft.idle if draft.passes(order)])
+            elif mechanic is battles.mechanic:
+                draft.play_battles()
+        return Findings(sorted(draft.state.now.away), encounters.of_scene(draft))

@@ -10,45 +10,25 @@ from domain.values import Json
 from projections.engine.answers import RegionView
 from projections.engine.mechanics import only
 from projections.engine.state import Fact
-from projections.grail.ledgers import intel
+from projections.grail import dossiers
 from projections.grail.standings import PhantasmExcerpt
 from projections.grail.state import Character, Scene, War
-
-# What each grade of `intel.shows` opens of a sheet.
-_SHOWN = {
-    "looks": ("class", "appearance", "gender", "height", "weight"),
-    "origin": ("lineage", "origin", "gender_differs"),
-    "values": ("alignment",),
-    "abilities": ("stats", "skills", "strategies"),
-}
 
 
 def dossier(
     war: War, rules: GrailRules, subject: Character, observers: Sequence[Character]
 ) -> Json:
     """From the sheet as it was written: what was bought since is for its own team to know."""
-    grades = {
-        track: max((o.balances.get(("intel", subject.id, track), 0) for o in observers), default=0)
-        for track in (*intel.main_tracks(rules), "workshop")
-    }
-    best = max(grades[track] for track in intel.main_tracks(rules))
-    opened = [
-        f
-        for step, fields in _SHOWN.items()
-        for f in fields
-        if best >= max(1, getattr(rules.intel.shows, step))
-    ]
-    shown = only(subject.sheet, *opened, *(["workshop"] if grades["workshop"] else []))
-    del shown["type"]
-    texts = {
-        track: _to_last_text(written[: grades.get(intel.track_in(rules, track), best)])
-        for track, written in subject.sheet.dossier.items()
-    }
-    if any(texts.values()):
-        shown["dossier"] = {track: written for track, written in texts.items() if written}
-    if isinstance(subject.sheet, AddServant):
+    grades = dossiers.grades(observers, subject.id, rules)
+    shown = dossiers.fields(subject, rules, 0, best := dossiers.best_of(grades))
+    opened = dossiers.texts(subject, rules, grades).items()
+    if texts := {track: told for track, written in opened if (told := _to_last_text(written))}:
+        shown["dossier"] = texts
+    if isinstance(sheet := subject.sheet, AddServant):
+        if grades["workshop"] and sheet.workshop:
+            shown["workshop"] = sheet.workshop
         facts = war.public.union(*(observer.known for observer in observers))
-        shown |= _names(subject.sheet, facts, 0 < rules.intel.name_grade <= best)
+        shown |= _names(sheet, facts, dossiers.opens_phantasms(rules, best))
     return shown
 
 
@@ -72,7 +52,7 @@ def _names(sheet: AddServant, facts: Collection[Fact], knows_all: bool) -> Json:
 
 def _phantasm(owner: str, phantasm: Phantasm, facts: Collection[Fact], knows_all: bool) -> Json:
     if knows_all:
-        return only(phantasm, "title", "true_name", "effect", "form", "rank", "scale")
+        return dossiers.whole(phantasm)
     fields = {"phantasm_title": "title", "phantasm_effect": "effect", "phantasm_name": "true_name"}
     known = [field for what, field in fields.items() if (owner, what, phantasm.id) in facts]
     return only(phantasm, "title", *known) if known else {}

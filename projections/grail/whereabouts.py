@@ -1,13 +1,11 @@
 """The one main action of a scene, and who is where."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from typing import Protocol
 
 from domain.actions import Action, Perform
 from domain.grail.actions import MainAction
 from domain.grail.rules import GrailRules
-from projections.engine.answers import Encounter
 from projections.grail.state import Character, War, WarBook
 
 
@@ -73,15 +71,3 @@ def regions_within(war: War, start: str, steps: int) -> set[str]:
     for _ in range(min(steps, len(war.regions))):
         reached = reached.union(*(war.adjacent[region] for region in reached))
     return reached
-
-
-def encounters(war: War) -> list[Encounter]:
-    present = defaultdict(list)
-    for key, region in war.now.at.items():
-        if key not in war.now.away and not war.characters[key].fallen:
-            present[region].append(key)
-    return [
-        Encounter(region, there)
-        for region, there in present.items()
-        if any(not war.on_team(war.characters[there[0]], other) for other in there)
-    ]

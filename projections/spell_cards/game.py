@@ -1,6 +1,6 @@
 """Gensou Engi, as the rest of the ledger sees it."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from domain.actions import Action
 from domain.bills import Bill
@@ -8,6 +8,7 @@ from domain.spell_cards import actions as act
 from domain.spell_cards.decks import bill
 from domain.spell_cards.rules import SpellCardRules
 from domain.values import Json
+from domain.wording import Caution, Words
 from projections.engine import game_master
 from projections.engine.answers import SceneView, Standing
 from projections.engine.cast import places
@@ -15,8 +16,10 @@ from projections.engine.game import Game
 from projections.engine.house import actions as house_actions
 from projections.engine.ids import reject_unknown
 from projections.engine.mechanics import Procedure
+from projections.engine.outcome import Outcome
 from projections.engine.state import Fact
-from projections.spell_cards import attacks, cast, decks, duels, exchanges, sessions, views
+from projections.engine.telling import Chapter, Telling
+from projections.spell_cards import attacks, cast, decks, duels, exchanges, sessions, telling, views
 from projections.spell_cards.accounts import ACCOUNTS
 from projections.spell_cards.house import StoryHost
 from projections.spell_cards.live import LiveDuels
@@ -31,6 +34,10 @@ class GensouEngi(Game[Story, SpellCardRules]):
     sheets = (act.AddDuelist,)
     host = StoryHost()
     live_play = LiveDuels()
+    milestones = frozenset(
+        {"start_duel", "activate_card", "end_session", "retire", "duel_won", "duel_drawn"}
+    )
+    interim = frozenset({"open_attack", "roll_check", "settle_check", "state_damage"})
     circumstances = ("name", "npc")
 
     def __init__(self) -> None:
@@ -72,6 +79,17 @@ class GensouEngi(Game[Story, SpellCardRules]):
         self, state: Story, rules: SpellCardRules, character: str, observers: Sequence[str]
     ) -> Json:
         return views.dossier(state.characters[character])
+
+    def before_next_scene(self, state: Story) -> Iterator[Caution]:
+        return sessions.before_next(state)
+
+    def tell(
+        self, state: Story, action: Json, notices: Mapping[str, Json], words: Words
+    ) -> Telling:
+        return super().tell(state, action | telling.in_words(action, words), notices, words)
+
+    def ending(self, state: Story, outcomes: Sequence[Outcome], words: Words) -> list[Chapter]:
+        return telling.chapters(state, words)
 
     def as_known(self, state: Story, team: Set[str]) -> Story:
         """The checks of what may be declared read only the actor's own sheet and the open duel."""

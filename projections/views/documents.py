@@ -13,6 +13,7 @@ from domain.wording import Words
 from projections.engine.answers import CharacterView, Standing
 from projections.engine.book import Notice, Posting
 from projections.engine.fold import Outcome
+from projections.engine.house.told import Told
 from projections.engine.state import State, account_fields, parts
 from projections.games import game_of
 from projections.views.answers import Conflict, Fault, NoticeView, PostingView, StateView, StepView
@@ -102,6 +103,8 @@ def posting(posting: Posting, rules: RuleSet, seq: int | None = None) -> Posting
 def notice(notice: Notice, words: Words, kind: type[N]) -> N:
     about = account_fields(notice.account) if notice.account else {}
     params: Json = {"character": notice.character, **about, **(notice.params or {})}
+    if isinstance(notice, Told):
+        params["text"] = notice.text_in(words)
     message = words.say(f"notice.{notice.code}", **params)
     return with_extras(kind, params)(code=notice.code, rule=notice.rule, message=message, **params)
 
@@ -114,6 +117,14 @@ def effects(
         return [], [], []
     return (
         [posting(each, outcome.rules, outcome.seq) for each in outcome.postings],
-        [notice(each, words, NoticeView) for each in outcome.notices],
-        [words.say("difference.idle_waiver", rule=rule) for rule in outcome.idle_waivers],
+        [notice(each, words, NoticeView) for each in outcome.notices if each.audience != "warning"],
+        warnings(outcome, words),
     )
+
+
+def warnings(outcome: Outcome, words: Words) -> list[str]:
+    return [words.say("difference.idle_waiver", rule=rule) for rule in outcome.idle_waivers] + [
+        words.say(f"warning.{each.code}", character=each.character, **(each.params or {}))
+        for each in outcome.notices
+        if each.audience == "warning"
+    ]

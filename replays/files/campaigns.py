@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from domain.input import times
 from domain.input.reading import read
 from domain.refusals import located
-from domain.values import Id, Name, Value
+from domain.values import Id, Name, Value, Word
 from projections.engine.ids import MAX_CAST
 from projections.games import resolve_rules
 from replays.journal.decoding import read_action
@@ -25,6 +26,7 @@ class CampaignFile(Value, frozen=True):
     name: Name
     rules: Name | dict[str, Any]
     auto_publish: bool = False
+    time_zone: Word | None = None
     actions: Annotated[tuple[Any, ...], Meta(max_length=MAX_ACTIONS)] = ()
     expect: Annotated[dict[Id, dict[str, Any]], Meta(max_length=MAX_CAST)] = {}
 
@@ -39,10 +41,14 @@ def begin(data: object, stamp: Stamp, *, progress: Progress = iter) -> tuple[Jou
     campaign = read(data, CampaignFile)
     with located("/rules"):
         rules = resolve_rules(campaign.rules)
-    journal, first = Journal.begin(campaign.name, rules, stamp, auto_publish=campaign.auto_publish)
+    zone = times.zone_name(campaign.time_zone)
+    journal, first = Journal.begin(
+        campaign.name, rules, stamp, auto_publish=campaign.auto_publish, time_zone=zone
+    )
     draft = Draft(journal, stamp, dice_of(campaign.name))
-    for index, action in enumerate(progress(campaign.actions)):
-        with located(f"/actions/{index}", index):
-            draft.add(read_action(action, journal.game))
+    with times.local_times(times.zone_of(zone)):
+        for index, action in enumerate(progress(campaign.actions)):
+            with located(f"/actions/{index}", index):
+                draft.add(read_action(action, journal.game))
     draft.commit()
     return journal, [first, *draft.lines]

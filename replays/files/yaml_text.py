@@ -18,7 +18,7 @@ from domain.values import pointer_to
 
 MAX_REPEATED = 100_000  # values that aliases may add
 _LONGEST_KEY = 100  # in a pointer, which each value under it repeats
-_LAYOUT = re.compile(r"^[ \xa0\u3000-]*[a-z_]+:[\xa0\u3000]?", re.MULTILINE)
+_LAYOUT = re.compile(r"^[ \xa0\u3000-]*\w+:[\xa0\u3000]?", re.MULTILINE)
 _NOTHING = ("", "~", "null", "Null", "NULL")
 
 

@@ -63,10 +63,16 @@ class Journal(Stream[Any]):
 
     @classmethod
     def begin(
-        cls, name: str, rules: RuleSet, stamp: Stamp, *, auto_publish: bool = False
+        cls,
+        name: str,
+        rules: RuleSet,
+        stamp: Stamp,
+        *,
+        auto_publish: bool = False,
+        time_zone: str | None = None,
     ) -> tuple["Journal", bytes]:
         """A new journal, and the line to store for it."""
-        creation = CreateCampaign(name, rules.as_data(), auto_publish)
+        creation = CreateCampaign(name, rules.as_data(), auto_publish, time_zone)
         record, line = seal(creation, CreateCampaign, None, stamp)
         return cls([record]), line
 

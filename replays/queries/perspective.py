@@ -24,7 +24,7 @@ from replays.journal.replay import Replay
 from replays.queries import explanations
 from replays.queries.answers import Arithmetic, ExplainedPosting, Explanation, WhyNot
 from replays.queries.explanations import Question
-from replays.queries.publications import EVERYONE, rewritten
+from replays.queries.publications import EVERYONE, corrected, rewritten
 
 
 class Perspective:
@@ -38,7 +38,8 @@ class Perspective:
     def at_scene(self, number: int) -> "Perspective":
         """An earlier scene is shown as corrected: what was taken back stays taken back."""
         earlier = copy.copy(self)
-        earlier.replay = self._journal.at_scene(number, corrected=True, known=self.replay)
+        then = self._journal.at_scene(number, corrected=True, known=self.replay)
+        earlier.replay = then.named_as(self.replay)
         return earlier
 
     def state(self) -> StateView:
@@ -73,8 +74,12 @@ class Perspective:
             if publications[bisect_left(publications, seq)] == seq and (
                 event or self._changes_view(seq)
             ):
-                head, changed = self._journal.records[seq].hash, self._rewrites_past(seq)
-                event = replace(event or _nothing(), head=head, history_changed=changed)
+                event = replace(
+                    event or _nothing(),
+                    head=self._journal.records[seq].hash,
+                    history_changed=self._rewrites_past(seq),
+                    corrected=self._is_among(corrected(self._journal, seq)),
+                )
             if event:
                 yield seq, event
 
@@ -96,10 +101,11 @@ class Perspective:
         publications = self._journal.publications
         return range(publication, publications[bisect_left(publications, publication) - 1], -1)
 
+    def _is_among(self, whose: frozenset[str]) -> bool:
+        return not whose.isdisjoint({EVERYONE, *self.viewer.characters})
+
     def _rewrites_past(self, publication: int) -> bool:
-        if not rewritten(self._journal, publication).isdisjoint(
-            {EVERYONE, *self.viewer.characters}
-        ):
+        if self._is_among(rewritten(self._journal, publication)):
             return True
         # The reveal opens all that lies behind the viewer's cursor.
         outcomes = (

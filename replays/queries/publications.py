@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from domain.corrections import Insert
 from domain.wording import Words
 from projections.engine.fold import Outcome
 from projections.views import documents, viewers
@@ -46,6 +47,19 @@ def rewritten(journal: Journal, publication: int) -> frozenset[str]:
                 pair = journal.at(previous), journal.corrected(previous, as_of=publication)
                 journal.rewritten[publication] = frozenset(_whose_past_changed(*pair))
     return journal.rewritten[publication]
+
+
+def is_late_battle(written: object) -> bool:
+    """One that outlasted its scene is inserted there, though nobody made a mistake."""
+    return isinstance(written, Insert) and getattr(written.action, "evidence", None) is not None
+
+
+def corrected(journal: Journal, publication: int) -> frozenset[str]:
+    """Who is to be told that the GM has corrected something."""
+    if (previous := journal.correcting.get(publication)) is None:
+        return frozenset()
+    brought = (r.action for r in journal.corrections if previous < r.seq <= publication)
+    return frozenset() if all(map(is_late_battle, brought)) else rewritten(journal, publication)
 
 
 def _whose_past_changed(then: Replay, now: Replay) -> Iterator[str]:

@@ -1,164 +1,141 @@
-"""Declared actions: what a player may ask for, and trying a scene's out for the GM."""
+"""Trying a scene's lines out in the rules' order, with nothing stored."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec import to_builtins
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from domain.actions import Action
-from domain.answers import Answer
-from domain.input.reading import read
-from domain.refusals import ConflictError, Refusal, RefusedError
-from domain.values import Json
-from domain.wording import Words
-from projections.engine.answers import Encounter
-from projections.engine.fold import Fold
+from domain.actions import Action, Disclose
+from domain.refusals import ConflictError, LedgerError, Refusal
+from projections.engine.mechanics import one_by_one
 from projections.engine.state import State
-from projections.views import documents
-from projections.views.answers import Fault
 from projections.views.viewers import Viewer
-from replays.journal.decoding import game_action_type, read_actions
-from replays.journal.replay import Replay
-from replays.scenes.orders import Orders, OrdersStatus
-
-
-def read_orders(
-    items: Sequence[object], known: Replay, character: str
-) -> tuple[list[Action], list[Refusal]]:
-    """A character's declared actions without the fields that are the GM's, and a list of those."""
-    game, orders, dropped = known.game, [], []
-    for index, action in enumerate(read_actions(items, game)):
-        pointer = f"/actions/{index}"
-        if type(action) not in game.declarable:
-            choices = [kind.__struct_config__.tag for kind in game.declarable]
-            raise RefusedError.of("not_declarable", f"{pointer}/type", choices=choices)
-        if character not in action.actors:
-            raise RefusedError.of("not_own_order", f"{pointer}/actor", character=character)
-        data = to_builtins(action)
-        for field in (*Action.__struct_fields__, *game.declarable[type(action)]):
-            if data.pop(field, None) is not None:
-                dropped.append(Refusal("gm_decides", {"field": field}, f"{pointer}/{field}"))
-        orders.append(read(data, game_action_type(game)))
-    return orders, dropped
-
-
-def check_orders(orders: Sequence[Action], known: Replay, viewer: Viewer) -> list[Refusal]:
-    """Checks orders against what the viewer knows. Returns the doubts about the later ones.
-
-    None is played: what a guess earned would show in the check of the next. So a later order that
-    fails alone may pass after the earlier ones, and only the first is refused for a broken rule.
-    """
-    team = viewer.team(known.state.partners)
-    fold, doubts = Fold(known.rules, known.game.as_known(known.state, team)), []
-    for index, order in enumerate(orders):
-        refusals = [
-            replace(r, pointer=f"/actions/{index}{r.pointer}") for r in fold.check(order, team)
-        ]
-        unknown = [refusal for refusal in refusals if refusal.code == "unknown_id"]
-        if not viewer.characters:  # a relay, which knows only the ids
-            refusals = unknown
-        if unknown or (refusals and index == 0):
-            raise RefusedError(*refusals)
-        doubts += refusals
-    return doubts
-
-
-class RefusedOrder(Answer):
-    """An order that the rules would refuse."""
-
-    action: Json
-    errors: list[Fault]
-
-
-class ProseOrder(Answer):
-    """Orders that came without actions, for the GM to turn into some."""
-
-    id: str
-    character: str
-    text: str
-
-
-class SceneDraftView(OrdersStatus, kw_only=True):
-    """What a scene's orders come to. It leaves out what is recorded already."""
-
-    actions: list[Json]
-    refused: list[RefusedOrder]
-    prose_only: list[ProseOrder]
-    missing: list[str]
-    away: list[str] | None = None
-    encounters: list[Encounter] | None = None
+from replays.scenes import lines
+from replays.scenes.battles import PlayedBattle
+from replays.scenes.declaring import as_far_as_known
+from replays.scenes.lines import Line
+from replays.scenes.orders import Orders
 
 
 class SceneDraft:
-    """The draft of a scene."""
+    """What a scene's orders come to. While an action is tried, its `ref` names its line."""
 
-    def __init__(self, present: Replay, orders: Orders, words: Words) -> None:
-        self._fold, self.words = present.resume(), words
-        self.orders: Sequence[Action] = _unrecorded(orders)
+    def __init__(self, orders: Orders) -> None:
+        self._present, self._fold = orders.present, orders.present.resume()
+        self._all = {line.id: line for line in lines.collect(orders)}
+        self._tried: dict[str, Line] = {}
+        self._after_battles = False
+        self.rules = orders.present.rules
+        self.posted: Sequence[Action] = list(orders.posted().values())
+        self.declared = {key: r.action for key, r in lines.orders_in_force(orders).items()}
         self.stances: Mapping[str, str] = {
-            key: record.action.stance
-            for key, record in orders.standing().items()
-            if record.action.stance
+            k: d.stance for k, d in self.declared.items() if d.stance
         }
-        self.rules = present.rules
-        self.actions: list[Json] = []
-        self.refused: list[tuple[Action, Sequence[Refusal]]] = []
+        self.rows: Mapping[str, str] = {k: d.row for k, d in self.declared.items() if d.row}
+        first, rest, idle = list[Action](), list[Action](), list[Action]()
+        for line in self._all.values():
+            if line.action and line.status == "joined":
+                is_idle = line.source == "no_orders" and not line.edit
+                (idle if is_idle else first if self._sets_up(line) else rest).append(_labeled(line))
+        self.orders: Sequence[Action] = rest
+        self.idle: Sequence[Action] = idle
+        one_by_one(self, first)
+        self.findings = orders.present.game.resolve(self)
+        if not self._after_battles:
+            self.play_battles()
+
+    @classmethod
+    def of(cls, orders: Orders) -> "SceneDraft":
+        if not orders.is_current:
+            raise ConflictError.of("scene_over", scene=orders.number)
+        orders.failed_overriders = set()
+        draft, overrider = cls(orders), orders.present.game.overrider
+        # A Servant keeps its own orders if the spell that was to rewrite them is not cast.
+        ordered = {overrider(line.order) for line in draft.lines if line.order}
+        orders.failed_overriders = ordered - {
+            None,
+            *map(overrider, [*draft.posted, *draft.actions]),
+        }
+        return cls(orders) if orders.failed_overriders else draft
+
+    def _sets_up(self, line: Line) -> bool:
+        """What the GM adds to the cast or to a balance comes first, so that orders can use it."""
+        action = line.action
+        outside = action is not None and self._fold.game.procedures[type(action)].outside_scenes
+        return outside and not isinstance(action, Disclose)
+
+    @property
+    def lines(self) -> list[Line]:
+        """In the order of recording. One who has no orders and cannot rest has no line."""
+        others = (line for line in self._all.values() if line.id not in self._tried)
+        shown = (line for line in others if line.source != "no_orders" or line.status != "joined")
+        return [*self._tried.values(), *shown]
+
+    @property
+    def actions(self) -> list[Action]:
+        return [line.action for line in self.lines if line.action and line.status == "ready"]
+
+    @property
+    def version(self) -> str:
+        """It changes with any order, and with whatever else would change what is recorded."""
+        waiting = [line for line in self.lines if line.status != "recorded"]
+        return lines.digest(
+            self._present.scene_start(self._present.state.scene).seq,
+            [declared.id for declared in self.declared.values()],
+            [(line.id, line.status, line.action, line.edit) for line in waiting],
+        )
+
+    # What a game's mechanics may ask of it.
 
     @property
     def state(self) -> State[Any]:
         return self._fold.state
 
     def passes(self, action: Action) -> bool:
-        return not self._fold.check(action)
+        return not self._fold.check(self._pinned(action))
 
     def attempt(self, action: Action) -> None:
-        outcome = self._fold.play(0, action, lambda seq, refusals: False)
-        if outcome.skipped:
-            self.set_aside(action, *outcome.refusals)
-        else:
-            self.actions.append(to_builtins(action))
+        line = self._try(action)
+        assert line.action
+        line.outcome = self._fold.play(0, line.action, lambda seq, refusals: False)
+        line.status, line.refusals = (
+            "refused" if line.outcome.skipped else "ready",
+            line.outcome.refusals,
+        )
+        if line.outcome.skipped and line.character and line.order:
+            viewer = Viewer(frozenset([line.character]))
+            line.causes = as_far_as_known(self.state, self.rules, viewer)(line.order)
 
     def set_aside(self, action: Action, *refusals: Refusal) -> None:
-        self.refused.append((action, refusals))
+        is_gms = self._all[action.ref or ""].source == "gm"
+        if is_gms or all(refusal.rule in action.waive for refusal in refusals):
+            self.attempt(action)
+        else:
+            line = self._try(action)
+            line.status, line.refusals, line.causes = "refused", refusals, refusals
+
+    def play_battles(self) -> None:
+        self._after_battles = True
+        for line in self._all.values():
+            if line.status == "to_play" and line.edit:
+                self._tried[line.id] = line
+                try:
+                    PlayedBattle.open(replace(self._present, state=self.state), line.edit.opening)
+                except LedgerError as error:
+                    line.status, line.refusals = "refused", error.refusals
+
+    def _pinned(self, action: Action) -> Action:
+        line = self._all[action.ref or ""]
+        fields = ("ref", *(line.edit.pinned if line.edit else ()))
+        return replace(action, **{field: getattr(line.action, field) for field in fields})
+
+    def _try(self, action: Action) -> Line:
+        line = self._tried[action.ref or ""] = self._all[action.ref or ""]
+        line.action, line.follows_battles = self._pinned(action), self._after_battles
+        return line
 
 
-def draft_scene(orders: Orders, present: Replay, words: Words) -> SceneDraftView:
-    if not orders.is_current:
-        raise ConflictError.of("scene_over", scene=orders.number)
-    findings = present.game.resolve(draft := SceneDraft(present, orders, words))
-    # A Servant keeps its own orders if the spell that was to rewrite them is refused.
-    orders.failed_overriders = {present.game.overrider(a) for a, _ in draft.refused} - {None}
-    if orders.failed_overriders:
-        findings = present.game.resolve(draft := SceneDraft(present, orders, words))
-    cited = {action.declaration for action in orders.posted()}
-    standing = (record.action for record in orders.standing().values())
-    return SceneDraftView(
-        **asdict(orders.status()),
-        actions=draft.actions,
-        refused=[
-            RefusedOrder(to_builtins(action), [documents.refusal(r, words) for r in refusals])
-            for action, refusals in draft.refused
-        ],
-        prose_only=[
-            ProseOrder(d.id, d.character, d.text)
-            for d in standing
-            if not d.actions and d.id not in cited
-        ],
-        missing=orders.missing(),
-        away=findings.away,
-        encounters=findings.encounters,
-    )
-
-
-def _unrecorded(orders: Orders) -> list[Action]:
-    """The declared actions that the journal lacks, each citing its declaration."""
-    posted = Counter((action.declaration, action.type) for action in orders.posted())
-    declared = []
-    for record in orders.standing().values():
-        for action in orders.actions(record):
-            posted[record.action.id, action.type] -= 1
-            if posted[record.action.id, action.type] < 0:
-                declared.append(replace(action, declaration=record.action.id))
-    return declared
+def _labeled(line: Line) -> Action:
+    assert line.action
+    cited = line.declared.id if line.declared else line.action.declaration
+    return replace(line.action, ref=line.id, declaration=cited)

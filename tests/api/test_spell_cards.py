@@ -167,7 +167,7 @@ def test_two_players_play_a_whole_duel_against_each_other_and_an_npc(server):
     gm = server.create(lake())
     clients = {"akari": gm.seat("akari"), "hotaru": gm.seat("hotaru"), "mist": gm}
     move(clients["akari"], "add_card", "akari", card=sharp("Dawn"))
-    move(gm, "set_duel_terms", damage=30, as_rolled=["mist"])
+    move(gm, "set_duel_terms", damage=30, as_rolled=["mist"], publish_moves=True)
     view = move(gm, "start_duel", sides=[{"duelists": [key]} for key in clients])
     by_gm = Counter(["set_duel_terms", "start_duel"])
     while view["stage"]:
@@ -264,7 +264,7 @@ def test_twin_duels_give_a_player_and_a_relay_the_same_answers(server):
     for second in (False, True):
         gm, akari, hotaru = at_akaris_turn(server, lake("Other" if second else "Spare"))
         relay = gm.using(gm.post("/tokens", {"name": "bot", "players": ["akari"]})["token"])
-        move(gm, "set_duel_terms", publish_moves=False, damage_by={"hotaru": 7 + second})
+        move(gm, "set_duel_terms", damage_by={"hotaru": 7 + second})
         if second:
             gm.act("adjust", character="hotaru", account="tokens", amount=-5, reason="r")
             gm.act("publish")
@@ -285,7 +285,7 @@ def test_twin_duels_give_a_player_and_a_relay_the_same_answers(server):
             {"type": "settle", "actor": "boss"},
         ]
         found = [c.send("POST", MOVES, body).text for c in (akari, relay) for body in tried]
-        move(gm, "set_duel_terms", publish_moves=False)
+        move(gm, "set_duel_terms")
         gm.act("settle_check", actor="akari", boost=5, declaration="move")
         gm.act("roll_check", actor="hotaru", roll=[6, 6], declaration="move")
         found.append(move(akari, "settle", "akari", 409)["code"])

@@ -6,13 +6,16 @@ import re
 from tests.support.driver import battle, blow, cast, phantasm, release, spell
 
 MARKER = re.compile(r"ZZ[a-z_]+")
+OPAQUE = re.compile(
+    r"\b(e[0-9a-f]{32}|[0-9a-f]{64}|[0-9a-f]{24}|[0-9a-f]{16})\b|\d{4}-\d\d-\d\dT[\d:.]+Z"
+)
 # What house rules make at play: messages, and by owner a house account's balance and a mark.
 OMENS = {"ZZazure_omen", "ZZcrimson_omen", "ZZtemple_omen", "ZZforest_omen"}
 HOLDINGS = {
     "azure": (r"\b731,?201\b", r'"lair": ?"temple"'),
     "crimson": (r"\b864,?302\b", r'"lair": ?"forest"'),
 }
-HOUSE_PAGES = {"table": ["house"], "entry": ["omen"], "item": ["recovery"]}
+HOUSE_PAGES = {"table": ["house"], "entry": ["omen"], "item": ["recovery"], "submission": ["none"]}
 RITE = {"type": "perform", "activity": "rite"}
 TRACKS = ("encounter", "rumor", "combat", "lore", "workshop")
 
@@ -124,6 +127,13 @@ def leaked(text, character):
     theirs = (p for key, held in HOLDINGS.items() if key not in (character, partner) for p in held)
     markers = {m for m in MARKER.findall(text) if not m.startswith(team) or m in personal}
     return markers | {pattern for pattern in theirs if re.search(pattern, text)}
+
+
+def assert_alike(one, other):
+    plain = [{key: OPAQUE.sub("…", text) for key, text in each.items()} for each in (one, other)]
+    assert plain[0].keys() == plain[1].keys()
+    for key in plain[0]:
+        assert (key, plain[0][key]) == (key, plain[1][key])
 
 
 def filled(path, values):

@@ -63,12 +63,12 @@ async def act(page: Page) -> ASGIResponse:
             insert[kind],
             {"after": after, "action": initial},
             hidden=["/after"],
-            omit=["/ref", "/waive", "/note"],
+            omit=["/ref", "/waive", "/note", "/action/stats/phantasm"],
             seldom=_DETAILS,
         )
         return await record(page, access, form, correction=True)
     gms = () if access.caller.is_gm else ("ref", "note", "public_note", "waive", "master")
-    form = page.form("action", kind, initial, omit=gms, seldom=_DETAILS)
+    form = page.form("action", kind, initial, omit=[*gms, "/stats/phantasm"], seldom=_DETAILS)
     bill = _bill(page, form, known) if is_sheet else None
     if bill and form.button == "bill":
         return page.render("bill.html", bill=bill)
@@ -116,19 +116,19 @@ async def record(
                 preview = await posting.what_if(gm, [wanted])
             else:
                 preview = await posting.post(gm, wanted, dry_run=True)
-    seen = _digest(form) if preview and correction else None
+    seen = digest_of(form) if preview and correction else None
     return page.render(
         "action.html", form=form, preview=preview, correction=correction, seen=seen, **context
     )
 
 
-def _digest(form: Form) -> str:
+def digest_of(form: Form) -> str:
     return sha256(msgspec.json.encode(form.data, enc_hook=str)).hexdigest()
 
 
 def is_confirmed(page: Page, form: Form) -> bool:
     """What was changed after its preview gets a new one."""
-    return form.button == "record" and page.field("_seen") in ("", _digest(form))
+    return form.button == "record" and page.field("_seen") in ("", digest_of(form))
 
 
 @page(CAMPAIGN + "/journal/{seq}/amend")
@@ -140,7 +140,7 @@ async def amend(page: Page) -> ASGIResponse:
         raise NotFoundError.of("amends_correction", seq=seq)
     generic: Any = Amend
     initial = {"target": seq, "action": plain(standing)}
-    omit = ["patch", "ref", "/waive", "/note"]
+    omit = ["/patch", "ref", "/waive", "/note"]
     form = page.form(
         "action", generic[type(standing)], initial, hidden=["/target"], omit=omit, seldom=_DETAILS
     )

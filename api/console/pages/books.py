@@ -7,7 +7,7 @@ from litestar.response.base import ASGIResponse
 from api.console.page import CAMPAIGN, Page, page
 from api.service import queries
 from api.service.queries import Moment, Narrowing
-from api.texts import narration
+from api.texts import records
 from domain.input.spelling import bare
 from domain.refusals import NotFoundError
 from domain.values import Id, Name, Seq, Value, Word
@@ -59,7 +59,7 @@ async def journal(page: Page) -> ASGIResponse:
         only=only,
         more=len(events) == PAGE_LENGTH,
         characters=present.state.characters,
-        types=narration.action_shapes(present.game),
+        types=records.action_shapes(present.game),
     )
 
 

@@ -6,7 +6,7 @@ from msgspec import inspect as shapes
 from api.console.forms import record
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages.table import declare, order_form
-from api.service import orders, posting, reports
+from api.service import drafts, orders, posting, reports, scheduling
 from api.texts.reports import Layout
 from domain.actions import Publish
 from domain.input.reading import read, shape_of
@@ -24,9 +24,9 @@ async def scene(page: Page) -> ASGIResponse:
     if not (number := present.state.scene):
         return page.render("scene.html")
     if page.field("_form") == "close":
-        await orders.close(access, page.shown_number())
+        await scheduling.close(access, page.shown_number())
         return page.redirect(page.url("scene") + "#draft")
-    draft = None if present.state.ended else await orders.draft(access, number)
+    draft = None if present.state.ended else await drafts.show(access, number)
     actions = shapes.VarTupleType(shape_of(game_action_type(present.game)))
     form, preview = (
         page.form(

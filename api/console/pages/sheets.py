@@ -4,7 +4,7 @@ from litestar.response.base import ASGIResponse
 
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
-from api.console.pages.actions import _digest, is_confirmed
+from api.console.pages.actions import digest_of, is_confirmed
 from api.service import posting, sheets, submissions
 from api.service.access import Access
 from api.service.sheets import Pasted
@@ -56,7 +56,7 @@ async def paste(page: Page) -> ASGIResponse:
         "sheets.html",
         form=form,
         checked=checked,
-        seen=_digest(form),
+        seen=digest_of(form),
         handed_in=handed_in[::-1],
         verdicts=verdicts,
         players=access.administration.players,

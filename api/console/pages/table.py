@@ -37,6 +37,7 @@ async def _gm_table(page: Page, access: Access) -> ASGIResponse:
 
     def draw() -> Json:
         replay = access.journal.travel(when.at, when.scene, corrected=when.corrected)
+        replay = replay.named_as(access.journal.present)
         game, state = replay.game, replay.view(page.words)
         regions = game.regions(replay.state, secrets=True)
         return {
@@ -83,17 +84,21 @@ def order_form(
     kinds = shapes.VarTupleType(shape_of(one_of(game.declarable)))
     gms = {field for fields in game.declarable.values() for field in fields} - {"item"}
     omit = ["ref", "note", "public_note", "waive", "declaration", *gms]
-    omit += [] if game.host.has_map else ["stance"]
+    omit += [] if game.host.has_map else ["stance", "row"]
     declared = next((each for each in listed.declarations if each.character == character), None)
-    initial = {key: declared.held(key) for key in ("text", "actions", "stance")} if declared else {}
+    initial = (
+        {key: declared.held(key) for key in orders.Declaration.__struct_fields__}
+        if declared
+        else {}
+    )
     return page.form(
         f"orders {character}",
-        record(text=Text, actions=kinds, stance=orders.Stance),
+        record(text=Text, actions=kinds, stance=orders.Stance, row=orders.Row),
         initial,
         choices,
         omit=omit,
         hidden=["actor"],
-        seldom=["skill_uses", "stance"],
+        seldom=["skill_uses", "stance", "row"],
     )
 
 

@@ -8,7 +8,7 @@ from litestar.response.base import ASGIResponse
 
 from api.http.replies import Media, event_stream
 from api.http.request import ApiRequest
-from api.http.routing import CAMPAIGN, KEY, Routes
+from api.http.routing import CAMPAIGN, KEY, SCENE, Routes, SceneNumber
 from api.service import feeds, reports
 from api.service.access import Access, GmAccess
 from api.service.feeds import Events
@@ -59,8 +59,8 @@ async def stream_events(
     return event_stream(frames())
 
 
-@route("GET", CAMPAIGN + "/scenes/{n}/report")
-async def get_report(access: Access, query: ReportLayout, n: int) -> Report:
+@route("GET", SCENE + "/report")
+async def get_report(access: Access, query: ReportLayout, n: SceneNumber) -> Report:
     """A scene's public post and private messages, as published.
 
     A GM gets every player's message, and with `preview` also what is not published yet.
@@ -72,6 +72,15 @@ async def get_report(access: Access, query: ReportLayout, n: int) -> Report:
 async def get_chronicle(access: Access, query: Layout) -> Chronicle:
     """The story so far, as the caller knows it. For one that all may read, add `as=public`."""
     return await reports.chronicle(access, query)
+
+
+@route("GET", CAMPAIGN + "/ending")
+async def get_ending(access: Access, query: Layout) -> Chronicle:
+    """Everyone unmasked, who felled whom, the guesses, and the story day by day.
+
+    It holds every secret, so until the reveal it is the GM's alone.
+    """
+    return await reports.ending(access, query)
 
 
 @route("GET", CAMPAIGN + "/webhooks")

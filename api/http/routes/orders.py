@@ -1,17 +1,17 @@
 """Sealed orders."""
 
-from api.http.routing import CAMPAIGN, KEY, Routes
-from api.service import orders
-from api.service.access import Access, GmAccess
+from api.http.routing import CAMPAIGN, SCENE, Routes, SceneNumber
+from api.service import orders, standing_orders
+from api.service.access import Access
 from api.service.orders import Declaration, Declarations, DeclaredView
-from replays.scenes.drafting import SceneDraftView
+from api.service.standing_orders import DefaultOrder, DefaultOrders
 
 route = Routes("Orders")
-SCENE = CAMPAIGN + "/scenes/{n}"
+STANDING = CAMPAIGN + "/standing-orders"
 
 
 @route("GET", SCENE + "/declarations")
-async def list_declarations(access: Access, n: int) -> Declarations:
+async def list_declarations(access: Access, n: SceneNumber) -> Declarations:
     """The scene's declarations that the caller may read. A GM also sees who is missing."""
     return await orders.listing(access, n)
 
@@ -28,13 +28,19 @@ async def withdraw(access: Access, n: int, character: str) -> None:
     await orders.withdraw(access, n, character)
 
 
-@route("POST", SCENE + "/close", headers=KEY)
-async def close_scene(access: GmAccess, n: int) -> Declarations:
-    """Take no more orders for the scene."""
-    return await orders.close(access, n)
+@route("GET", STANDING)
+async def list_standing_orders(access: Access) -> DefaultOrders:
+    """What the caller's characters do in a scene for which they have no orders."""
+    return standing_orders.listing(access)
 
 
-@route("GET", SCENE + "/draft")
-async def draft_scene(access: GmAccess, n: int) -> SceneDraftView:
-    """The actions that the declarations come to, to be edited and posted as a batch."""
-    return await orders.draft(access, n)
+@route("PUT", STANDING + "/{character}")
+async def set_standing_order(access: Access, body: Declaration, character: str) -> DefaultOrder:
+    """Set a character's standing order. It counts for this scene if that still takes orders."""
+    return await standing_orders.put(access, character, body)
+
+
+@route("DELETE", STANDING + "/{character}", 204)
+async def withdraw_standing_order(access: Access, character: str) -> None:
+    """Withdraw a character's standing order, so that it rests when it has no orders."""
+    await standing_orders.withdraw(access, character)

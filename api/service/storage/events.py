@@ -47,6 +47,12 @@ class WebhookAdded(Event, frozen=True, tag="webhook_added"):
     seq: int
     language: str
     token: str | None = None  # the id of the one that added it, where that was stored
+    reminders: bool | None = None
+
+    @property
+    def gets_reminders(self) -> bool:
+        """A program is sent a new type of message only if it asks."""
+        return self.format == "discord" if self.reminders is None else self.reminders
 
 
 class WebhookAdvanced(Event, frozen=True, tag="webhook_advanced"):

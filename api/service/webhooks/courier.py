@@ -3,14 +3,15 @@
 import asyncio
 import logging
 import random
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from datetime import datetime
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Self
 
 import httpx
 
-from api.service import feeds
+from api.service import feeds, reminders, reports, scheduling
 from api.service.access import Access
 from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
@@ -20,11 +21,13 @@ from api.service.storage.events import WebhookAdded, WebhookAdvanced, WebhookFai
 from api.service.storage.writer import Change
 from api.service.webhooks import discord, messages, targets
 from api.service.webhooks.messages import Pace
+from api.texts.markup import Paragraph
 from domain.refusals import LedgerError, NotFoundError, RefusedError
 from domain.wording import Words
 from projections.engine.fold import FoldError
 from projections.views.answers import EventView
-from replays.journal.entries import DamagedError, timestamp
+from replays.journal.entries import DamagedError, now, timestamp
+from replays.scenes.events import Event, Reminded
 
 FIRST_PAUSE, LONGEST_PAUSE, TIMEOUT = 1.0, 3_600.0, 15.0
 GONE = "410"
@@ -41,6 +44,7 @@ class Courier:
         self._ledger = ledger
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._paces: dict[str, Pace] = {}
+        self._alarms: dict[str, datetime] = {}  # by campaign, which need not stay in memory
         self._client: httpx.AsyncClient | None = None
 
     @asynccontextmanager
@@ -94,22 +98,71 @@ class Courier:
         if added.audience != "gm":
             access.look_as(added.audience)
         eyes = access.characters
+
+        def is_wanted() -> bool:
+            return access.characters == eyes
+
         for seq, event in await feeds.after(access, webhook.seq, 1):
-            for part, body in enumerate(await _bodies(access, added, seq, event)):
-                message_id = f"msg_{added.id}_{access.administration.cursors.hide(seq)}_{part}"
-                if not await self._deliver(access, eyes, added, message_id, body):
-                    return True
-            await _note(access, WebhookAdvanced(added.id, seq))
+            name = access.administration.cursors.hide(seq)
+            bodies = await _bodies(access, added, seq, event)
+            if await self._deliver_all(access, added, name, bodies, is_wanted):
+                await _note(access, added, WebhookAdvanced(added.id, seq))
             return True
-        return False
+        return added.gets_reminders and await self._remind(access, added)
+
+    async def _remind(self, access: Access, added: WebhookAdded) -> bool:
+        """Once for each deadline, and only while it is still of use."""
+        known = await access.known()
+        orders = scheduling.current(access, known)
+        if not (orders and orders.deadline and orders.reminder_at):
+            return False
+        if now() < orders.reminder_at:
+            self._alarms[access.campaign.id] = orders.reminder_at
+        sent = Reminded(orders.start.seq, added.id, orders.deadline)
+        if sent in orders.file.reminded or not (reminder := reminders.due(access, known, orders)):
+            return False
+
+        def is_wanted() -> bool:
+            as_now = scheduling.orders_of(access, known, reminder.scene)
+            return reminders.due(access, known, as_now) == reminder
+
+        bodies = (
+            discord.bodies([Paragraph(reminder.text)])
+            if added.format == "discord"
+            else messages.standard(access.campaign.id, "reminder", reminder, timestamp())
+        )
+        name = f"r{reminder.scene}t{reminder.deadline.timestamp():.0f}"
+        if await self._deliver_all(access, added, name, bodies, is_wanted):
+            await _note(access, added, sent)
+        return True
+
+    async def ring(self) -> None:
+        """Looks at each campaign whose reminder is due: by the wall clock, which never sleeps."""
+        for campaign_id in [key for key, at in self._alarms.items() if at <= now()]:
+            del self._alarms[campaign_id]
+            await self.look_at(campaign_id)
+
+    async def _deliver_all(
+        self,
+        access: Access,
+        added: WebhookAdded,
+        name: str,
+        bodies: list[bytes],
+        is_wanted: Callable[[], bool],
+    ) -> bool:
+        for part, body in enumerate(bodies):
+            message_id = f"msg_{added.id}_{name}_{part}"
+            if not await self._deliver(access, added, message_id, body, is_wanted):
+                return False
+        return True
 
     async def _deliver(
         self,
         access: Access,
-        eyes: tuple[str, ...],
         added: WebhookAdded,
         message_id: str,
         body: bytes,
+        is_wanted: Callable[[], bool],
     ) -> bool:
         """Tries until the message is dealt with. False if it is no longer to be sent."""
         loop, attempts = asyncio.get_running_loop(), 0
@@ -118,13 +171,15 @@ class Courier:
             await asyncio.sleep(pace.wait(loop.time()))
             await self._ledger.campaign(access.campaign.id)  # with what other workers have written
             webhook = access.administration.webhooks.get(added.id)
-            if webhook is None or webhook.stopped or access.characters != eyes:
+            if webhook is None or webhook.stopped or not is_wanted():
                 return False
             if (failed := await self._send(added, pace, message_id, body)) is None:
                 return True
             log.warning("Webhook %s was not delivered: %s", added.id, failed.failure)
             if failed != webhook.trouble:
-                await _note(access, WebhookRemoved(added.id) if failed.failure == GONE else failed)
+                await _note(
+                    access, added, WebhookRemoved(added.id) if failed.failure == GONE else failed
+                )
             if failed.fate != "retried" or failed.failure == GONE:
                 return failed.fate == "skipped"
             pause = min(FIRST_PAUSE * 2 ** min(attempts, 20), LONGEST_PAUSE)
@@ -183,16 +238,16 @@ def _is_discord(added: WebhookAdded) -> bool:
 
 async def _bodies(access: Access, added: WebhookAdded, seq: int, event: EventView) -> list[bytes]:
     if added.format == "discord":
-        known = await access.known()
-        return discord.bodies(event, known.game, known.speaking(access.words))
+        return discord.bodies(await reports.message(access, seq, event))
     # When an entry was recorded is the GM's to know. The others are told when it was sent.
     at = access.journal.records[seq].recorded_at if access.caller.is_gm else timestamp()
-    return messages.standard(access.campaign.id, event, at)
+    kind = "history_changed" if event.history_changed else "event"
+    return messages.standard(access.campaign.id, kind, event, at)
 
 
-async def _note(access: Access, event: WebhookAdvanced | WebhookFailed | WebhookRemoved) -> None:
+async def _note(access: Access, added: WebhookAdded, event: Event) -> None:
     def plan(change: Change) -> None:
-        if event.id in access.administration.webhooks:
+        if added.id in access.administration.webhooks:
             access.note(change, event)
 
     await access.write(plan)

@@ -1,6 +1,7 @@
 """What Discord asks of those who post to its webhooks."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
 
@@ -9,11 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from api.service.storage.events import Fate, WebhookAdded, WebhookFailed
-from api.texts import markup, narration
+from api.texts import markup
+from api.texts.markup import Line
 from domain.values import Json
-from domain.wording import Words
-from projections.engine.game import AnyGame
-from projections.views.answers import EventView
 from replays.journal.entries import UNREADABLE
 
 LENGTH = 2_000
@@ -41,8 +40,8 @@ def confirmed(url: httpx.URL) -> httpx.URL:
     return url.copy_set_param("wait", "true")
 
 
-def bodies(event: EventView, game: AnyGame, words: Words) -> list[bytes]:
-    parts = markup.split(list(narration.blocks(event, game, words)), "markdown", LENGTH)
+def bodies(lines: Sequence[Line]) -> list[bytes]:
+    parts = markup.split(lines, "markdown", LENGTH)
     quiet: Json = {"allowed_mentions": {"parse": []}}
     return [msgspec.json.encode({"content": part} | quiet) for part in parts if part.strip()]
 

@@ -8,12 +8,11 @@ from collections.abc import Mapping
 
 import msgspec
 
-from projections.views.answers import EventView
+from domain.answers import Answer
 
 
-def standard(campaign: str, event: EventView, at: str) -> list[bytes]:
-    kind = "history_changed" if event.history_changed else "event"
-    payload = {"type": f"campaign.{kind}", "timestamp": at, "campaign": campaign, "data": event}
+def standard(campaign: str, kind: str, data: Answer, at: str) -> list[bytes]:
+    payload = {"type": f"campaign.{kind}", "timestamp": at, "campaign": campaign, "data": data}
     return [msgspec.json.encode(payload)]
 
 

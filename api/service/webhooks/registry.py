@@ -29,12 +29,14 @@ class NewWebhook(Value, frozen=True):
     """`audience` is `gm`, `public`, or a player's id or name: whose view it is sent.
 
     Without a `format`, it is `discord` for one of Discord's addresses, and otherwise `json`.
+    Unless `reminders` says otherwise, one in Discord's format gets them, and any other does not.
     """
 
     url: Annotated[str, Meta(min_length=1, max_length=2_000)]
     audience: Name
     format: Literal["json", "discord"] | None = None
     language: Literal["en", "ko", "ja"] | None = None
+    reminders: bool | None = None
 
 
 class WebhookView(Answer):
@@ -116,7 +118,7 @@ async def add(access: GmAccess, wanted: NewWebhook) -> WebhookView:
         style = wanted.format or ("discord" if discord.is_address(url) else "json")
         token = access.holder.id or "operator"
         added = WebhookAdded(new_id(), wanted.url, audience, style, secret, seq, language, token)
-        return access.note(change, added).action
+        return access.note(change, replace(added, reminders=wanted.reminders)).action
 
     def again(change: Change, earlier: list[Record[Any]]) -> WebhookAdded:
         added: WebhookAdded = earlier[0].action

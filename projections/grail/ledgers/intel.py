@@ -4,14 +4,19 @@ from collections.abc import Sequence
 
 from domain.grail.actions import SkillUse
 from domain.grail.rules import GrailRules
+from domain.grail.sheets import Phantasm
 from domain.tally import Tally
+from domain.values import Json
 from projections.engine.book import Bound
 from projections.engine.state import AccountKey
+from projections.grail import dossiers
+from projections.grail.dossiers import TRACKS as TRACKS
+from projections.grail.dossiers import main_tracks as main_tracks
+from projections.grail.dossiers import track_in as track_in
 from projections.grail.fight import Fight, Participant
 from projections.grail.ledgers.golden_rule import gild
 from projections.grail.state import Character, WarAccount, WarBook
 
-TRACKS = ("encounter", "rumor", "combat", "lore")
 _HELD_BELOW = {"rumor": ("encounter", "intel.rumor_cap"), "lore": ("combat", "intel.lore_cap")}
 
 
@@ -42,15 +47,6 @@ class _Intel(WarAccount):
 
 
 ACCOUNT = _Intel("intel", per="subject", learnt=True, table="knowledge", beside=("known_names",))
-
-
-def main_tracks(rules: GrailRules) -> tuple[str, ...]:
-    return ("general",) if rules.intel.single_track else TRACKS
-
-
-def track_in(rules: GrailRules, track: str) -> str:
-    """Where this edition keeps a track's points."""
-    return "general" if rules.intel.single_track and track in TRACKS else track
 
 
 def best_grade(observer: Character, subject: str, rules: GrailRules) -> int:
@@ -107,8 +103,12 @@ def share(
     war, grade, subject = book.state, book.rules.intel.name_grade, account[1]
     points, bound = book.altered(observer, account, rule, points, bound)
     for member in war.team(observer):
-        if member.id != subject:
-            book.enter(member, account, rule, points, bound)
+        if member.id == subject:
+            continue
+        gained = book.enter(member, account, rule, points, bound)
+        if gained > 0 and member is observer:
+            now, track = dossiers.grades([member], subject, book.rules), account[2] or ""
+            dossiers.announce(book, member, subject, {**now, track: now.get(track, 0) - gained})
     if grade and (target := war.characters.get(subject)) and target.is_servant:
         reached = best_grade(observer, subject, book.rules) >= grade
         if reached and not observer.knows_name(subject):
@@ -163,9 +163,39 @@ def pool(book: WarBook, master: Character) -> None:
     """New partners both rise to the higher value, on everyone but each other."""
     team = book.state.team(master)
     for giver, taker in (team, team[::-1]):
+        before: dict[str, dossiers.Grades] = {}
         for account, held in giver.balances.items():
-            on_others = account[0] == "intel" and account[1] != taker.id
+            on_others = account[0] == "intel" and (subject := account[1]) != taker.id
             if on_others and (more := held - taker.balances.get(account, 0)) > 0:
+                before.setdefault(subject, dossiers.grades([taker], subject, book.rules))
                 book.enter(taker, account, "intel.shared", more)
-        taker.known |= {fact for fact in giver.known if fact[0] != taker.id}
+        for subject, grades in before.items():
+            dossiers.announce(book, taker, subject, grades)
+        _pass_on(book, giver, taker)
     master.known |= {(team[1].id, "true_name", "")}
+
+
+def _pass_on(book: WarBook, giver: Character, taker: Character) -> None:
+    news = sorted(fact for fact in giver.known - taker.known if fact[0] != taker.id)
+    taker.known = taker.known.union(news)
+    for subject, what, which in news:
+        if subject != giver.id and (told := fact_told(book.state.characters[subject], what, which)):
+            book.tell(told[0], "intel.shared", taker.id, **told[1])
+
+
+def fact_told(servant: Character, what: str, which: str) -> tuple[str, Json] | None:
+    """The notice for something learnt of a Servant, unless its sheet no longer has that."""
+    about, sheet = {"subject": servant.id}, servant.servant_sheet
+    if what == "true_name":
+        return "name_learnt", about | {"true_name": sheet.true_name}
+    if what == "keyword":
+        return "keyword_found", about | {"keyword": which}
+    phantasm = sheet.phantasm(which)
+    return (what, phantasm_told(servant, phantasm, what)) if phantasm else None
+
+
+def phantasm_told(servant: Character, phantasm: Phantasm, what: str) -> Json:
+    shown = {"subject": servant.id, "title": phantasm.title}
+    if what == "phantasm_effect":
+        return shown | {"effect": phantasm.effect}
+    return shown | {"true_name": phantasm.true_name} if what == "phantasm_name" else shown

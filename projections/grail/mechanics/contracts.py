@@ -9,7 +9,7 @@ from domain.refusals import Refusal
 from domain.tally import Tally, loss
 from domain.wording import Caution
 from projections.engine.book import Audience
-from projections.engine.mechanics import by_team
+from projections.engine.mechanics import by_team, one_by_one
 from projections.grail import whereabouts
 from projections.grail.ledgers import intel, inventory
 from projections.grail.ledgers.vitals import NO_MANA
@@ -50,11 +50,12 @@ def _sign(draft: WarDraft, offers: Sequence[FormContract]) -> None:
     by_pair = defaultdict(list)
     for offer in offers:
         by_pair[offer.master, offer.servant].append(offer)
-    for first, *others in by_pair.values():
-        if any(other.declaration != first.declaration for other in others):
-            draft.attempt(first)
-        else:
+    signed = {(a.master, a.servant) for a in draft.posted if isinstance(a, FormContract)}
+    for first, *others in (each for pair, each in by_pair.items() if pair not in signed):
+        if all(other.declaration == first.declaration for other in others):
             draft.set_aside(first, Refusal("one_sided_contract", rule="contracts.partners"))
+        else:
+            one_by_one(draft, [first] if draft.passes(first) else [first, *others])
 
 
 def _check_dissolve(book: WarBook, action: DissolveContract) -> None:

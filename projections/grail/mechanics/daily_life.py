@@ -116,6 +116,8 @@ def _live(book: WarBook, action: DailyLife) -> None:
         book.post(actor, "experience", rule, activity.experience)
     if action.award:
         _pay_award(book, actor, action.award)
+    elif action.activity == "mission" and action.declaration:  # an order cannot state one
+        book.warn("no_award_stated", _AWARD, actor.id)
 
     # 3. What is learnt of others, and how company goes.
     _learn(book, action, actor, activity, rule)
@@ -196,8 +198,12 @@ def _keep_company(draft: WarDraft, outings: Sequence[DailyLife]) -> None:
     war = draft.state
     planned = {who for a in draft.orders if whereabouts.is_main(a, draft.rules) for who in a.actors}
     invited = {(a.actor, a.activity, companion) for a in outings for companion in a.companions}
-    along: set[tuple[str, str]] = set()
+    along = {
+        (c, a.activity) for a in draft.posted if isinstance(a, DailyLife) for c in a.companions
+    }
     for outing in outings:
+        if outing.companions and (outing.actor, outing.activity) in along:
+            continue
         unwilling = [
             companion
             for companion in outing.companions
@@ -208,7 +214,7 @@ def _keep_company(draft: WarDraft, outings: Sequence[DailyLife]) -> None:
         if unwilling:
             params = {"character": unwilling[0]}
             draft.set_aside(outing, Refusal("unwilling", params, rule="daily_life.companions"))
-        elif (outing.actor, outing.activity) not in along:
+        else:
             along |= {(c, outing.activity) for c in outing.companions if draft.passes(outing)}
             draft.attempt(outing)
 

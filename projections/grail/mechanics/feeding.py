@@ -25,6 +25,8 @@ def _gain_mana(book: WarBook, action: Feed) -> None:
         vitals.heal(
             book, book.state.characters[action.actor], "mana", "vitals.feeding", action.mana_gained
         )
+    elif action.declaration:  # an order cannot state it
+        book.warn("no_mana_stated", "vitals.feeding", action.actor)
 
 
 mechanic = WarMechanic()

@@ -1,13 +1,13 @@
 """True Names, keywords and Noble Phantasms: how they become known."""
 
-from typing import Any
-
 from msgspec import Struct
 
+from domain.grail import near_misses
 from domain.grail.actions import GuessKeyword, GuessName, RevealName, UsePhantasm
-from domain.grail.sheets import Phantasm
+from domain.grail.sheets import AddServant, Phantasm
 from domain.input.spelling import bare
 from domain.tally import Tally
+from domain.values import Json
 from projections.engine.mechanics import by_team
 from projections.grail.fight import Fight, find_phantasm
 from projections.grail.ledgers import intel
@@ -26,10 +26,14 @@ class Verdict(Struct, frozen=True):
     found: str | None
 
 
+def names_of(sheet: AddServant) -> tuple[str, ...]:
+    return (sheet.true_name, *sheet.aliases)
+
+
 def _judge_name(book: WarBook, action: GuessName) -> Verdict:
     actor, subject = book.state.characters[action.actor], book.state.characters[action.subject]
     sheet = subject.servant_sheet
-    matched = _match(action.guess, (sheet.true_name, *sheet.aliases)) is not None
+    matched = _match(action.guess, names_of(sheet)) is not None
     right = matched if action.correct is None else action.correct
     is_new = right and not actor.knows_name(subject.id) and actor is not subject
     return Verdict(action, actor, subject, right, sheet.true_name if is_new else None)
@@ -85,6 +89,8 @@ def _guess(book: WarBook, verdict: Verdict) -> None:
     if verdict.found is None:
         code = "found_before" if verdict.right else "wrong_guess"
         book.why_not(code, "names.guesses", actor, "experience", subject=subject.id)
+        if not verdict.right and action.correct is None:
+            _doubt(book, action, subject.servant_sheet)
     elif isinstance(action, GuessName):
         intel.learn_name(book, actor, subject, "names.guess_grade")
         book.post(actor, "experience", "experience.true_name", book.rules.experience.true_name)
@@ -98,6 +104,16 @@ def _guess(book: WarBook, verdict: Verdict) -> None:
             "keyword_found", "names.keywords", actor.id, subject=subject.id, keyword=verdict.found
         )
         book.post(actor, "experience", "experience.keyword", book.rules.experience.keyword)
+
+
+def _doubt(book: WarBook, action: GuessName | GuessKeyword, sheet: AddServant) -> None:
+    """Matching is exact, so the GM should look at a guess that may be another spelling."""
+    answers = names_of(sheet) if isinstance(action, GuessName) else sheet.keywords
+    about: Json = {"subject": sheet.id, "guess": action.guess}
+    if near := near_misses.closest(action.guess, answers):
+        book.warn("near_miss", "names.guesses", action.actor, answer=near, **about)
+    elif answers and not near_misses.share_a_script(action.guess, answers):
+        book.warn("other_script", "names.guesses", action.actor, answer=answers[0], **about)
 
 
 def _check_reveal(book: WarBook, action: RevealName) -> None:
@@ -131,7 +147,7 @@ def _drama(book: WarBook, action: UsePhantasm) -> None:
     ):
         if uses >= needed:
             book.state.public.add((servant.id, what, phantasm.id))
-            params = _shown(servant, phantasm, what)
+            params = intel.phantasm_told(servant, phantasm, what)
             book.tell(what, "names.drama", servant.id, "public", **params)
 
 
@@ -144,10 +160,11 @@ def battle(book: WarBook, fight: Fight) -> None:
         opponents = [opponent.character for opponent in fight.opponents(fighter)]
         for phantasm in dict.fromkeys(release.phantasm for release in fighter.releases):
             book.state.public.add((servant.id, "phantasm_title", phantasm.id))
-            params = _shown(servant, phantasm, "phantasm_title")
+            params = intel.phantasm_told(servant, phantasm, "phantasm_title")
             book.tell("phantasm_released", "names.released", servant.id, "public", **params)
-            for opponent in opponents:
-                _learn(book, opponent, servant, phantasm, "phantasm_name", "names.released")
+            for witness in fight.witnesses(fighter, phantasm.id):
+                learner = witness.character
+                _learn(book, learner, servant, phantasm, "phantasm_name", "names.released")
         for phantasm in fighter.passives:
             for opponent in opponents:
                 uses = servant.count(("passive", phantasm.id, opponent.id))
@@ -165,14 +182,7 @@ def _learn(
     if fact not in learner.known and not book.state.on_team(learner, servant.id):
         for member in book.state.team(learner):
             member.known |= {fact}
-        book.tell(what, rule, learner.id, **_shown(servant, phantasm, what))
-
-
-def _shown(servant: Character, phantasm: Phantasm, what: str) -> dict[str, Any]:
-    shown = {"subject": servant.id, "title": phantasm.title}
-    if what == "phantasm_effect":
-        return shown | {"effect": phantasm.effect}
-    return shown | {"true_name": phantasm.true_name} if what == "phantasm_name" else shown
+        book.tell(what, rule, learner.id, **intel.phantasm_told(servant, phantasm, what))
 
 
 mechanic = WarMechanic()

@@ -17,7 +17,7 @@ from domain.refusals import Refusal
 from projections.engine.cast import Mention, mentions, places
 from projections.engine.ids import check_new_id, reject_unknown
 from projections.engine.mechanics import Procedure, by_all
-from projections.grail import outdating
+from projections.grail import dossiers, outdating
 from projections.grail.ledgers import ACCOUNTS
 from projections.grail.mechanics import contracts
 from projections.grail.state import Character, War, WarBook, WarMechanic
@@ -126,6 +126,10 @@ def _keep_ties(book: WarBook, npc: Character) -> None:
     for other in book.state.characters.values():
         if (trust := other.balances.get(("trust", npc.id, None))) is not None:
             book.enter(npc, ("trust", other.id, None), "cast.npc_sheet", trust)
+    for team in book.state.teams_standing():
+        if npc.id not in team:
+            observer = book.state.characters[team[0]]
+            dossiers.announce(book, observer, npc.id, dossiers.grades([], npc.id, book.rules))
     if npc.is_servant:
         outdating.name_by_intel(book, npc)
 

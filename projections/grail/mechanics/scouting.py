@@ -1,14 +1,15 @@
 """Scouting (정찰) and rumors: how a team looks for the others, and what it finds out."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
-from domain.actions import Disclose
-from domain.grail.actions import HearRumor, Scout
+from domain.grail.actions import HearRumor, Scout, Sighting
 from domain.grail.rules import GrailRules
+from projections.engine.book import Audience
 from projections.engine.mechanics import by_team
-from projections.grail import whereabouts
+from projections.grail import encounters, whereabouts
 from projections.grail.ledgers import intel
 from projections.grail.mechanics import skills
 from projections.grail.state import Character, War, WarBook, WarDraft, WarMechanic
@@ -79,18 +80,38 @@ def _find_out(book: WarBook, action: Scout) -> None:
         for caster in war.workshops.get(action.region, ()):
             if not war.characters[caster].fallen:
                 intel.gain(book, actor, caster, "workshop", cap[1], cap, action.skill_uses)
-        _look_around(book, actor, action.region)
+        if not actor.is_servant and (notes := war.regions[action.region].notes):
+            book.tell("region_notes", rule, actor.id, region=action.region, notes=notes)
+    _sense(book, action)
 
 
-def _look_around(book: WarBook, actor: Character, region: str) -> None:
-    """A Master reads the region's notes, and a Servant senses who is next to it."""
-    war = book.state
-    if not actor.is_servant:
-        if notes := war.regions[region].notes:
-            book.tell("region_notes", "scouting.direct", actor.id, region=region, notes=notes)
-    elif nearby := whereabouts.found_in(war, actor, war.adjacent[region]):
-        # Whereabouts are complete only once the scene is, so it is for the GM to pass this on.
-        book.tell("nearby", "scouting.direct", actor.id, "gm", nearby=nearby)
+def _senses(war: War, action: Scout) -> bool:
+    return action.method == "direct" and war.characters[action.actor].is_servant
+
+
+def _sense(book: WarBook, action: Scout) -> None:
+    """A Servant senses who is next to it. That is known only once all have moved, as in a draft."""
+    war, actor = book.state, book.state.characters[action.actor]
+    if action.sensed:
+        _tell_sensed(book, actor, action.sensed, "team")
+    elif action.sensed is not None:
+        book.tell("nobody_nearby", "scouting.direct", actor.id)
+    elif _senses(war, action) and (so_far := _around(war, action)):
+        _tell_sensed(book, actor, so_far, "gm")
+        book.warn("nearby_untold", "scouting.direct", actor.id)
+
+
+def _around(war: War, scout: Scout) -> list[Sighting]:
+    there = whereabouts.found_in(war, war.characters[scout.actor], war.adjacent[scout.region])
+    return [Sighting(key, war.now.at[key]) for key in there]
+
+
+def _tell_sensed(book: WarBook, actor: Character, sensed: Sequence[Sighting], to: Audience) -> None:
+    regions: dict[str, list[str]] = {}
+    for sighting in sensed:
+        regions.setdefault(sighting.region, []).append(sighting.character)
+    nearby = [sighting.character for sighting in sensed]
+    book.tell("nearby", "scouting.direct", actor.id, to, nearby=nearby, regions=regions)
 
 
 def _earn(book: WarBook, action: Scout) -> None:
@@ -114,25 +135,13 @@ def _scout_together(draft: WarDraft, scouts: Sequence[Scout]) -> None:
             draft.attempt(scout)
             continue
         actor = planned.characters[scout.actor]
-        found = _not_concealed(draft, actor, _found(planned, draft.rules, scout))
-        draft.attempt(replace(scout, found=tuple(found)))
-        around = whereabouts.found_in(planned, actor, planned.adjacent[scout.region])
-        nearby = _not_concealed(draft, actor, around)
-        if nearby and actor.is_servant and scout.method == "direct":
-            text = draft.words.say("notice.nearby", character=actor.id, nearby=nearby)
-            to = tuple(member.id for member in planned.team(actor))
-            draft.attempt(Disclose(to, text, declaration=scout.declaration))
-
-
-def _not_concealed(draft: WarDraft, seeker: Character, there: list[str]) -> list[str]:
-    """By the intel that the seeker had as all set out. Who is out for a fight does not hide."""
-    return [
-        key
-        for key in there
-        if draft.stances.get(key) == "fight"
-        or intel.best_grade(seeker, key, draft.rules)
-        >= skills.concealment(draft.state.characters[key], draft.rules)
-    ]
+        # Concealment goes by the intel that the seeker had as all set out.
+        finds = partial(encounters.can_find, draft, actor)
+        scout = replace(scout, found=tuple(filter(finds, _found(planned, draft.rules, scout))))
+        if _senses(planned, scout) and planned.adjacent[scout.region]:
+            sensed = (each for each in _around(planned, scout) if finds(each.character))
+            scout = replace(scout, sensed=tuple(sensed))
+        draft.attempt(scout)
 
 
 def _found(war: War, rules: GrailRules, scout: Scout) -> list[str]:
@@ -147,6 +156,13 @@ def _found(war: War, rules: GrailRules, scout: Scout) -> list[str]:
             war, scout.region, rules.scouting["crystal_ball"].steps
         )
         regions.discard(war.now.at.get(actor.id, ""))
+    if scout.method == "clairvoyance":
+        # It looks out from where it is, and past that only if nobody is there.
+        here, rank = war.now.at.get(actor.id), actor.skill("clairvoyance", rules)
+        if here and (close_by := whereabouts.found_in(war, actor, {here})):
+            return close_by
+        steps = rank * rules.scouting["clairvoyance"].steps
+        regions = whereabouts.regions_within(war, here or scout.region, steps)
     return whereabouts.found_in(war, actor, regions)
 
 
@@ -160,9 +176,9 @@ mechanic.declare(
     Scout,
     checks=[_check],
     effects=[_scout],
-    seen=by_team("region", "method", "found", "skill_uses"),
+    seen=by_team("region", "method", "found", "sensed", "skill_uses"),
     declarable=True,
-    gm_decides=("found",),
+    gm_decides=("found", "sensed"),
     draft=_scout_together,
     example={"actor": "seoyeon", "region": "bridge", "found": ["crimson"]},
 )

@@ -1,7 +1,6 @@
 """Two wars that differ only in what is hidden give a player the same answers."""
 
 import json
-import re
 from random import Random
 
 import pytest
@@ -15,12 +14,12 @@ from replays.files.source import open_source
 from replays.journal.decoding import read_action
 from replays.journal.drafts import Draft
 from replays.journal.entries import Stamp
-from replays.scenes.drafting import check_orders
+from replays.scenes.declaring import check_orders
 from tests.support.browsing import console
 from tests.support.driver import REGIONS, cast
 from tests.support.generator import random_war
 from tests.support.house import HouseMaker
-from tests.support.secrets import filled
+from tests.support.secrets import OPAQUE, assert_alike, filled
 from tests.support.server import ROOT, Client
 
 TEAM = {"m0", "s0"}
@@ -34,9 +33,6 @@ PRIVATE = (
     "hear_rumor",
 )
 SHEETS = ("add_master", "add_servant")
-OPAQUE = re.compile(
-    r"\b(e[0-9a-f]{32}|[0-9a-f]{64}|[0-9a-f]{24}|[0-9a-f]{16})\b|\d{4}-\d\d-\d\dT[\d:.]+Z"
-)
 
 
 def legal(war, actions):
@@ -308,13 +304,6 @@ def seated(server, war):
     player = gm.seat("seoyeon", name="player")
     relay = gm.using(gm.post("/tokens", {"name": "bot", "players": ["player"]})["token"])
     return gm, {"player": player, "relay": relay}
-
-
-def assert_alike(one, other):
-    plain = [{key: OPAQUE.sub("…", text) for key, text in each.items()} for each in (one, other)]
-    assert plain[0].keys() == plain[1].keys()
-    for key in plain[0]:
-        assert (key, plain[0][key]) == (key, plain[1][key])
 
 
 def test_what_house_rules_read_and_do_in_secret_changes_no_answer(server):

@@ -124,8 +124,8 @@ def test_the_draft_says_who_finds_whom_and_is_posted_as_a_batch(gm):
     draft = gm.get("/scenes/1/draft")
     found = {a["actor"]: a.get("found", []) for a in draft["actions"] if a["type"] == "scout"}
     assert found == {"seoyeon": ["minjun"], "azure": [], "minjun": ["seoyeon"]}
-    assert [a["to"] for a in draft["actions"] if "minjun" in a.get("text", "")] == [
-        ["azure", "seoyeon"]
+    assert [a["sensed"] for a in draft["actions"] if "sensed" in a] == [
+        [{"character": "minjun", "region": "bridge"}]
     ]
     assert (draft["away"], draft["encounters"]) == (
         ["crimson"],

@@ -99,7 +99,9 @@ SCRIPTS = {
         *["start_scene", "start_duel", "declare_cards", "roll_order"],
         {"type": "declare_cards", "actor": "shizuku", "count": 0},
         {"type": "roll_order", "actor": "shizuku", "roll": [2, 3]},
-        *["take_turn", "activate_card", "attack", "end_duel", "end_session", "raise_stat"],
+        *["take_turn", "activate_card", "set_duel_terms", "open_attack", "roll_check"],
+        *["settle_check", "state_damage", "call_off_attack"],
+        *["attack", "pass_turn", "end_duel", "end_session", "raise_stat"],
         *["strengthen_card", "add_card", "rebuild_card", "adjust"],
     ],
 }

@@ -133,7 +133,6 @@ def test_a_new_name_reaches_players_when_it_is_published(renamed):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="documents.notice and Perspective.at_scene keep old names")
 def test_no_old_name_is_left_in_the_past(renamed):
     renamed.post("/actions", PUBLISH)
     player = renamed.seat("azure")

@@ -202,3 +202,11 @@ def test_a_drama_scene_publicly_shows_title_effect_and_name_from_the_third_use(w
 
 def test_a_servant_uses_only_its_own_phantasms(war):
     assert war.refused("use_phantasm", actor="azure", phantasm="bow").code == "unknown_phantasm"
+
+
+def test_who_had_fled_does_not_learn_a_phantasms_true_name():
+    war = War.at("night", azure={"phantasms": [phantasm("horn")]})
+    use = release("azure", "horn", unseen_by=["crimson"])
+    war.fight("azure", "crimson violet", turns=4, fled={"crimson": 1}, phantasms=[use])
+    assert ("phantasm_name", "horn") in war.knowledge("violet", "azure")
+    assert ("phantasm_name", "horn") not in war.knowledge("crimson", "azure")

@@ -5,8 +5,6 @@ import pytest
 from domain.input.reading import Loose, Typed
 from domain.refusals import MalformedError
 from domain.wording import Words
-from projections.grail.game import GrailWar
-from projections.grail.mechanics.recasting import PERSONAL
 from replays import ask, explain
 from replays.journal.decoding import read_action
 from replays.journal.drafts import Draft
@@ -230,7 +228,6 @@ def test_the_gm_is_told_of_a_revision_that_changes_nothing(war):
 
 
 def test_a_revision_is_seen_as_far_as_the_sheet_is(war):
-    assert GrailWar.personal == PERSONAL
     both = revise(war, "azure", {"secret": "A traitor", "max_hp": 90})
     assert seen(war, both, "azure")["action"]["patch"] == {"secret": "A traitor", "max_hp": 90}
     assert seen(war, both, "seoyeon")["action"]["patch"] == {"max_hp": 90}

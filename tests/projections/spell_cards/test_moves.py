@@ -40,7 +40,7 @@ class Lake(War):
         ]
         super().__init__(*sheets, {"type": "start_scene"}, rules=rules)
         self.dice = Loaded(1)
-        self.gm("set_duel_terms", **{"damage": 10} | terms)
+        self.gm("set_duel_terms", **{"damage": 10, "publish_moves": True} | terms)
 
     def started(self):
         self.gm("start_duel", sides=[{"duelists": [key]} for key in self.decks])

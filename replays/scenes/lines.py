@@ -1,0 +1,127 @@
+"""The lines of a scene's draft: each order, with what the GM has said of it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, to_builtins
+
+from domain.actions import Action
+from domain.input.reading import reread
+from domain.refusals import Refusal
+from projections.engine.game import AnyGame
+from projections.engine.outcome import Outcome
+from replays.journal.decoding import game_action_type
+from replays.journal.entries import Record
+from replays.scenes.events import Declared, LineEdited
+from replays.scenes.orders import Orders
+
+Source = Literal["order", "standing_order", "no_orders", "gm"]
+Status = Literal["ready", "refused", "rejected", "prose", "joined", "to_play", "recorded"]
+
+
+class Line(Struct, kw_only=True):
+    """Its id follows from the order itself, so it outlasts revisions that leave that order be."""
+
+    id: str
+    source: Source
+    character: str | None = None
+    declared: Declared | None = None
+    order: Action | None = None
+    edit: LineEdited | None = None
+    action: Action | None = None  # as edited, and then as drafted
+    status: Status = "joined"  # until it is tried: another's action has taken it along
+    outcome: Outcome | None = None
+    refusals: Sequence[Refusal] = ()
+    causes: Sequence[Refusal] = ()  # as its player may be told
+    follows_battles: bool = False
+
+
+def digest(*parts: object) -> str:
+    return sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()[:16]
+
+
+def orders_in_force(orders: Orders) -> dict[str, Record[Any]]:
+    """Each character's declaration, or else its standing order."""
+    found: dict[str, Record[Any]] = dict(orders.holding())
+    for key, holder in orders.present.state.characters.items():
+        if key not in found and not holder.fallen and (standing := orders.standing_order(key)):
+            found[key] = standing
+    return found
+
+
+def collect(orders: Orders) -> list[Line]:
+    in_force, lines = orders_in_force(orders), []
+    for key in dict.fromkeys([*in_force, *orders.missing()]):
+        own = list(_of_character(orders, key, in_force.get(key)))
+        _mark_recorded(orders, key, own)
+        lines += own
+    for edit in orders.file.edits.values():
+        if edit.character is None:
+            lines.append(line := Line(id=edit.line, source="gm"))
+            line.status = "recorded" if line.id in orders.file.settled else line.status
+    for line in lines:
+        _take_edit(line, orders.file.edits.get(line.id), orders.present.game)
+    return lines
+
+
+def _of_character(orders: Orders, key: str, record: Record[Any] | None) -> Iterator[Line]:
+    declared = record.action if record else None
+    source: Source = "order" if type(declared) is Declared else "standing_order"
+    alike = Counter[str]()
+    for order in orders.actions(record):
+        alike[content := digest(order)] += 1
+        line = digest(key, content, alike[content])
+        yield Line(id=line, source=source, character=key, declared=declared, order=order)
+    if alike:
+        return
+    if declared and declared.text.strip():
+        line = digest(key, declared.text)
+        yield Line(id=line, source=source, character=key, declared=declared, status="prose")
+    elif idle := orders.present.game.idle_order(key):
+        yield Line(id=digest(key), source="no_orders", character=key, order=idle)
+
+
+def _mark_recorded(orders: Orders, key: str, lines: Sequence[Line]) -> None:
+    """An order is recorded once: a revision of it, of the same type, is not another order."""
+    settled, posted, game = orders.file.settled, orders.posted(), orders.present.game
+    ids = {line.id for line in lines}
+    revised = Counter(
+        each.order_type
+        for each in settled.values()
+        if each.character == key and each.line not in ids and each.seq in posted
+    )
+    for line in lines:
+        line.status = "recorded" if line.id in settled else line.status
+    # The GM may also post actions by hand, citing any revision.
+    cited = {r.action.id for r in orders.file.revisions.get(key, ())} | orders.standing_ids(key)
+    from_draft = {each.seq for each in settled.values()}
+    for seq, action in posted.items():
+        if action.declaration in cited and seq not in from_draft:
+            waiting = (line for line in lines if line.status != "recorded")
+            if same := next((line for line in waiting if _is_line_of(action, line, game)), None):
+                same.status = "recorded"
+            else:
+                revised[action.type] += 1
+    for line in lines:
+        if line.order and line.status != "recorded" and revised[line.order.type]:
+            revised[line.order.type] -= 1
+            line.status = "recorded"
+
+
+def _is_line_of(action: Action, line: Line, game: AnyGame) -> bool:
+    if line.order is None:
+        return line.declared is not None and line.declared.id == action.declaration
+    gms = (*Action.__struct_fields__, *game.declarable.get(type(action), ()))
+    ordered = {key: value for key, value in to_builtins(action).items() if key not in gms}
+    return bool(ordered == to_builtins(line.order))
+
+
+def _take_edit(line: Line, edit: LineEdited | None, game: AnyGame) -> None:
+    line.edit, line.action = edit, line.order
+    if edit and edit.action:
+        line.action = reread(edit.action, game_action_type(game))
+    if edit and line.status != "recorded":
+        line.status = "rejected" if edit.rejection else "to_play" if edit.opening else "joined"
