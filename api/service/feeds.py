@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,6 +16,9 @@ from domain.answers import Answer
 from domain.refusals import LedgerError, MalformedError
 from projections.views.answers import EventView
 from replays.queries import feeds
+
+T = TypeVar("T")
+Renew = Callable[[], Awaitable[Access]]
 
 # In one process: of a campaign, of a GM's token, and of any other.
 MAX_STREAMS, GM_STREAMS, OWN_STREAMS = 500, 250, 20
@@ -120,32 +124,48 @@ def check_room(access: Access) -> None:
         raise BusyError.of("too_many_streams", limit=MAX_STREAMS, retry_after=30)
 
 
-async def follow(
-    access: Access, seq: int, renew: Callable[[], Awaitable[Access]]
+def follow(
+    access: Access, seq: int, renew: Renew
 ) -> AsyncIterator[tuple[int | str, EventView | ViewChanged] | None]:
     """Each event with its cursor, and None as a heartbeat, for as long as `renew` allows."""
+    characters = access.characters
+
+    async def look(access: Access) -> tuple[list[tuple[int | str, EventView | ViewChanged]], bool]:
+        nonlocal seq, characters
+        news: list[tuple[int | str, EventView | ViewChanged]] = []
+        if access.characters != characters:
+            characters = access.characters
+            news.append((cursor_at(access, seq), ViewChanged(True)))
+        found = await after(access, seq, _CHUNK)
+        news += ((cursor_at(access, n), event) for n, event in found)
+        seq = found[-1][0] if found else seq
+        return news, len(found) == _CHUNK or _is_cut(found)
+
+    return watching(access, renew, look)
+
+
+async def watching(
+    access: Access, renew: Renew, look: Callable[[Access], Awaitable[tuple[list[T], bool]]]
+) -> AsyncIterator[T | None]:
+    """A stream. At each change `look` gives what is new, and whether there is more at once."""
     loop, campaign, ledger = asyncio.get_running_loop(), access.campaign, access.ledger
     try:
         check_room(access)  # again, since many may have been let in at once
     except BusyError:
         return
     campaign.streams[token := access.holder.id] += 1
-    next_beat, characters = loop.time(), access.characters
+    next_beat = loop.time()
     try:
         while not ledger.closing:
             news = campaign.news()
-            access = await renew()
-            if access.characters != characters:
-                characters = access.characters
-                yield cursor_at(access, seq), ViewChanged(True)
-            found = await after(access, seq, _CHUNK)
-            for seq, event in found:
-                yield cursor_at(access, seq), event
+            found, has_more = await look(await renew())
+            for each in found:
+                yield each
             # The beat keeps its own time, so that it does not tell when something hidden happened.
             if loop.time() >= next_beat:
                 next_beat = loop.time() + ledger.settings.heartbeat_seconds
                 yield None
-            if len(found) < _CHUNK and not _is_cut(found):
+            if not has_more:
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(next_beat):
                         await news.wait()

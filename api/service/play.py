@@ -1,17 +1,14 @@
 """Play in the open: players make their own moves, and all who may see them do so at once."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator
 
 from api.service import feeds
 from api.service.access import Access
-from api.service.errors import BusyError, ForbiddenError, StaleError
+from api.service.errors import ForbiddenError, StaleError
 from api.service.storage.writer import Change
 from domain.actions import Action
 from domain.input.reading import read
 from domain.moves import Move
-from domain.refusals import LedgerError
 from replays.queries.publications import published
 from replays.scenes import moves, play_views
 from replays.scenes.open_table import OpenTable, live_play_of
@@ -63,33 +60,16 @@ async def move(access: Access, data: object, version: str | None = None) -> Live
     return await show(access)
 
 
-async def follow(
-    access: Access, renew: Callable[[], Awaitable[Access]]
-) -> AsyncIterator[LiveView | None]:
+def follow(access: Access, renew: feeds.Renew) -> AsyncIterator[LiveView | None]:
     """The view whenever it differs, and None as a heartbeat, for as long as `renew` allows."""
-    loop, campaign, ledger = asyncio.get_running_loop(), access.campaign, access.ledger
-    try:
-        feeds.check_room(access)  # again, since many may have been let in at once
-    except BusyError:
-        return
-    shown, next_beat = None, loop.time()
-    campaign.streams[token := access.holder.id] += 1
-    try:
-        while not ledger.closing:
-            news = campaign.news()
-            if (view := await show(await renew())) != shown:
-                yield (shown := view)
-            # The beat keeps its own time, so that it does not tell when something hidden happened.
-            if loop.time() >= next_beat:
-                next_beat = loop.time() + ledger.settings.heartbeat_seconds
-                yield None
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(next_beat):
-                    await news.wait()
-    except LedgerError:
-        return  # the token was revoked, or the database failed; asking again will say which
-    finally:
-        campaign.streams[token] -= 1
+    shown = None
+
+    async def look(access: Access) -> tuple[list[LiveView], bool]:
+        nonlocal shown
+        before, shown = shown, await show(access)
+        return [shown] * (shown != before), False
+
+    return feeds.watching(access, renew, look)
 
 
 def check_followable(access: Access) -> None:

@@ -68,14 +68,14 @@ def action_title(action: Json, words: Words) -> str:
 
 
 def order_title(order: Json, words: Words) -> str:
-    """Its kind, and what tells it from another order of that kind."""
-    vocabularies = {"kind": "spell", "activity": "activity", "item": "item", "upgrade": "upgrade"}
+    """Its kind, and what tells it from another order of that kind. No type has checked it."""
+    order = {field: str(value) for field, value in order.items()}
     title = action_title(order, words)
-    parts = [words.term(v, str(order[f])) for f, v in vocabularies.items() if f in order]
-    parts += [words.who(str(order[f])) for f in ("subject", "to", "target") if f in order]
-    parts += [words.where(str(order["region"]))] if "region" in order else []
-    if order["type"] == "perform":
-        del parts[:1]
+    vocabularies = {"kind": "spell", "item": "item", "upgrade": "upgrade", "region": "region"}
+    if order["type"] != "perform":
+        vocabularies = {"activity": "activity", **vocabularies}
+    parts = [words.who(order[field]) for field in ("subject", "to", "target") if field in order]
+    parts += [words.term(kind, order[f]) for f, kind in vocabularies.items() if f in order]
     return words.say("report.order", title=title, parts=parts) if parts else title
 
 

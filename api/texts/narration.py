@@ -92,17 +92,16 @@ class Narrator:
             return Telling(list(self._refusal(action)))
         if telling.can_tell(action):
             heard = {notice.code: notice.as_json() for notice in reversed(notices)}
-            with suppress(KeyError):  # a GM's feed also has actions that can no longer stand
-                return self.game.tell(self.known.state, action, heard, self.words)
+            return self.game.tell(self.known.state, action, heard, self.words)
         return Telling([records.told(action, self.game, self.words)])
 
     def _is_sheet(self, action: Json) -> bool:
         return self.game.action_types.get(action.get("type", "")) in self.game.sheets
 
     def _refusal(self, action: Json) -> Iterator[str]:
-        words, order = self.words, action.get("order")
-        key = "report.order_refused" if order else "report.orders_refused"
-        title = order and labels.order_title(order, words)
+        words, order = self.words, action.get("order", {})
+        title = labels.order_title(order, words) if "type" in order else ""
+        key = "report.order_refused" if title else "report.orders_refused"
         yield words.say(key, character=action["character"], order=title)
         for cause in action.get("causes", ()):
             with suppress(

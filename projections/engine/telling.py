@@ -49,7 +49,7 @@ def _holds(condition: str, facts: Json, notices: Mapping[str, Json]) -> bool:
     if condition.startswith("+"):
         return condition[1:] in notices
     field, _, value = condition.partition("=")
-    return facts.get(field) == value if value else bool(facts.get(field))
+    return str(facts.get(field)) == value if value else bool(facts.get(field))
 
 
 def tell(action: Json, notices: Mapping[str, Json], words: Words) -> Telling:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from domain.grail.sheets import AddServant
 from domain.values import Json
 from domain.wording import Words
 from projections.engine import telling
@@ -30,7 +31,9 @@ def _in_words(war: War, action: Json, words: Words) -> Json:
             unsettled = "winner" not in action and "fled" not in action
             return {"first": first, "others": words.together(others), "drawn": unsettled}
         case "use_phantasm":
-            phantasm = war.characters[action["actor"]].servant_sheet.phantasm(action["phantasm"])
+            # A correction or a revision may since have taken it, or its owner, away.
+            sheet = getattr(war.characters.get(action["actor"]), "sheet", None)
+            phantasm = sheet.phantasm(action["phantasm"]) if isinstance(sheet, AddServant) else None
             return {"title": phantasm and phantasm.title}
         case "spend_experience" | "spend_merit" if target := action.get("target"):
             kinds = ("stat", "skill", "card", "account")

@@ -303,6 +303,7 @@ def test_a_deck_is_handed_in_while_no_session_is_running(server):
     for kind, fields in (("start_scene", {}), ("end_session", {"success": True}), ("publish", {})):
         gm.act(kind, **fields)
     move(akari, "raise_stat", "akari", stat="evade", points=3)
+    gm.act("publish")
     sheet = akari.get("/characters/akari")
     assert (sheet["cards"][1]["name"], sheet["stats"]["evade"]) == ("Dawn", 3 + 3)
     # Nor does an order give its player the GM's leave.

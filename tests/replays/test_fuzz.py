@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 from api.texts import reports, spreadsheets
+from api.texts.narration import Narrator
 from domain.refusals import LedgerError
 from domain.wording import LANGUAGES, Words
 from projections.engine.fold import FoldError
@@ -75,7 +76,10 @@ def show(journal):
     msgspec.json.encode([present.document(), described(present.rules, [], words), events])
     spreadsheets.export("postings", present, words)
     everything = Viewer(frozenset(), revealed=True)
-    reports.chronicle(journal, published(journal), everything, reports.Layout(), words)
+    narrator = Narrator(published(journal), words)
+    reporter = reports.Reporter(journal, narrator, reports.Layout())
+    reporter.chronicle(everything)
+    reporter.ending()
     for record in journal.records:
         if getattr(record.action, "evidence", None):
             battles.from_evidence(journal, record.seq).calculator.log(words)

@@ -40,7 +40,7 @@ def test_anyone_can_read_the_whole_api_on_a_phone(browser, server):
         expect(scout.locator("dt", has_text="region")).to_have_text("region required")
         for text in ('default "direct"', "The ids of those whom it finds.", '{"type": "scout"'):
             expect(scout).to_contain_text(text)
-        expect(scout.locator("> p code")).to_have_text("found")
+        expect(scout.locator("> p code")).to_have_text(["found", "sensed"])
 
         page.eval_on_selector_all("details", "all => all.forEach(each => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -43,11 +43,16 @@ def table(tmp_path_factory):
         battle = gm.post("/battles", {"region": "bridge", "sides": sides})["id"]
         gm.post(f"/battles/{battle}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})
         gm.put(f"/battles/{battle}/cards/crimson", {"plays": [{"phantasm": "ZZcrimson_attack"}]})
+        seats["minjun"].put("/standing-orders/minjun", {"text": "ZZminjun_standing"})
+        whisper = {"type": "disclose", "to": ["seoyeon", "azure"], "text": "ZZgm_drafted"}
+        gm.post("/scenes/2/draft/edits", {"edits": [{"action": whisper}]}, 200)
+        sheet = {"type": "add_master", "id": "ZZminjun_sheet"}
         values = {
+            "submission": [seats["minjun"].post("/submissions", sheet)["id"]],
             "battle": [battle],
             "seq": [17],
             "id": [gm.id],
-            "n": [0, 1, 2, 3],
+            "n": [0, 1, "current", 3],
             "character": ["seoyeon", "azure", "crimson", "violet", "unpublished"],
             "account": ["secrecy", "intel", "taint", "marks"],
             "dispute": [dispute["id"] for dispute in disputes],

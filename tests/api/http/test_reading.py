@@ -109,7 +109,7 @@ SCRIPTS = {
 
 def war_of(game):
     script = [*SCRIPTS[game.name], "perform", "mark", "revise_sheet", "rename", "retire"]
-    script += ["disclose", "publish", "end_campaign"]
+    script += ["disclose", "refuse_order", "publish", "end_campaign"]
     examples = {example["type"]: example for example in game.examples}
     assert {step for step in script if isinstance(step, str)} == examples.keys()
     return [examples[step] if isinstance(step, str) else step for step in script]

@@ -386,8 +386,8 @@ def test_presence_concealment_hides_a_servant_in_the_draft(server, intel, stance
     drafted = gm.get("/scenes/1/draft")["actions"]
     (found,) = [a["found"] for a in drafted if a.get("actor") == "seoyeon"]
     assert found == ["minjun", "crimson"][: 1 + noticed]
-    (sensed,) = [a["text"] for a in drafted if a["type"] == "disclose"]
-    assert ("minjun" in sensed, "crimson" in sensed) == (True, noticed)
+    (sensed,) = [a["sensed"] for a in drafted if a.get("actor") == "azure"]
+    assert [each["character"] for each in sensed] == found
 
 
 # A whole war.
