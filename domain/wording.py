@@ -115,6 +115,12 @@ class Words(string.Formatter):
         terms = catalog(self.language).get(key) or catalog("en").get(key, value)
         return terms if isinstance(terms, str) else str(terms[0])
 
+    def any_term(self, value: str, *vocabularies: str) -> str:
+        """By the first of them that has it."""
+        return self.term(
+            next((v for v in vocabularies if self.has(f"term.{v}.{value}")), ""), value
+        )
+
     def own(self, wording: str | Mapping[Any, str]) -> str:
         """In this language, if its author wrote it in that."""
         if isinstance(wording, str):

@@ -28,6 +28,7 @@ from api.service.access import Access, GmAccess
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import changes, differences, labels, records
+from api.texts.narration import Narrator
 from domain.refusals import MalformedError
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
@@ -138,7 +139,7 @@ class Page(ApiRequest):
             "scene": scene,
             "ended": known.state.ended,
             "has_arena": known.game.battle_system(known.rules) is not None,
-            "told": lambda action: records.told(action, known.game, self.words),
+            "told": Narrator(known, self.words).as_written,
             "sheet_lines": partial(records.sheet, game=known.game, words=self.words),
             "rule_line": partial(differences.rule_line, words=self.words),
             "rule_title": partial(differences.rule_title, words=self.words),

@@ -125,8 +125,11 @@ def diagnose(
 
 
 def respond(
-    request: Request[Any, Any, Any], failure: Exception, caller: Caller | None = None
+    request: Request[Any, Any, Any],
+    failure: Exception,
+    caller: Caller | None = None,
+    words: Words | None = None,
 ) -> Response[Problem]:
-    error, status, headers = diagnose(failure, caller, words := words_for(request))
+    error, status, headers = diagnose(failure, caller, words := words or words_for(request))
     problem = document(error, status, words)
     return Response(problem, status_code=status, media_type=MEDIA_TYPE, headers=headers)

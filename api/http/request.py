@@ -17,7 +17,9 @@ from api.service.ledger import Ledger
 from domain.input.reading import MAX_DEPTH, Loose, Typed, read
 from domain.refusals import MalformedError
 from domain.values import Seq
+from domain.wording import Words
 from replays.journal import entries
+from replays.queries.publications import at_hand
 
 Q = TypeVar("Q", bound=msgspec.Struct)
 
@@ -39,6 +41,7 @@ class ApiRequest:
         self.reads = request.method in ("GET", "HEAD")
         self._max_body = max_body
         self.admitted: Caller | None = None
+        self._entered: Access | None = None
         self._body: bytes | None = None
 
     def token(self) -> str | None:
@@ -58,6 +61,7 @@ class ApiRequest:
 
     async def access(self) -> Access:
         access = await Access.begin(self.ledger, await self.caller(), self.path["id"], self.words)
+        self._entered = access
         if self.reads:
             if self.raw.scope["query_string"] and "as" in self.raw.query_params:
                 access.look_as(self.raw.query_params["as"])
@@ -66,6 +70,12 @@ class ApiRequest:
             if (tags := self.raw.headers.get("if-match", "*").strip()) != "*":
                 access.expected_seqs = re.findall(r'[^\s,"]+', tags.replace("W/", ""))
         return access
+
+    def words_of_errors(self) -> Words:
+        """A player knows the cast by its published names. A GM is shown the ids that it sent."""
+        access = self._entered
+        known = access and not access.caller.is_gm and at_hand(access.journal)
+        return known.speaking(self.words) if known else self.words
 
     async def gm_access(self) -> GmAccess:
         return (await self.access()).as_gm()

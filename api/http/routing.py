@@ -70,7 +70,9 @@ class Route:
                 if asked.reads and _is_held(request, response):
                     response = json_reply(None, 304, response.headers.get("etag", "").strip('"'))
             except Exception as failure:
-                problem = problems.respond(request, failure, asked.admitted)
+                problem = problems.respond(
+                    request, failure, asked.admitted, asked.words_of_errors()
+                )
                 response = problem.to_asgi_response(None, request)
             response.is_head_response = request.method == "HEAD"
             observing.observe(

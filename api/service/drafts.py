@@ -14,6 +14,7 @@ from api.texts.narration import Narrator
 from api.texts.reports import Layout, Report
 from domain.actions import Action, Publish, StartScene
 from domain.answers import Answer
+from domain.corrections import Amend
 from domain.input import times
 from domain.input.reading import Loose
 from domain.refusals import ConflictError, RefusedError, located
@@ -23,7 +24,7 @@ from replays.journal.decoding import read_action
 from replays.journal.drafts import Draft, receipts
 from replays.journal.entries import Record
 from replays.journal.receipts import Receipt, ReceiptView
-from replays.scenes import draft_views, editing
+from replays.scenes import draft_views, editing, lines
 from replays.scenes.battle_events import BattleOpened
 from replays.scenes.draft_views import SceneDraftView
 from replays.scenes.drafting import SceneDraft
@@ -63,6 +64,7 @@ class Finished(Answer):
     results: list[ReceiptView]
     battles: list[str]
     report: Report
+    warnings: list[str]
     next: OrdersStatus | None = None
     version: str | None = None
 
@@ -83,25 +85,46 @@ def loose_ends(access: Access, draft: Draft) -> Iterator[Caution]:
         return
     if orders.file.revisions or orders.file.edits or sealed.standing:
         present = draft.replay() if draft.records else orders.present
-        lines = SceneDraft.of(Orders(sealed, present, present, orders.number)).lines
-        waiting = (line for line in lines if line.status in ("ready", "to_play", "prose"))
+        drafted = SceneDraft.of(Orders(sealed, present, present, orders.number)).lines
+        waiting = (line for line in drafted if line.status in ("ready", "to_play", "prose"))
         if count := sum(bool(line.declared or line.edit) for line in waiting):
             yield "draft_unrecorded", {"count": count, "scene": orders.number}
 
 
 def check_not_recorded(access: Access, action: Action) -> None:
     """A drafted action that is posted by hand, as from a second tab, may not count twice."""
-    present = access.journal.present
-    if not (action.declaration and (orders := scheduling.current(access, present))):
+    sealed, present, cited = (
+        access.administration.orders,
+        access.journal.present,
+        action.declaration,
+    )
+    if not (cited and (orders := scheduling.current(access, present))):
         return
-    same = [seq for seq, posted in orders.posted().items() if posted == action]
-    written = (r for revisions in orders.file.revisions.values() for r in revisions)
-    cited = next((r for r in written if r.action.id == action.declaration), None)
-    if 0 < sum(order.type == action.type for order in orders.actions(cited)) <= len(same):
+    if start := present.outcome(sealed.scene_of.get(cited, 0)):
+        orders = scheduling.orders_of(access, present, start.scene or orders.number)
+    since = (o for n in range(orders.number, present.state.scene + 1) for o in present.scene(n))
+    same = [outcome.seq for outcome in since if outcome.action == action]
+    if same and 0 < lines.ordered(orders, cited, action.type) <= len(same):
         raise ConflictError.of("order_recorded", "/declaration", seq=same[-1])
 
 
-def _cautions(access: Access, draft: SceneDraft) -> Iterator[Caution]:
+def still_citing(access: Access, action: Action) -> Action:
+    """An amendment that states the whole action anew does not give its order back to the draft."""
+    if not (isinstance(action, Amend) and action.action and not action.action.declaration):
+        return action
+    journal, target = access.journal, action.target
+    outcome = journal.present.outcome(
+        target if isinstance(target, int) else journal.refs.get(target, 0)
+    )
+    if outcome is None or outcome.action.declaration not in access.administration.orders.scene_of:
+        return action
+    return replace(action, action=replace(action.action, declaration=outcome.action.declaration))
+
+
+def _cautions(access: Access, draft: SceneDraft, orders: Orders) -> Iterator[Caution]:
+    for encounter in draft_views.encounters(draft, orders) or ():
+        if encounter.sides:
+            yield "battle_proposed", {"region": encounter.region}
     if count := _running_battles(access):
         yield "battles_running", {"count": count}
     if prose := [line.character for line in draft.lines if line.status == "prose"]:
@@ -114,7 +137,7 @@ def _view(access: Access, orders: Orders) -> SceneDraftView:
     # A line may name someone whom an earlier line adds.
     narrator = Narrator(replace(orders.present, state=draft.state), access.words)
     words = narrator.words
-    warnings = [words.warning(caution) for caution in _cautions(access, draft)]
+    warnings = [words.warning(caution) for caution in _cautions(access, draft, orders)]
     return replace(draft_views.view(draft, orders, words, narrator.in_a_line), warnings=warnings)
 
 
@@ -156,13 +179,18 @@ def _next_start(access: Access, wanted: Finishing) -> Action:
 
 
 async def finish(access: GmAccess, number: int, wanted: Finishing, layout: Layout) -> Finished:
+    passed_over: list[Caution] = []
+
     def plan(change: Change) -> tuple[list[Receipt], list[str], str | None]:
         orders = _edit(access, change, number, wanted.version, wanted.edits)
+        passed_over[:] = _cautions(access, draft := SceneDraft.of(orders), orders)
+        for action in draft.actions:
+            battles.check_not_fighting(access, action)
         start, recording = _next_start(access, wanted), Recording(orders, access.draft(change))
         holds = wanted.hold or bool(recording.openings)
         if not (holds or wanted.despite_battles) and (count := _running_battles(access)):
             raise ConflictError.of("battles_running", count=count)
-        for settled in recording.record():
+        for settled in recording.record(holds=holds):
             scheduling.note(access, change, orders, settled)
         if orders.is_open_to_gm:
             scheduling.note(access, change, orders, SceneClosed(orders.start.seq))
@@ -194,6 +222,7 @@ async def finish(access: GmAccess, number: int, wanted: Finishing, layout: Layou
         results=[receipt.view(words) for receipt in made],
         battles=opened,
         report=await reports.scene(access, number, layout),
+        warnings=[words.warning(caution) for caution in passed_over],
         next=following.status() if following else None,
         version=version,
     )

@@ -24,7 +24,7 @@ def due(access: Access, known: Replay, orders: Orders) -> Reminder | None:
     if orders.reminder_at is None or orders.deadline is None or now() < orders.reminder_at:
         return None
     own = [key for key in scheduling.seated(access, known) if key in access.characters]
-    missing = orders.missing() if access.caller.is_gm else orders.not_in(own)
+    missing = orders.missing() if access.caller.is_gm else orders.not_in(own, known.state.partners)
     if not missing and (access.caller.is_gm or access.caller.role == "player"):
         return None
     text = scheduling.narrator(access, known).reminder(orders.number, orders.deadline, missing)

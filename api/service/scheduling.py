@@ -109,7 +109,8 @@ def close_if_all_in(access: Access, change: Change, orders: Orders, published: R
     if not orders.schedule.close_when_all_in or orders.file.reopened:
         return
     awaited = seated(access, published)
-    if awaited and orders.is_open and not orders.is_paused and not orders.not_in(awaited):
+    is_running = orders.is_open and not orders.is_paused
+    if awaited and is_running and orders.are_all_in(awaited, published.state.partners):
         note(access, change, orders, events.SceneClosed(orders.start.seq, all_in=True))
 
 

@@ -1,20 +1,18 @@
 """Checking a sheet that comes as an action or as a pasted text."""
 
-from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
 from api.service.access import Access
 from domain.input.reading import read
 from domain.refusals import located
-from domain.rules.rule_set import RuleSet
 from domain.values import Value
 from domain.wording import Words
-from projections.engine.state import State
 from projections.games import resolve_rules
 from replays.files import sheets as written_sheets
 from replays.files.sheets import MAX_POST, Written
+from replays.journal.replay import Replay
 from replays.queries import sheets
 from replays.queries.sheets import BillView
 
@@ -35,8 +33,10 @@ def pasted_in(body: object) -> str | None:
     return read(body, Pasted).text if is_paste else None
 
 
-def parse(text: str, rules: RuleSet, state: State[Any] | None = None) -> Written:
-    return written_sheets.parse(_NAME, text.encode(), rules, state)
+def parse(text: str, access: Access, known: Replay) -> Written:
+    """A made id is public. Each caller's are its own, so a rival cannot try guesses against one."""
+    salt = f"{access.administration.records[0].hash}/{access.caller.id}"
+    return written_sheets.parse(_NAME, text.encode(), known.rules, known.state, salt)
 
 
 def check_alone(body: object, rules_name: str | None, words: Words) -> BillView:
@@ -48,16 +48,19 @@ def check_alone(body: object, rules_name: str | None, words: Words) -> BillView:
         rules = sheets.usual_rules(body)
     else:
         rules = written_sheets.usual_rules(_NAME, text.encode())
-    return _check(body, rules, words)
+    if text is None:
+        return sheets.check(body, rules, words)
+    return written_sheets.check(written_sheets.parse(_NAME, text.encode(), rules), rules, words)
 
 
 async def check(access: Access, body: object) -> BillView:
     """A Master is found by its name only as far as the caller knows the cast."""
     known = await access.known()
-    return await access.work(partial(_check, body, known.rules, access.words, known.state))
 
+    def work_out() -> BillView:
+        if (text := pasted_in(body)) is None:
+            return sheets.check(body, known.rules, access.words)
+        written = parse(text, access, known)
+        return written_sheets.check(written, known.rules, access.words, known.state)
 
-def _check(body: object, rules: RuleSet, words: Words, state: State[Any] | None = None) -> BillView:
-    if (text := pasted_in(body)) is None:
-        return sheets.check(body, rules, words)
-    return written_sheets.check(parse(text, rules, state), rules, words, state)
+    return await access.work(work_out)

@@ -136,11 +136,13 @@ async def one(access: Access, submission_id: str) -> SubmissionView:
     return (await _views(access, [_find(access, submission_id)]))[0]
 
 
-def _read(body: object, known: Replay, player: str, submission_id: str) -> SheetSubmitted:
+def _read(
+    access: Access, body: object, known: Replay, player: str, submission_id: str
+) -> SheetSubmitted:
     """A sheet that breaks a rule is taken, since the GM may waive it. An incomplete one is not."""
     data, transcript = body, None
     if (text := pasting.pasted_in(body)) is not None:
-        written = pasting.parse(text, known.rules, known.state)
+        written = pasting.parse(text, access, known)
         data, transcript = written.source.data, written.transcript
     sheet = plain(sheets.read_sheet(data, known.rules))
     own, left_out = sheets.as_a_players(sheet, known.game)
@@ -152,7 +154,7 @@ async def _handed_in(access: Access, body: object, submission_id: str) -> SheetS
     if access.caller.role != "player" or access.caller.id is None:
         raise ForbiddenError.of("not_seated")
     known = await access.known()
-    return await access.work(partial(_read, body, known, access.caller.id, submission_id))
+    return await access.work(partial(_read, access, body, known, access.caller.id, submission_id))
 
 
 async def submit(access: Access, body: object) -> SubmissionView:
@@ -214,6 +216,11 @@ async def approve(access: GmAccess, submission_id: str, wanted: Approval) -> Sub
         if len(characters := tuple(dict.fromkeys((*player.characters, character)))) > MAX_LIST:
             raise RefusedError.of("too_many", limit=MAX_LIST)
         seq = access.draft(change).add(sheet).record.seq
+        # Whoever still holds this new id had it for a sheet that has been voided since.
+        for other in access.administration.players.values():
+            if other is not player and character in other.characters:
+                kept = tuple(key for key in other.characters if key != character)
+                access.note(change, replace(other, characters=kept))
         access.note(change, replace(player, characters=characters))
         access.note(change, SheetApproved(submission_id, character, seq, wanted.patch))
 

@@ -35,6 +35,6 @@ def _day_by_day(narrator: Narrator, outcomes: list[Outcome]) -> Iterator[Line]:
 def _recalled(narrator: Narrator, outcome: Outcome) -> str:
     milestones, words = narrator.game.milestones, narrator.words
     kinds = {outcome.action.type, *(notice.code for notice in outcome.notices)}
-    if milestones.isdisjoint(kinds) or not (event := viewers.event(outcome, _ALL_SEEING, words)):
-        return ""
-    return narrator.in_short(event)
+    event = None if milestones.isdisjoint(kinds) else viewers.event(outcome, _ALL_SEEING, words)
+    told = (event and narrator.in_short(event), outcome.action.public_note)
+    return narrator.sentences([text for text in told if isinstance(text, str) and text])

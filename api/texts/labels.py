@@ -9,6 +9,7 @@ from domain.values import Json
 from domain.wording import Words
 from projections.engine.answers import CharacterView, SceneView, Standing
 from projections.engine.house.holdings import MARKS
+from projections.engine.telling import GROWN
 from projections.games import GAMES
 from replays.corrections.answers import BalanceChange, Disclosure, Firing
 from replays.queries.answers import ExplainedPosting, WhyNot
@@ -74,7 +75,11 @@ def order_title(order: Json, words: Words) -> str:
     vocabularies = {"kind": "spell", "item": "item", "upgrade": "upgrade", "region": "region"}
     if order["type"] != "perform":
         vocabularies = {"activity": "activity", **vocabularies}
-    parts = [words.who(order[field]) for field in ("subject", "to", "target") if field in order]
+    parts = [words.who(order[field]) for field in ("subject", "to") if field in order]
+    if target := order.get("target"):
+        parts += [
+            words.who(target) if order["type"] == "perform" else words.any_term(target, *GROWN)
+        ]
     parts += [words.term(kind, order[f]) for f, kind in vocabularies.items() if f in order]
     return words.say("report.order", title=title, parts=parts) if parts else title
 

@@ -77,6 +77,12 @@ class Narrator:
     def sentences(self, said: Sequence[str]) -> str:
         return self.words.say("phrase.space").join(said)
 
+    def as_written(self, action: Json) -> str:
+        """Field by field, for checking. A refusal's fields are for no one's eyes."""
+        if action["type"] == "refuse_order":
+            return self.in_a_line(action, [])
+        return records.told(action, self.game, self.words)
+
     def in_a_line(self, action: Json, notices: list[NoticeView]) -> str:
         return self.sentences(self.tell(action, notices).sentences)
 
@@ -92,7 +98,7 @@ class Narrator:
             return Telling(list(self._refusal(action)))
         if telling.can_tell(action):
             heard = {notice.code: notice.as_json() for notice in reversed(notices)}
-            return self.game.tell(self.known.state, action, heard, self.words)
+            return self.game.tell(action, heard, self.words)
         return Telling([records.told(action, self.game, self.words)])
 
     def _is_sheet(self, action: Json) -> bool:

@@ -158,7 +158,7 @@ class Reporter:
         if number:
             known.scene_start(number)
         title, outcomes = self._narrator.title(number), known.scene(number)
-        outcomes[1:1] = self._asides.late_battles.get(number, ())
+        outcomes[:0] = self._asides.late_battles.get(number, ())
         concerning, closing = _by_character(outcomes), self._closing(number)
         then = self._journal.at_scene(number, corrected=True, known=known) if readers else known
 
@@ -172,10 +172,13 @@ class Reporter:
 
         public = story(Viewer(revealed=known.state.revealed), range(len(outcomes)))
 
+        # A reveal opens the public post, and leaves each private message as it was.
+        common = story(Viewer(), range(len(outcomes))) if known.state.revealed else public
+
         def message(name: str, characters: Sequence[str]) -> Iterator[Line]:
-            viewer = Viewer(frozenset(characters), known.state.revealed)
+            viewer = Viewer(frozenset(characters))
             own = story(viewer, sorted({n for key in characters for n in concerning.get(key, ())}))
-            private = [line for n, lines in own.items() for line in _beyond(lines, public[n])]
+            private = [line for n, lines in own.items() for line in _beyond(lines, common[n])]
             yield Heading(words.say("report.private", title=title, name=name))
             yield from _or_nothing(private, words)
             yield from self._turns(outcomes, viewer)
@@ -201,7 +204,7 @@ class Reporter:
             lines += self._ending()
         is_bare = isinstance(self._journal.records[seq].action, Publish) and not event.public_note
         if kind == "start_scene" or (is_bare and viewer and viewer.characters):
-            then = known if seq == known.seq else self._journal.at(seq)
+            then = known if seq == known.seq else self._journal.corrected(seq, known.seq)
             lines += standings.of_team(then, viewer, self._words) if viewer else ()
             lines += (
                 self._closing(known.state.scene) if then.state.scene == known.state.scene else ()

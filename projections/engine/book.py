@@ -216,7 +216,7 @@ class Book(Generic[S, R]):
 
     def warn(self, code: str, rule: str, character: str, /, **params: Any) -> None:
         """For the GM: the action stands, but there is something to look at."""
-        self.notices.append(Notice(code, rule, character, "warning", params))
+        self.notices.append(Notice(code, rule, character, "warning", params or None))
 
     def why_not(
         self, code: str, rule: str, holder: Holder, account: AccountKey, /, **params: Any

@@ -145,7 +145,7 @@ class Game(ABC, Generic[S, R]):
         """The scenes that those actions started, as their headings name them."""
         return [SceneView(number) for number in range(1, len(starts) + 1)]
 
-    def tell(self, state: S, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
+    def tell(self, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
         """In sentences, from as much of the action as its reader saw."""
         return telling.tell(action, notices, words)
 

@@ -78,5 +78,5 @@ class SheetReader(ABC):
     """Fields of its sheets, at any depth, that set a rule's price or figure aside."""
 
     @abstractmethod
-    def read(self, post: str, rules: Any, taken: Container[str]) -> Transcript:
-        """Never fails. An id that it makes is none of those `taken`, and gives nothing away."""
+    def read(self, post: str, rules: Any, taken: Container[str], salt: str) -> Transcript:
+        """Never fails. An id that it makes is not `taken`, and tells nothing without the `salt`."""

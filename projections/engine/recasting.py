@@ -155,6 +155,8 @@ def _revision_seen(personal: Iterable[str]) -> Seen[ReviseSheet]:
 def _check_one_named(book: Book[Any, Any], action: Rename) -> None:
     if bool(action.character) == bool(action.region):
         book.reject("exactly_one", RENAMED, "/character", fields=["character", "region"])
+    if not action.name.strip():
+        book.reject("empty", RENAMED, "/name", field="name")
 
 
 def _rename(book: Book[Any, Any], action: Rename) -> None:

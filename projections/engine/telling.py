@@ -14,7 +14,11 @@ from msgspec import Struct
 from domain.values import Json
 from domain.wording import Words, catalog
 
-_SILENT = ("start_scene", "publish", "mark", "rename", "end_duel")  # a heading or notice says it
+_SILENT = ("start_scene", "publish", "mark", "rename")  # a heading or a notice says it all
+
+
+GROWN = ("stat", "skill", "card", "account")
+"""The vocabularies of what an upgrade may be for."""
 
 
 class Telling(Struct):

@@ -119,8 +119,8 @@ class GrailWar(Game[War, GrailRules]):
             scenes.append(standings.WarScene(number, day, start.phase))
         return scenes
 
-    def tell(self, state: War, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
-        return telling.tell(state, action, notices, words)
+    def tell(self, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
+        return telling.tell(action, notices, words)
 
     def ending(self, state: War, outcomes: Sequence[Outcome], words: Words) -> list[Chapter]:
         return ending.chapters(state, outcomes, words)
@@ -135,7 +135,10 @@ class GrailWar(Game[War, GrailRules]):
         return {"phase": "night" if state.now.phase == "day" else "day"}
 
     def before_next_scene(self, state: War) -> Iterator[Caution]:
-        return victory.warnings(state)
+        yield from victory.warnings(state)
+        for servant in state.active_servants():
+            if servant.retreat_ends == state.scene and servant.balances["hp"] <= 0:
+                yield "retreating", {"character": servant.id, "scene": state.scene}
 
     def review(self, book: WarBook) -> None:
         victory.review(book)

@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping
 
-from domain.grail.sheets import AddServant
 from domain.values import Json
 from domain.wording import Words
 from projections.engine import telling
 from projections.engine.telling import Telling
-from projections.grail.state import War
 
 _RECORDS = ("blows", "command_spells", "skill_uses")
 
 
-def tell(war: War, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
-    told = telling.tell(action | _in_words(war, action, words), notices, words)
+def tell(action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
+    told = telling.tell(action | _in_words(action, words), notices, words)
     for field in ("joined", "fled"):
         for key, turn in action.get(field, {}).items():
             told.details.append(words.say(f"told.{field}.turn", character=key, turn=turn))
@@ -22,7 +20,7 @@ def tell(war: War, action: Json, notices: Mapping[str, Json], words: Words) -> T
     return told
 
 
-def _in_words(war: War, action: Json, words: Words) -> Json:
+def _in_words(action: Json, words: Words) -> Json:
     """The fields that a template could not name by itself."""
     match action["type"]:
         case "battle" | "opening":
@@ -30,15 +28,8 @@ def _in_words(war: War, action: Json, words: Words) -> Json:
             # Who has fled does not see how it ends.
             unsettled = "winner" not in action and "fled" not in action
             return {"first": first, "others": words.together(others), "drawn": unsettled}
-        case "use_phantasm":
-            # A correction or a revision may since have taken it, or its owner, away.
-            sheet = getattr(war.characters.get(action["actor"]), "sheet", None)
-            phantasm = sheet.phantasm(action["phantasm"]) if isinstance(sheet, AddServant) else None
-            return {"title": phantasm and phantasm.title}
         case "spend_experience" | "spend_merit" if target := action.get("target"):
-            kinds = ("stat", "skill", "card", "account")
-            known = (kind for kind in kinds if words.has(f"term.{kind}.{target}"))
-            return {"target": words.term(next(known, ""), target)}
+            return {"target": words.any_term(target, *telling.GROWN)}
     return {}
 
 

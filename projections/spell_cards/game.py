@@ -83,10 +83,8 @@ class GensouEngi(Game[Story, SpellCardRules]):
     def before_next_scene(self, state: Story) -> Iterator[Caution]:
         return sessions.before_next(state)
 
-    def tell(
-        self, state: Story, action: Json, notices: Mapping[str, Json], words: Words
-    ) -> Telling:
-        return super().tell(state, action | telling.in_words(action, words), notices, words)
+    def tell(self, action: Json, notices: Mapping[str, Json], words: Words) -> Telling:
+        return super().tell(action | telling.in_words(action, words), notices, words)
 
     def ending(self, state: Story, outcomes: Sequence[Outcome], words: Words) -> list[Chapter]:
         return telling.chapters(state, words)

@@ -61,7 +61,7 @@ def _needs_order(story: Story) -> bool:
 def _in_exchange(story: Story, rules: SpellCardRules, exchange: Exchange) -> Stage:
     """The targets roll once the attacker has settled, and then choose in any order."""
     checks, attacker = exchange.checks, exchange.attack.actor
-    if any(story.seats[key].beaten for key in checks):
+    if story.turn != attacker or any(story.seats[key].beaten for key in checks):
         return _step(steps.CallOffAttack())
     unsettled = [key for key in checks if key not in exchange.settled]
     choosing = (attacker,) if attacker in unsettled else tuple(unsettled)

@@ -44,7 +44,9 @@ def usual_rules(name: str, data: bytes) -> RuleSet:
     return sheets.usual_rules(source.parse(name, data).data if is_data else None)
 
 
-def parse(name: str, data: bytes, rules: RuleSet, state: State[Any] | None = None) -> Written:
+def parse(
+    name: str, data: bytes, rules: RuleSet, state: State[Any] | None = None, salt: str = ""
+) -> Written:
     """The `state` is that of a campaign, as far as the reader may know it."""
     text, reader = source.text_of(name, data), game_of(rules).sheet_reader
     if _is_data(name, text) or not text.strip():
@@ -55,7 +57,7 @@ def parse(name: str, data: bytes, rules: RuleSet, state: State[Any] | None = Non
         raise MalformedError.of("no_posted_sheets", rules=rules.name)
     if len(text) > MAX_POST:
         raise MalformedError.of("too_long", field=name, length=len(text), limit=MAX_POST)
-    transcript = reader.read(text, rules, state.names() if state else ())
+    transcript = reader.read(text, rules, state.names() if state else (), salt)
     return Written(Source(name, Loose(transcript.sheet), lambda: transcript.lines), transcript)
 
 

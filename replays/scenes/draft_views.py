@@ -76,13 +76,18 @@ class SceneDraftView(OrdersStatus, kw_only=True):
     encounters: list[Encounter] | None = None
 
 
+def encounters(draft: SceneDraft, orders: Orders) -> list[Encounter] | None:
+    """No sides are proposed where the draft has a battle to be played."""
+    played = {edit.opening.get("region") for edit in orders.file.edits.values() if edit.opening}
+    found = draft.findings.encounters
+    return found and [replace(e, sides=None) if e.region in played else e for e in found]
+
+
 def view(draft: SceneDraft, orders: Orders, words: Words, tell: Teller) -> SceneDraftView:
     lines = [_line(line, words, tell) for line in draft.lines]
     current, settled = {line.id for line in lines}, orders.file.settled
     cited = {action.declaration for action in draft.posted}
     cited |= {line.declared.id for line in draft.lines if line.declared and line.edit}
-    played = {edit.opening.get("region") for edit in orders.file.edits.values() if edit.opening}
-    encounters = draft.findings.encounters
     return SceneDraftView(
         **asdict(orders.status()),
         version=draft.version,
@@ -111,8 +116,7 @@ def view(draft: SceneDraft, orders: Orders, words: Words, tell: Teller) -> Scene
         ],
         missing=orders.missing(),
         away=draft.findings.away,
-        encounters=encounters
-        and [replace(e, sides=None) if e.region in played else e for e in encounters],
+        encounters=encounters(draft, orders),
     )
 
 

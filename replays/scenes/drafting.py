@@ -1,6 +1,6 @@
 """Trying a scene's lines out in the rules' order, with nothing stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from replays.scenes.orders import Orders
 class SceneDraft:
     """What a scene's orders come to. While an action is tried, its `ref` names its line."""
 
-    def __init__(self, orders: Orders) -> None:
+    def __init__(self, orders: Orders, leading: Container[str] = ()) -> None:
         self._present, self._fold = orders.present, orders.present.resume()
         self._all = {line.id: line for line in lines.collect(orders)}
         self._tried: dict[str, Line] = {}
@@ -33,7 +33,7 @@ class SceneDraft:
         }
         self.rows: Mapping[str, str] = {k: d.row for k, d in self.declared.items() if d.row}
         first, rest, idle = list[Action](), list[Action](), list[Action]()
-        for line in self._all.values():
+        for line in sorted(self._all.values(), key=lambda line: line.id not in leading):
             if line.action and line.status == "joined":
                 is_idle = line.source == "no_orders" and not line.edit
                 (idle if is_idle else first if self._sets_up(line) else rest).append(_labeled(line))
@@ -56,7 +56,9 @@ class SceneDraft:
             None,
             *map(overrider, [*draft.posted, *draft.actions]),
         }
-        return cls(orders) if orders.failed_overriders else draft
+        # Of two orders for one outing, the one that the GM has edited counts.
+        leading = {line.id for line in draft.lines if line.edit and line.status == "joined"}
+        return cls(orders, leading) if orders.failed_overriders or leading else draft
 
     def _sets_up(self, line: Line) -> bool:
         """What the GM adds to the cast or to a balance comes first, so that orders can use it."""
@@ -137,5 +139,5 @@ class SceneDraft:
 
 def _labeled(line: Line) -> Action:
     assert line.action
-    cited = line.declared.id if line.declared else line.action.declaration
+    cited = line.declared.id if line.declared else line.id if line.edit else None
     return replace(line.action, ref=line.id, declaration=cited)

@@ -55,14 +55,18 @@ def orders_in_force(orders: Orders) -> dict[str, Record[Any]]:
 def collect(orders: Orders) -> list[Line]:
     in_force, lines = orders_in_force(orders), []
     for key in dict.fromkeys([*in_force, *orders.missing()]):
-        own = list(_of_character(orders, key, in_force.get(key)))
+        record = in_force.get(key)
+        if record and not (record.action.actions or record.action.text.strip()):
+            record = orders.standing_order(key)  # a stance alone goes with the standing order
+        own = list(_of_character(orders, key, record))
         _mark_recorded(orders, key, own)
         lines += own
     for edit in orders.file.edits.values():
         if edit.character is None:
-            lines.append(line := Line(id=edit.line, source="gm"))
-            line.status = "recorded" if line.id in orders.file.settled else line.status
+            lines.append(Line(id=edit.line, source="gm"))
+    done = {*orders.file.settled, *(action.declaration for action in orders.posted().values())}
     for line in lines:
+        line.status = "recorded" if line.id in done else line.status
         _take_edit(line, orders.file.edits.get(line.id), orders.present.game)
     return lines
 
@@ -86,8 +90,8 @@ def _of_character(orders: Orders, key: str, record: Record[Any] | None) -> Itera
 
 def _mark_recorded(orders: Orders, key: str, lines: Sequence[Line]) -> None:
     """An order is recorded once: a revision of it, of the same type, is not another order."""
-    settled, posted, game = orders.file.settled, orders.posted(), orders.present.game
-    ids = {line.id for line in lines}
+    settled, posted = orders.file.settled, orders.posted()
+    ids, by_hand = {line.id for line in lines}, Counter[str]()
     revised = Counter(
         each.order_type
         for each in settled.values()
@@ -101,17 +105,26 @@ def _mark_recorded(orders: Orders, key: str, lines: Sequence[Line]) -> None:
     for seq, action in posted.items():
         if action.declaration in cited and seq not in from_draft:
             waiting = (line for line in lines if line.status != "recorded")
-            if same := next((line for line in waiting if _is_line_of(action, line, game)), None):
+            if same := next((line for line in waiting if _is_line_of(action, line, orders)), None):
                 same.status = "recorded"
             else:
-                revised[action.type] += 1
+                by_hand[action.type] += 1
     for line in lines:
-        if line.order and line.status != "recorded" and revised[line.order.type]:
-            revised[line.order.type] -= 1
+        if line.order is None or line.status == "recorded":
+            continue
+        if by_hand[kind := line.order.type]:
+            by_hand[kind] -= 1
             line.status = "recorded"
+        elif revised[kind]:
+            revised[kind] -= 1
+            line.status = "refused"
+            line.refusals = line.causes = [Refusal("revised_too_late")]
 
 
-def _is_line_of(action: Action, line: Line, game: AnyGame) -> bool:
+def _is_line_of(action: Action, line: Line, orders: Orders) -> bool:
+    edit, game = orders.file.edits.get(line.id), orders.present.game
+    if edit and edit.action and edit.action["type"] == action.type:
+        return True
     if line.order is None:
         return line.declared is not None and line.declared.id == action.declaration
     gms = (*Action.__struct_fields__, *game.declarable.get(type(action), ()))
@@ -125,3 +138,19 @@ def _take_edit(line: Line, edit: LineEdited | None, game: AnyGame) -> None:
         line.action = reread(edit.action, game_action_type(game))
     if edit and line.status != "recorded":
         line.status = "rejected" if edit.rejection else "to_play" if edit.opening else "joined"
+        line.refusals = line.causes = ()
+
+
+def ordered(orders: Orders, cited: str, kind: str) -> int:
+    """How many actions of that type the draft could have for what is cited."""
+    edits = orders.file.edits
+    if cited in edits:
+        return 1
+    standing = map(orders.standing_order, orders.present.state.characters)
+    written = (r for revisions in orders.file.revisions.values() for r in revisions)
+    record = next((r for r in (*written, *standing) if r and r.action.id == cited), None)
+    if record is None:
+        return 0
+    edited = (e.action for e in edits.values() if e.character == record.action.character)
+    declared = sum(order["type"] == kind for order in record.action.actions)
+    return declared or sum(action["type"] == kind for action in edited if action)

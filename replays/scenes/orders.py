@@ -1,7 +1,7 @@
 """A scene's sealed orders: until when they are taken, whose hold, and who is missing."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -57,6 +57,7 @@ class Sealed:
     def __init__(self) -> None:
         self.scenes = defaultdict[int, SceneFile](SceneFile)
         self.standing: dict[str, tuple[Record[StandingOrderSet], ...]] = {}
+        self.scene_of: dict[str, int] = {}  # by each id that an action may cite
         self.schedule = Schedule()
         self.paused_at: datetime | None = None
 
@@ -71,6 +72,10 @@ class Sealed:
                 self.paused_at = at if event.paused else None
             case _:
                 self.scenes[event.scene].add(record)
+                if isinstance(event, Declared | events.LineEdited):
+                    self.scene_of[event.id if isinstance(event, Declared) else event.line] = (
+                        event.scene
+                    )
 
 
 class OrdersStatus(Answer):
@@ -151,15 +156,24 @@ class Orders:
         last = next((r for r in revisions if r.action.overridden_by == overridden_by), None)
         return None if last is None or last.action.withdrawn else last
 
-    def not_in(self, characters: Iterable[str]) -> list[str]:
-        """Those for whom nothing is handed in. Unlike `missing`, it reads nothing hidden."""
+    def means_to_override(self, character: str | None) -> bool:
+        declared = self.last(character) if character else None
+        return any(map(self.present.game.overrider, self.actions(declared)))
+
+    def not_in(self, characters: Iterable[str], partners: Mapping[str, str]) -> list[str]:
+        """Those for whom nothing is handed in. Unlike `missing`, it reads nothing unpublished."""
         return [
             key
             for key in characters
-            if not any(
-                self.last(key, r.action.overridden_by) for r in self.file.revisions.get(key, ())
-            )
+            if not self.last(key)
+            and not (self.means_to_override(partners.get(key)) and self.last(key, partners[key]))
         ]
+
+    def are_all_in(self, characters: Sequence[str], partners: Mapping[str, str]) -> bool:
+        """A Master who has ordered an override has still to write what its Servant does."""
+        overridden = (key for key in characters if self.means_to_override(partners.get(key)))
+        is_written = all(self.last(key, partners[key]) for key in overridden)
+        return is_written and not self.not_in(characters, partners)
 
     def actions(self, declared: Record[Any] | None) -> list[Action]:
         kind = game_action_type(self.present.game)
@@ -178,16 +192,17 @@ class Orders:
             self.file.revisions,
         )
         declared = [a for key in revisions for a in self.actions(self.last(key)) if overrider(a)]
+        written = (r.action for each in revisions.values() for r in each)
+        pairs = [(d.character, d.overridden_by) for d in written if d.overridden_by]
+        cast = set(map(overrider, self.posted().values()))
         if self.is_current:
             fold, partners = Fold(present.rules, present.state), present.state.partners
             declared = [
                 a for a in declared if not fold.check(a, Viewer(frozenset(a.actors)).team(partners))
             ]
-            pairs = set(present.state.partners.items())
-        else:
-            written = (r.action for each in revisions.values() for r in each)
-            pairs = {(d.character, d.overridden_by) for d in written if d.overridden_by}
-        casters = set(map(overrider, [*declared, *self.posted().values()])) - self.failed_overriders
+            # A spell that is cast holds for the scene, even if the contract ends in it.
+            pairs = [*partners.items(), *(pair for pair in pairs if pair[1] in cast)]
+        casters = cast.union(map(overrider, declared)) - self.failed_overriders
         return {character: other for character, other in pairs if other in casters}
 
     def holding(self) -> dict[str, Record[Declared]]:

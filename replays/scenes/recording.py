@@ -34,9 +34,11 @@ class Recording:
     def reached(self) -> Replay:
         return self._journal.replay()
 
-    def record(self) -> Iterator[LineSettled]:
+    def record(self, *, holds: bool) -> Iterator[LineSettled]:
+        """A scene that only `holds` may yet be reopened, for those who have no orders."""
         for n, line in self._lines:
-            waits = line.follows_battles and self.openings
+            is_idle = line.source == "no_orders" and not line.edit
+            waits = line.follows_battles if self.openings else holds and is_idle
             if not waits and line.status not in ("recorded", "prose"):
                 with located(f"/lines/{n}", n):
                     yield self._settle(line)
@@ -45,7 +47,7 @@ class Recording:
         place = (self._scene, line.id, line.character)
         if line.status == "ready" and line.action:
             try:
-                kind = line.order.type if line.order else None
+                kind = (line.order or line.action).type
                 return LineSettled(*place, kind, self.add(line.action))
             except RefusedError as error:  # after a draw, which no draft foresees
                 line.status, line.refusals = "refused", error.refusals

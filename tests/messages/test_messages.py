@@ -8,7 +8,7 @@ import pytest
 from domain.wording import LANGUAGES
 from projections.games import GAMES
 from tests.messages import write
-from tests.support.driver import battle, blow
+from tests.support.driver import War, battle, blow, phantasm, spell
 from tests.support.ordering import finish, message, war
 from tests.support.receiver import Receiver
 from tests.support.server import ROOT, Server, grail
@@ -107,3 +107,46 @@ def test_a_rule_that_holds_from_now_is_no_correction_of_the_past(server):
     gm.act("change_rules", changes=changes, scope="from_now", reason="r")
     finish(gm)
     assert "corrected" not in message(player, 2) + json.dumps(player.events())
+
+
+def test_a_former_master_is_not_told_a_phantasms_later_title(server):
+    gm = server.create(war(azure={"phantasms": [phantasm("horn")]}))
+    player = gm.seat("seoyeon")
+    gm.act("use_phantasm", actor="azure", phantasm="horn")
+    gm.act("dissolve_contract", actor="seoyeon")
+    patch = {"phantasms": [phantasm("horn", title="Renamed")]}
+    gm.act("revise_sheet", character="azure", patch=patch, reason="r")
+    gm.act("publish")
+    assert "“horn title”" in message(player)
+    assert "Renamed" not in message(player) + str(player.events())
+
+
+def test_a_chats_standing_has_nothing_that_was_voided_unpublished():
+    played = War.at("night")
+    told = played.do("reveal_name", actor="azure", to="crimson").seq
+    start = {"type": "start_scene", "phase": "day"}
+    played.do("insert", after=told - 1, action=start, reason="r")
+    played.do("void", target=told, reason="r")
+    played.do("publish")
+    sent = "".join(write.chat(played.journal, "en", "minjun", 3))
+    assert "Where your team stands" in sent and "Roland" not in sent
+
+
+@pytest.mark.parametrize(
+    "order", [{"actor": "x"}, {"type": ["x"]}, {"type": "perform", "activity": {}}]
+)
+def test_a_refusal_that_was_written_by_hand_can_always_be_told(order):
+    played = War.at("night")
+    causes = [{"code": "none_such"}, {"code": "not_enough", "params": {"character": [{}]}}]
+    played.do("refuse_order", character="azure", order=order, causes=causes)
+    played.do("publish")
+    assert "not carried out" in "".join(write.scenes(played.journal, "en", ["azure"]))
+
+
+def test_a_team_is_told_how_long_a_retreat_gives_it_and_why_its_servant_fell():
+    played = War.at("night")
+    played.fight(blows=[blow("crimson", "azure", 80)], command_spells=[spell("seoyeon", "retreat")])
+    played.scene()
+    played.scene()
+    told = "".join(write.scenes(played.journal, "en", ["azure"]))
+    assert "above 0 when scene 2 ends" in told and "not healed in time" in told

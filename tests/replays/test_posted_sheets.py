@@ -81,6 +81,7 @@ def test_the_korean_sample():
     assert checked.costs == {"np1": 4 + 4}
     assert {pointer for _, pointer in inferred(checked)} == {
         "/id",
+        "/arms",
         "/master",
         "/phantasms/0/id",
         "/phantasms/0/form",

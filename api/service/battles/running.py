@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from api.service.access import GmAccess
+from api.service.access import Access, GmAccess
 from api.service.battles.answers import PlayedBattleView
 from api.service.battles.reading import find_running, show
 from api.service.battles.turns import same_battle, take_step
 from api.service.callers import new_id
 from api.service.storage.writer import Change
+from domain.actions import Action, Retire, ReviseSheet
 from domain.input.reading import read
 from domain.refusals import ConflictError, RefusedError
 from domain.values import Value, as_id
@@ -20,6 +21,7 @@ from replays.journal.receipts import ReceiptView
 from replays.journal.replay import Replay
 from replays.scenes import battle_events as events
 from replays.scenes import hands, late_battles
+from replays.scenes.auto_play import missing
 from replays.scenes.battles import PlayedBattle
 
 MAX_RUNNING = 50
@@ -37,6 +39,15 @@ def _running(access: GmAccess, but: str = "") -> dict[str, PlayedBattle]:
         for key, battle in access.administration.battles.items()
         if not battle.ended and key != but
     }
+
+
+def check_not_fighting(access: Access, action: Action) -> None:
+    """A battle is fought by the sheets that it began with, and charged by those at its end."""
+    if isinstance(action, Retire | ReviseSheet):
+        for key, battle in access.administration.battles.items():
+            if not battle.ended and battle.involves(access.journal, {action.character}):
+                about = {"character": action.character, "battle": key}
+                raise ConflictError.of("still_fighting", "/character", **about)
 
 
 def _check_sealed(played: PlayedBattle, auto_play: bool | None) -> None:
@@ -130,6 +141,12 @@ async def end(
         battle, played = find_running(access, battle_id)
         wanted: Any = read(closing, played.system.closing_type)
         cautions = [words.say(key, **params) for key, params in played.calculator.vet(wanted)]
+        if (
+            played.system.sealed
+            and played.calculator.decided
+            and (masters := missing(battle, played))
+        ):
+            cautions.append(words.warning(("may_still_retreat", {"masters": masters})))
         battle.hear_last_words(played)
         scene = late_battles.scene_number(access.journal, battle.opened.seq)
         reason = words.say("battle.ended_late", scene=scene)

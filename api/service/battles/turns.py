@@ -89,6 +89,8 @@ async def hand_in(access: Access, battle_id: str, character: str, hand: Hand) ->
         sealed = battle.seal(played, character, plays)
         is_new = battle.after(sealed).hands[character] != battle.hands.get(character, {})
         turns = take_step(access, change, battle, sealed, played) if is_new else 0
+        if not access.caller.is_gm and (last := played.calculator.turns_seen({character})[1]):
+            turns = min(turns, last - sealed.turn + 1)  # it has fled, and sees no more
         return SealedHand(sealed.turn, sealed.plays, turns)
 
     return await access.write(plan, slow=True)

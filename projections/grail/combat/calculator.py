@@ -56,6 +56,13 @@ class _WarCalculator(Calculator):
             (play.spells for play in plays), self.battle.playable, self.battle.rules
         )
 
+    def _check_guards(self, plays: Sequence[Play]) -> None:
+        """For a new turn only: one that is stored was paid for as it was."""
+        for play in (play for play in plays if "guard" in play.spells):
+            servant = self.battle.partner(self.battle.fighter(play.actor, "actor"))
+            if servant and servant.hp >= servant.entrant.max_hp:
+                refuse("unhurt", "command_spells.guard", "spells", character=servant.id)
+
     def complete(self, turn: Any, random: Random) -> Any:
         self._check_spells(turn.plays)
         if isinstance(self.battle, CardBattle) or self.decided:
@@ -73,6 +80,7 @@ class _WarCalculator(Calculator):
     def check(self, plays: Sequence[Play], *, whole: bool = False) -> None:
         assert isinstance(self.battle, CardBattle)
         self._check_spells(plays)
+        self._check_guards(plays)
         trial = copy.copy(self.battle)
         trial.fighters = copy.deepcopy(self.battle.fighters)
         trial.log, trial.moves, trial.hits = [], [], []
@@ -156,6 +164,8 @@ class _WarCalculator(Calculator):
             return 1 + max(fighter.entrant.side for fighter in self.battle.fighters.values())
         if not (ally := self.battle.fighter(joining.beside, "beside")).row:
             refuse("not_fighting", "combat.joining", "beside", character=ally.id)
+        if ally.fled:
+            refuse("has_fled", "combat.fleeing", "beside", character=ally.id)
         return ally.entrant.side
 
     def report_with(self, joining: Joining) -> Action:

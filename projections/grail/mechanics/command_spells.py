@@ -182,6 +182,8 @@ def carry_off(book: WarBook, servant: Character) -> None:
     scenes = book.rules.command_spells.retreat.scenes
     servant.retreat_ends = book.state.scene + scenes if scenes else None
     book.tell("retreated", "command_spells.retreat", servant.id)
+    if scenes:
+        book.tell("must_heal", "command_spells.retreat", servant.id, by_scene=servant.retreat_ends)
 
 
 def end_retreats(book: WarBook, _: object) -> None:
@@ -189,6 +191,7 @@ def end_retreats(book: WarBook, _: object) -> None:
         if servant.retreat_ends is not None and servant.retreat_ends <= book.state.scene:
             servant.retreat_ends = None
             if servant.balances["hp"] <= 0:
+                book.tell("not_healed", "command_spells.retreat", servant.id)
                 contracts.fall(book, servant, "command_spells.retreat")
 
 

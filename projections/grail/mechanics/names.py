@@ -140,6 +140,7 @@ def _drama(book: WarBook, action: UsePhantasm) -> None:
     assert phantasm
     uses = servant.count(("drama", phantasm.id))
     book.tell("phantasm_used", "names.drama", servant.id, "public")
+    book.tell("own_phantasm", "names.drama", servant.id, title=phantasm.title)
     for what, needed in (
         ("phantasm_title", at.title),
         ("phantasm_effect", at.effect),

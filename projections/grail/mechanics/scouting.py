@@ -1,13 +1,13 @@
 """Scouting (정찰) and rumors: how a team looks for the others, and what it finds out."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
 from domain.grail.actions import HearRumor, Scout, Sighting
 from domain.grail.rules import GrailRules
-from projections.engine.book import Audience
+from projections.engine.book import Audience, Notice
 from projections.engine.mechanics import by_team
 from projections.grail import encounters, whereabouts
 from projections.grail.ledgers import intel
@@ -93,11 +93,11 @@ def _sense(book: WarBook, action: Scout) -> None:
     """A Servant senses who is next to it. That is known only once all have moved, as in a draft."""
     war, actor = book.state, book.state.characters[action.actor]
     if action.sensed:
-        _tell_sensed(book, actor, action.sensed, "team")
+        book.notices.append(_nearby(actor.id, action.sensed, "team"))
     elif action.sensed is not None:
         book.tell("nobody_nearby", "scouting.direct", actor.id)
     elif _senses(war, action) and (so_far := _around(war, action)):
-        _tell_sensed(book, actor, so_far, "gm")
+        book.notices.append(_nearby(actor.id, tuple(so_far), "gm"))
         book.warn("nearby_untold", "scouting.direct", actor.id)
 
 
@@ -106,12 +106,13 @@ def _around(war: War, scout: Scout) -> list[Sighting]:
     return [Sighting(key, war.now.at[key]) for key in there]
 
 
-def _tell_sensed(book: WarBook, actor: Character, sensed: Sequence[Sighting], to: Audience) -> None:
+@lru_cache(maxsize=4096)  # a long war repeats them, and keeps every notice
+def _nearby(actor: str, sensed: tuple[Sighting, ...], to: Audience) -> Notice:
     regions: dict[str, list[str]] = {}
     for sighting in sensed:
         regions.setdefault(sighting.region, []).append(sighting.character)
-    nearby = [sighting.character for sighting in sensed]
-    book.tell("nearby", "scouting.direct", actor.id, to, nearby=nearby, regions=regions)
+    params = {"nearby": [sighting.character for sighting in sensed], "regions": regions}
+    return Notice("nearby", "scouting.direct", actor, to, params)
 
 
 def _earn(book: WarBook, action: Scout) -> None:

@@ -18,12 +18,14 @@ _UNTOLD = ("class", "true_name", "aliases", "master")
 class WarSheetReader(SheetReader):
     gm_decides = ("upkeep", "cost")
 
-    def read(self, post: str, rules: GrailRules, taken: Container[str]) -> Transcript:
+    def read(self, post: str, rules: GrailRules, taken: Container[str], salt: str) -> Transcript:
         transcript = Post(list(lines_of(post)), rules).read()
         if "id" not in (sheet := transcript.sheet):
-            sheet["id"] = _master_id(sheet) or _numbered_id(sheet, taken)
+            sheet["id"] = _master_id(sheet) or _numbered_id(sheet, taken, salt)
             code = "id" if "name" in sheet else "id_as_name"
             transcript.infer(code, "/id", id=sheet["id"])
+        if sheet["type"] == "add_servant" and not sheet.get("arms"):
+            transcript.infer("unarmed", "/arms")
         return transcript
 
 
@@ -33,10 +35,10 @@ def _master_id(sheet: Json) -> str:
     return re.sub("[/?#]", "", name)[:100].strip(" .")
 
 
-def _numbered_id(sheet: Json, taken: Container[str]) -> str:
+def _numbered_id(sheet: Json, taken: Container[str], salt: str) -> str:
     """Sheets that are read apart get different numbers, which owe nothing to who the Servant is."""
     told = {key: value for key, value in sheet.items() if key not in _UNTOLD}
-    digest = sha256(msgspec.json.encode(told, order="sorted")).digest()
+    digest = sha256(salt.encode() + msgspec.json.encode(told, order="sorted")).digest()
     role, number = sheet["type"].removeprefix("add_"), 100 + int.from_bytes(digest) % 900
     while f"{role}-{number}" in taken:
         number += 1

@@ -104,7 +104,7 @@ def test_a_used_up_card_is_no_option_and_is_refused_without_a_trace(gm, battle):
         return {c["card"]: c["left"] for c in player.get(battle + "/options/azure")["cards"]}
 
     assert left()["smash"] == 2  # half of C, rounded up
-    assert "guard" in player.get(battle + "/options/seoyeon")["spells"]
+    assert "force_attack" in player.get(battle + "/options/seoyeon")["spells"]
     for _ in range(2):
         gm.post(battle + "/turns", turn(azure="smash", crimson="normal"))
     assert "smash" not in left()
@@ -189,3 +189,38 @@ def test_to_a_bystander_a_battle_does_not_exist(gm, battle):
     assert bystander.get(battle, 404)["code"] == bystander.get("/battles/none", 404)["code"]
     bystander.get(battle + "/options/violet", 404)
     bystander.put(battle + "/cards/violet", hand("normal"), 404)
+
+
+def test_nobody_is_retired_or_revised_in_the_middle_of_a_battle(gm, battle):
+    revision = {"character": "azure", "patch": {"max_hp": 9}, "reason": "r"}
+    assert gm.act("revise_sheet", 409, **revision)["code"] == "still_fighting"
+    assert gm.act("retire", 409, character="seoyeon", reason="r")["code"] == "still_fighting"
+    gm.post(f"{battle}/end", {})
+    gm.act("retire", character="seoyeon", reason="r")
+
+
+def test_a_guard_is_not_taken_for_a_servant_that_is_unhurt(gm, battle):
+    guard = {"plays": [{"spells": ["guard"]}]}
+    assert gm.put(f"{battle}/cards/seoyeon", guard, 422)["code"] == "unhurt"
+    gm.post(f"{battle}/turns", turn(crimson="normal"))
+    gm.put(f"{battle}/cards/seoyeon", guard)
+
+
+def test_who_flees_is_not_told_how_many_turns_followed(gm):
+    sides = [side("azure"), side("crimson"), side("violet")]
+    battle = gm.post("/battles", {"region": "bridge", "sides": sides, "auto_play": True})["id"]
+    for one, other in (("crimson", "violet"), ("violet", "crimson")):
+        gm.put(
+            f"/battles/{battle}/cards/{one}", {"plays": [{"card": "normal", "target": other}] * 4}
+        )
+    fled = gm.seat("azure").put(f"/battles/{battle}/cards/azure", {"plays": [{"flee": True}]})
+    assert (fled["turns_played"], gm.get(f"/battles/{battle}")["turns"]) == (1, 4)
+
+
+def test_the_preview_says_that_a_master_may_still_retreat(gm):
+    gm.act("adjust", character="azure", account="hp", amount=-79, reason="r")
+    sides = [side("azure"), side("crimson")]
+    battle = "/battles/" + gm.post("/battles", {"region": "bridge", "sides": sides})["id"]
+    gm.post(f"{battle}/turns", turn(crimson="normal"))
+    [warning] = gm.post(f"{battle}/end", {}, 200, dry_run="true")["warnings"]
+    assert warning.startswith("seoyeon may still pull")

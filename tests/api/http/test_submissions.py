@@ -19,7 +19,7 @@ SERVANT = {
     "true_name": "Roland",
     "stats": STATS,
 }
-OPAQUE = re.compile(r"\b[0-9a-f]{16}\b|\d{4}-\d\d-\d\dT[\d:.]+Z")
+OPAQUE = re.compile(r"servant-\d+|\b[0-9a-f]{16}\b|\d{4}-\d\d-\d\dT[\d:.]+Z")
 
 
 def war(server, *actions, rules="grail-cards"):
@@ -129,7 +129,7 @@ def test_nothing_hidden_shows_in_a_check_or_a_submission(server):
         gm = war(server, MASTER, {"type": "publish"})
         player, other = gm.seat(name="Mina"), gm.seat(name="Jun")
         relay = gm.using(gm.post("/tokens", {"name": "bot", "players": ["Jun"]})["token"])
-        made = gm.post("/sheets/check", {"text": KO}, 200)["sheet"]["id"]
+        made = player.post("/sheets/check", {"text": KO}, 200)["sheet"]["id"]
         path = "/submissions/" + (other.post("/submissions", SERVANT)["id"] if hidden else "0" * 16)
         if hidden:
             gm.post("/actions", SERVANT | {"id": made, "master": "haram"})
@@ -149,3 +149,25 @@ def test_nothing_hidden_shows_in_a_check_or_a_submission(server):
     assert told[0] == told[1]
     assert faults[0] == [set(), {"unknown_id"}, set()]
     assert faults[1] == [set(), {"id_taken", "has_contract"}, set(), {"id_taken"}]
+
+
+def test_a_rival_cannot_work_out_the_id_that_a_guessed_sheet_would_get(table):
+    gm, player = table
+    posts = [{"text": KO.replace("90", weight)} for weight in ("70", "80", "90")]
+    own, rivals = (
+        [client.post("/sheets/check", post, 200)["sheet"]["id"] for post in posts]
+        for client in (player, gm.seat(name="Jun"))
+    )
+    assert own != rivals
+
+
+def test_a_voided_sheets_player_does_not_get_the_next_character_with_its_id(table):
+    gm, first = table
+    second = gm.seat(name="Jun")
+    for player in (first, second):
+        submitted = player.post("/submissions", SERVANT | {"secret": player.player})
+        gm.post(f"/submissions/{submitted['id']}/approve", {"version": submitted["version"]}, 200)
+        if player is first:
+            gm.act("void", target=gm.state()["seq"], reason="r")
+    gm.act("publish")
+    assert ["secret" in player.get("/characters/s") for player in (first, second)] == [False, True]

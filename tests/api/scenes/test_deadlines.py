@@ -162,3 +162,11 @@ def test_those_who_are_missing_are_reminded_once_also_after_a_restart(database):
         gm.act("publish", public_note="After")
         # A message may come again after a restart, but a reminder that was noted does not.
         assert not any(b"no orders yet" in each.body for each in receiver.until("After"))
+
+
+def test_a_scene_stays_open_until_an_override_is_written(gm):
+    master, servant = gm.seat("seoyeon"), gm.seat("azure")
+    gm.put("/schedule", {"close_when_all_in": True})
+    order(servant, "azure", text="My own way")
+    assert order(master, "seoyeon", {"type": "command_spell", "kind": "override"})["open"]
+    assert not order(master, "azure", text="As I say")["open"]

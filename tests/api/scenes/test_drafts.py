@@ -334,3 +334,85 @@ def test_a_session_that_was_not_ended_is_warned_of(server):
     assert "was not ended" in warning and gm.act("start_scene")["warnings"] == [warning]
     done = finish(gm, edits=[{"action": {"type": "end_session", "success": True}}])
     assert [receipt["warnings"] for receipt in done["results"]] == [[], []]
+
+
+def by_hand(gm, actions, expect=201):
+    return gm.post("/actions/batch", {"actions": actions}, expect)
+
+
+@pytest.mark.parametrize("source", ["added", "standing", "prose", "retyped"])
+def test_any_line_that_is_posted_by_hand_counts_once(gm, source):
+    guard = spell("guard", actor="seoyeon")
+    if source == "standing":
+        gm.put("/standing-orders/seoyeon", {"actions": [guard]})
+    elif source == "added":
+        edit(gm, {"action": guard})
+    else:
+        order(gm, "seoyeon", *[REST] * (source == "retyped"), text="Protect him.")
+        edit(gm, {"line": line_of(draft(gm), "seoyeon")["id"], "action": guard})
+    by_hand(gm, actions := draft(gm)["actions"])
+    assert by_hand(gm, actions, 409)["code"] == "order_recorded"
+    finish(gm)
+    assert held(gm, "seoyeon", "command_spells") == 2
+
+
+def test_a_tab_of_the_last_scene_cannot_post_its_orders_in_this_one(gm):
+    order(gm, "seoyeon", spell("guard"))
+    actions = draft(gm)["actions"]
+    finish(gm)
+    assert by_hand(gm, actions, 409)["code"] == "order_recorded"
+
+
+def test_an_amended_order_stays_recorded(gm):
+    order(gm, "seoyeon", spell("guard"))
+    [receipt] = by_hand(gm, draft(gm)["actions"])["results"]
+    gm.act("amend", target=receipt["seq"], action=spell("assault", actor="seoyeon"), reason="r")
+    finish(gm)
+    assert held(gm, "seoyeon", "command_spells") == 2
+
+
+def test_a_reopened_scene_takes_late_orders_and_says_which_came_too_late(gm):
+    player = gm.seat("seoyeon", "azure")
+    order(player, "seoyeon", spell("guard"))
+    finish(gm, hold=True)
+    gm.post("/scenes/1/reopen", None, 200)
+    order(player, "seoyeon", spell("assault"))
+    order(player, "azure", scout("bridge"))
+    assert line_of(draft(gm), "seoyeon")["errors"][0]["code"] == "revised_too_late"
+    finish(gm)
+    assert "An earlier version of this order" in message(player)
+    assert "azure scouts bridge" in message(player)
+
+
+def test_an_override_holds_although_the_contract_ends_in_its_scene(gm):
+    master = gm.seat("seoyeon")
+    order(gm, "azure", {"type": "reveal_name", "to": "crimson"})
+    order(master, "seoyeon", spell("override"), {"type": "dissolve_contract"})
+    order(master, "azure", REST)
+    finish(gm, hold=True)
+    finish(gm)
+    assert held(gm, "crimson", "known_names") == []
+
+
+def test_the_gms_edit_of_either_order_for_an_outing_counts(gm):
+    outing = {"type": "daily_life", "activity": "outing", "trust_change": 1}
+    for one, other in (("seoyeon", "azure"), ("azure", "seoyeon")):
+        order(gm, one, outing | {"companions": [other]})
+    line = line_of(draft(gm), "azure")
+    assert line["status"] == "joined"
+    finish(gm, edits=[{"line": line["id"], "patch": {"trust_change": -2}}])
+    assert held(gm, "azure", "trust") == {"seoyeon": 5 - 2}
+
+
+def test_a_stance_goes_with_the_standing_order_and_an_unfought_battle_is_warned_of(gm):
+    gm.put("/standing-orders/azure", {"actions": [scout("bridge", actor="azure")]})
+    order(gm, "azure", stance="fight")
+    order(gm, "crimson", scout("bridge"))
+    [warning] = draft(gm)["warnings"]
+    assert "a battle at bridge" in warning and finish(gm)["warnings"] == [warning]
+
+
+def test_a_refusal_of_an_order_calls_characters_by_their_names(server):
+    player = server.create(war(seoyeon={"name": "Han"})).seat("seoyeon")
+    problem = order(player, "seoyeon", {"type": "buy_item", "item": "box_tape"}, expect=422)
+    assert problem["detail"].startswith("Han needs 2 merit")

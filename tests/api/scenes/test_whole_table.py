@@ -16,8 +16,8 @@ class Counted(Client):
 
     def finish(self, **fields):
         drafted = self.get("/scenes/current/draft")
-        assert not drafted["open"] and not drafted["warnings"]
         proposed = [e for e in drafted["encounters"] if "sides" in e]
+        assert not drafted["open"] and len(drafted["warnings"]) == len(proposed)
         edits = [{"opening": {"region": e["region"], "sides": e["sides"]}} for e in proposed]
         body = {"version": drafted["version"], "edits": edits, **fields}
         return self.post(f"/scenes/{drafted['scene']}/finish", body)
