@@ -54,7 +54,7 @@ def test_why_a_battle_gave_no_intel_in_each_language(gm):
         lang: gm.get(path, subject="crimson", lang=lang)["why_not"][0]
         for lang in ("en", "ko", "ja")
     }
-    assert "4 of 5 exchanges" in notices["en"]["message"]
+    assert "takes 5 exchanges, and they had 4" in notices["en"]["message"]
     assert len({notice["message"] for notice in notices.values()}) == 3
 
 

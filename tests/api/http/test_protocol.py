@@ -83,6 +83,7 @@ def test_what_would_keep_a_battle_from_ending_or_do_nothing_in_it_is_refused_at_
     battle = f"/battles/{gm.post('/battles', OPENING)['id']}"
     gm.put(f"{battle}/cards/seoyeon", {"plays": [{}, {"spells": ["max_damage"]}]}, 422)
     gm.post(f"{battle}/turns", {"plays": [{"actor": "seoyeon", "spells": ["max_damage"]}]}, 422)
+    gm.post(f"{battle}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})  # to be healed
     assert gm.get(f"{battle}/options/seoyeon")["spells"] == ["guard"]
 
 

@@ -338,3 +338,7 @@ def test_what_a_house_rule_told_is_worded_with_todays_names():
     war.do("rename", region="bridge", name="대교")
     now = war.journal.present
     assert now.outcome(seq).notices[0].text_in(now.speaking(Words())) == "{region} sleeps at 대교."
+
+
+def test_a_name_is_not_blank(war):
+    assert war.refused("rename", character="azure", name=" ").code == "empty"

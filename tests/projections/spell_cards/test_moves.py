@@ -435,3 +435,14 @@ def test_twin_duels_by_what_is_offered_end_and_look_alike(seed):
             lake.send(move, dice, by_gm=False)
         assert one.view("a") == twins[1].view("a")
     assert one.awaits() == (None,) and len(one.recorded("end_duel")) == 1
+
+
+def test_an_attack_whose_turn_is_voided_is_called_off():
+    lake = Lake().at_first_turn()
+    lake.move("pass", "a")
+    lake.move("attack", "b", targets=["a"])
+    turn = max(o.seq for o in lake.journal.present.outcomes() if o.action.type == "take_turn")
+    lake.do("void", target=turn, reason="r", on_conflict="keep")
+    lake.do("publish")
+    lake.move("go_on", "b")
+    assert lake.recorded("call_off_attack")
