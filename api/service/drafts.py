@@ -14,17 +14,16 @@ from api.texts.narration import Narrator
 from api.texts.reports import Layout, Report
 from domain.actions import Action, Publish, StartScene
 from domain.answers import Answer
-from domain.corrections import Amend
 from domain.input import times
 from domain.input.reading import Loose
 from domain.refusals import ConflictError, RefusedError, located
 from domain.values import Text, Value, Word
 from domain.wording import Caution
 from replays.journal.decoding import read_action
-from replays.journal.drafts import Draft, receipts
+from replays.journal.drafts import receipts
 from replays.journal.entries import Record
 from replays.journal.receipts import Receipt, ReceiptView
-from replays.scenes import draft_views, editing, lines
+from replays.scenes import draft_views, editing
 from replays.scenes.battle_events import BattleOpened
 from replays.scenes.draft_views import SceneDraftView
 from replays.scenes.drafting import SceneDraft
@@ -69,63 +68,11 @@ class Finished(Answer):
     version: str | None = None
 
 
-def _running_battles(access: Access) -> int:
-    return sum(not battle.ended for battle in access.administration.battles.values())
-
-
-def loose_ends(access: Access, draft: Draft) -> Iterator[Caution]:
-    """What would be left behind if the running scene ended after the draft's actions."""
-    if count := _running_battles(access):
-        yield "battles_running", {"count": count}
-    sealed, orders = (
-        access.administration.orders,
-        scheduling.current(access, access.journal.present),
-    )
-    if orders is None or draft.fold.state.scene != orders.number or draft.fold.state.ended:
-        return
-    if orders.file.revisions or orders.file.edits or sealed.standing:
-        present = draft.replay() if draft.records else orders.present
-        drafted = SceneDraft.of(Orders(sealed, present, present, orders.number)).lines
-        waiting = (line for line in drafted if line.status in ("ready", "to_play", "prose"))
-        if count := sum(bool(line.declared or line.edit) for line in waiting):
-            yield "draft_unrecorded", {"count": count, "scene": orders.number}
-
-
-def check_not_recorded(access: Access, action: Action) -> None:
-    """A drafted action that is posted by hand, as from a second tab, may not count twice."""
-    sealed, present, cited = (
-        access.administration.orders,
-        access.journal.present,
-        action.declaration,
-    )
-    if not (cited and (orders := scheduling.current(access, present))):
-        return
-    if start := present.outcome(sealed.scene_of.get(cited, 0)):
-        orders = scheduling.orders_of(access, present, start.scene or orders.number)
-    since = (o for n in range(orders.number, present.state.scene + 1) for o in present.scene(n))
-    same = [outcome.seq for outcome in since if outcome.action == action]
-    if same and 0 < lines.ordered(orders, cited, action.type) <= len(same):
-        raise ConflictError.of("order_recorded", "/declaration", seq=same[-1])
-
-
-def still_citing(access: Access, action: Action) -> Action:
-    """An amendment that states the whole action anew does not give its order back to the draft."""
-    if not (isinstance(action, Amend) and action.action and not action.action.declaration):
-        return action
-    journal, target = access.journal, action.target
-    outcome = journal.present.outcome(
-        target if isinstance(target, int) else journal.refs.get(target, 0)
-    )
-    if outcome is None or outcome.action.declaration not in access.administration.orders.scene_of:
-        return action
-    return replace(action, action=replace(action.action, declaration=outcome.action.declaration))
-
-
 def _cautions(access: Access, draft: SceneDraft, orders: Orders) -> Iterator[Caution]:
     for encounter in draft_views.encounters(draft, orders) or ():
         if encounter.sides:
             yield "battle_proposed", {"region": encounter.region}
-    if count := _running_battles(access):
+    if count := battles.count_running(access):
         yield "battles_running", {"count": count}
     if prose := [line.character for line in draft.lines if line.status == "prose"]:
         yield "prose_only", {"characters": prose}
@@ -186,9 +133,12 @@ async def finish(access: GmAccess, number: int, wanted: Finishing, layout: Layou
         passed_over[:] = _cautions(access, draft := SceneDraft.of(orders), orders)
         for action in draft.actions:
             battles.check_not_fighting(access, action)
-        start, recording = _next_start(access, wanted), Recording(orders, access.draft(change))
+        start, recording = (
+            _next_start(access, wanted),
+            Recording(orders, draft, access.draft(change)),
+        )
         holds = wanted.hold or bool(recording.openings)
-        if not (holds or wanted.despite_battles) and (count := _running_battles(access)):
+        if not (holds or wanted.despite_battles) and (count := battles.count_running(access)):
             raise ConflictError.of("battles_running", count=count)
         for settled in recording.record(holds=holds):
             scheduling.note(access, change, orders, settled)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
-from api.service import battles, drafts, scheduling
+from api.service import battles, by_hand, scheduling
 from api.service.access import Access, GmAccess
 from api.service.storage.writer import Change
 from domain.actions import Action, EndCampaign, StartScene
@@ -96,10 +96,10 @@ def _accept(
     left_behind: dict[int, list[Caution]] = {}
     for index, action in enumerate(actions):
         with located(f"/{field}/{index}", index) if field else nullcontext():
-            drafts.check_not_recorded(access, action := drafts.still_citing(access, action))
+            by_hand.check_not_recorded(access, action := by_hand.still_citing(access, action))
             battles.check_not_fighting(access, action)
             if isinstance(action, StartScene | EndCampaign):
-                left_behind[index] = list(drafts.loose_ends(access, draft))
+                left_behind[index] = list(by_hand.loose_ends(access, draft))
             accepted.append(draft.add(scheduling.with_usual_deadline(access, action)))
     words = draft.speaking(access.words)
     views = [receipt.view(words) for receipt in accepted]

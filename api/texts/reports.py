@@ -16,7 +16,7 @@ from domain.corrections import Correction
 from domain.values import Value
 from domain.wording import Words
 from projections.engine.cast import mentions
-from projections.engine.fold import Outcome
+from projections.engine.outcome import Outcome
 from projections.views import viewers
 from projections.views.answers import EventView
 from projections.views.viewers import Viewer

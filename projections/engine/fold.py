@@ -13,7 +13,7 @@ from projections.engine.book import Book
 from projections.engine.house import holdings, program
 from projections.engine.house.book import HouseBook
 from projections.engine.mechanics import Procedure
-from projections.engine.outcome import Outcome as Outcome
+from projections.engine.outcome import Outcome
 from projections.engine.state import State
 from projections.games import game_of
 

@@ -78,10 +78,6 @@ class LivePlay(ABC):
         """Whether a move may bring a publication."""
 
     @abstractmethod
-    def in_session(self, state: Any) -> bool:
-        """Whether the next scene would cut the present one off, without its awards."""
-
-    @abstractmethod
     def awaiting(self, state: Any, rules: Any) -> Awaiting: ...
 
     @abstractmethod

@@ -31,6 +31,7 @@ from projections.grail.mechanics import (
     recasting,
     roster,
 )
+from projections.grail.mechanics.scenes import day_of
 from projections.grail.posted import WarSheetReader
 from projections.grail.state import War, WarBook, WarDraft
 
@@ -115,7 +116,7 @@ class GrailWar(Game[War, GrailRules]):
         day = 0
         for number, start in enumerate(starts, 1):
             assert isinstance(start, StartWarScene)
-            day += start.phase == "day" or not day
+            day = day_of(start, day)
             scenes.append(standings.WarScene(number, day, start.phase))
         return scenes
 

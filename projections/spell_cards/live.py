@@ -93,9 +93,6 @@ class LiveDuels(LivePlay):
     def publishes(self, state: Story) -> bool:
         return state.duel_terms.publish_moves
 
-    def in_session(self, state: Story) -> bool:
-        return state.in_session
-
     def awaiting(self, state: Story, rules: SpellCardRules) -> Awaiting:
         if (stage := stage_of(state, rules)) is None:
             return Awaiting(stage=None, awaited=[], awaits_gm=False)

@@ -12,8 +12,8 @@ from domain.values import Json
 from domain.wording import Words
 from projections.engine.answers import CharacterView, Standing
 from projections.engine.book import Notice, Posting
-from projections.engine.fold import Outcome
 from projections.engine.house.told import Told
+from projections.engine.outcome import Outcome
 from projections.engine.state import State, account_fields, parts
 from projections.games import game_of
 from projections.views.answers import Conflict, Fault, NoticeView, PostingView, StateView, StepView

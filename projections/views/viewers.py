@@ -15,8 +15,8 @@ from domain.values import Json
 from domain.wording import Words
 from projections.engine.answers import CharacterView, Standing
 from projections.engine.book import Notice, Posting, VeiledPosting
-from projections.engine.fold import Outcome
 from projections.engine.mechanics import Onlooker
+from projections.engine.outcome import Outcome
 from projections.engine.state import State
 from projections.games import game_of
 from projections.views import documents

@@ -14,8 +14,8 @@ from domain.input.spelling import nearest
 from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
 from domain.rules import changes
 from projections.engine import recasting
-from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
+from projections.engine.outcome import Outcome
 from projections.games import house_faults, resolve_rules
 from replays.corrections.comparing import changed_ids
 from replays.journal.decoding import action_type, game_action_type

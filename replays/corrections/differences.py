@@ -9,8 +9,8 @@ from domain.actions import Disclose
 from domain.rules.changes import RuleChange, compared
 from domain.values import Json
 from domain.wording import Caution, Terms, Words
-from projections.engine.fold import Outcome
 from projections.engine.house import holdings
+from projections.engine.outcome import Outcome
 from projections.engine.state import AccountKey, Fact, account_fields
 from projections.views import documents
 from replays.corrections import comparing, firings

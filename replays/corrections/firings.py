@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.rules.rule_set import differing
-from projections.engine.fold import Outcome
+from projections.engine.outcome import Outcome
 from replays.corrections.answers import FiredAt, Firing
 from replays.journal.replay import Replay
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec import Struct
 
 from domain.corrections import Correction
-from projections.engine.fold import Outcome
+from projections.engine.outcome import Outcome
 from replays.corrections.differences import Key, pairs
 from replays.journal.entries import Record
 from replays.journal.journal import Journal

@@ -12,8 +12,8 @@ from domain.corrections import Correction
 from domain.refusals import RefusedError
 from domain.wording import Words
 from projections.engine import recasting
-from projections.engine.fold import Outcome
 from projections.engine.ids import check_waivers
+from projections.engine.outcome import Outcome
 from replays.corrections import accepting
 from replays.journal.checkpoints import Checkpoint, next_due
 from replays.journal.decoding import action_type

@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from domain.answers import Varying, with_fields_of
 from domain.wording import Caution, Words
-from projections.engine.fold import Outcome
+from projections.engine.outcome import Outcome
 from projections.games import game_of
 from projections.views import documents
 from projections.views.answers import NoticeView, PostingView

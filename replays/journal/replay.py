@@ -14,8 +14,9 @@ from domain.refusals import NotFoundError
 from domain.rules.rule_set import RuleSet
 from domain.values import Json
 from domain.wording import Terms, Words
-from projections.engine.fold import Fold, Keeps, Outcome
+from projections.engine.fold import Fold, Keeps
 from projections.engine.game import AnyGame
+from projections.engine.outcome import Outcome
 from projections.engine.state import State
 from projections.games import game_of
 from projections.views import documents

@@ -12,9 +12,9 @@ from domain.rules.rule_set import RuleSet
 from domain.values import Json, as_id
 from domain.wording import Words, keyword
 from projections.engine.book import Notice, Posting
-from projections.engine.fold import Outcome
 from projections.engine.house import holdings
 from projections.engine.ids import unknown_choice, unknown_id
+from projections.engine.outcome import Outcome
 from projections.engine.state import AccountKey, account_fields, parts
 from projections.views import documents
 from projections.views.answers import CorrectionView

@@ -14,7 +14,7 @@ from domain.values import as_id
 from domain.wording import Words
 from projections.engine.answers import CharacterView
 from projections.engine.book import Notice, Posting
-from projections.engine.fold import Outcome
+from projections.engine.outcome import Outcome
 from projections.engine.state import AccountKey
 from projections.views import documents, viewers
 from projections.views.answers import EventView, StateView

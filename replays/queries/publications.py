@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from domain.corrections import Insert
 from domain.wording import Words
-from projections.engine.fold import Outcome
+from projections.engine.outcome import Outcome
 from projections.views import documents, viewers
 from projections.views.viewers import Viewer
 from replays.corrections.differences import pairs

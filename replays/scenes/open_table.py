@@ -12,10 +12,11 @@ from domain.corrections import Correction
 from domain.refusals import Refusal, RefusedError
 from domain.rules.rule_set import RuleSet
 from domain.wording import Words
-from projections.engine.fold import Fold, Outcome
+from projections.engine.fold import Fold
 from projections.engine.game import AnyGame
 from projections.engine.house.book import HouseBook
 from projections.engine.live import LivePlay
+from projections.engine.outcome import Outcome
 from projections.engine.state import State
 from replays.journal.entries import Record
 from replays.journal.journal import Journal

@@ -19,9 +19,9 @@ from replays.scenes.orders import Orders
 class Recording:
     """While a battle is still to be played, the lines that follow battles wait for it."""
 
-    def __init__(self, orders: Orders, journal: Draft) -> None:
+    def __init__(self, orders: Orders, draft: SceneDraft, journal: Draft) -> None:
         self._scene, self._journal = orders.start.seq, journal
-        self._lines = list(enumerate(SceneDraft.of(orders).lines))
+        self._lines = list(enumerate(draft.lines))
         self.openings = [
             line.edit.opening for _, line in self._lines if line.status == "to_play" and line.edit
         ]

@@ -41,6 +41,10 @@ def _running(access: GmAccess, but: str = "") -> dict[str, PlayedBattle]:
     }
 
 
+def count_running(access: Access) -> int:
+    return sum(not battle.ended for battle in access.administration.battles.values())
+
+
 def check_not_fighting(access: Access, action: Action) -> None:
     """A battle is fought by the sheets that it began with, and charged by those at its end."""
     if isinstance(action, Retire | ReviseSheet):

@@ -10,9 +10,7 @@ from domain.values import Json
 from projections.engine.book import Bound
 from projections.engine.state import AccountKey
 from projections.grail import dossiers
-from projections.grail.dossiers import TRACKS as TRACKS
-from projections.grail.dossiers import main_tracks as main_tracks
-from projections.grail.dossiers import track_in as track_in
+from projections.grail.dossiers import main_tracks, track_in
 from projections.grail.fight import Fight, Participant
 from projections.grail.ledgers.golden_rule import gild
 from projections.grail.state import Character, WarAccount, WarBook

@@ -11,7 +11,7 @@ from domain.grail.sheets import AddMaster
 from domain.refusals import Refusal
 from domain.values import Json
 from projections.engine.mechanics import Onlooker, only
-from projections.grail import whereabouts
+from projections.grail import dossiers, whereabouts
 from projections.grail.ledgers import intel, inventory, purse, secrecy, trust, vitals
 from projections.grail.state import Character, War, WarBook, WarDraft, WarMechanic
 
@@ -151,12 +151,12 @@ def _learn(
     # On an outing, naming a subject is asking enough.
     offered = activity.rewards if action.activity == "outing" else ()
     asked = (action.reward,) if action.reward else offered
-    if (track := next((reward for reward in asked if reward in intel.TRACKS), None)) is None:
+    if (track := next((reward for reward in asked if reward in dossiers.TRACKS), None)) is None:
         return
     if action.activity != "outing" or book.state.partners.get(actor.id) in action.companions:
         intel.gain(book, actor, action.subject, track, rule)
     else:
-        account = ("intel", action.subject, intel.track_in(book.rules, track))
+        account = ("intel", action.subject, dossiers.track_in(book.rules, track))
         book.why_not("without_partner", rule, actor, account)
 
 

@@ -18,10 +18,14 @@ def _settle_surplus(book: WarBook, _: object) -> None:
             book.post(servant, "hp", "command_spells.guard_ends", -surplus)
 
 
+def day_of(start: StartWarScene, before: int) -> int:
+    """The first scene is on day 1, and each later day scene starts the next."""
+    return before + (start.phase == "day" or not before)
+
+
 def _begin(book: WarBook, action: StartWarScene) -> None:
     war = book.state
-    if action.phase == "day" or not war.scene:
-        war.day += 1
+    war.day = day_of(action, war.day)
     war.scene += 1
     war.last_at, war.now = war.now.at, Scene(phase=action.phase)
 
