@@ -1,6 +1,7 @@
 """A played battle in sentences. It is told from its reader's log alone, so it can leak nothing."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from api.texts.markup import Bullet, Heading, Line, Paragraph
 from domain.wording import Words
@@ -18,6 +19,22 @@ def turn_by_turn(log: BattleLog, words: Words) -> list[Line]:
         if left := [*_left(turn.fighters, words)]:
             lines.append(Paragraph(" / ".join(left)))
     return lines
+
+
+def title(log: BattleLog, scene: int, words: Words) -> str:
+    """When, where and who, which tells it from any other battle in a list."""
+    parts = [words.say("phrase.scene", number=scene), words.where(log.region)]
+    named = (words.format_field([*side], "who") for side in sides(log))
+    return " · ".join([*parts, words.say("tale.against").join(named)])
+
+
+def sides(log: BattleLog) -> list[dict[str, FighterView]]:
+    """Those who are on the field or have been, each side's front row first."""
+    present = sorted(
+        ((key, fighter) for key, fighter in log.fighters.items() if fighter.row),
+        key=lambda each: (each[1].side, each[1].row != "front"),
+    )
+    return [dict(side) for _, side in groupby(present, key=lambda each: each[1].side)]
 
 
 def page(log: BattleLog, taken_back: Iterable[int], words: Words) -> list[Line]:

@@ -15,10 +15,11 @@ from replays.journal.receipts import Receipt
 from replays.journal.replay import Replay
 
 
-def scene_number(journal: Journal, opened_at: int) -> int:
-    present = journal.present
-    number, position = present.state.scene, journal.history(present.seq).position
-    while number and position(present.scene_start(number).seq) > opened_at:
+def scene_number(journal: Journal, opened_at: int, known: Replay | None = None) -> int:
+    """As scenes are counted at present, or by a reader who knows less."""
+    known = known or journal.present
+    number, position = known.state.scene, journal.history(known.seq).position
+    while number and position(known.scene_start(number).seq) > opened_at:
         number -= 1
     return number
 

@@ -1,7 +1,7 @@
 """Played battles: opened and ended by the GM, with cards that players hand in sealed."""
 
 from api.service.battles.answers import Battles, BattleText, PlayedBattleView, SealedHand
-from api.service.battles.reading import listing, show, show_recorded, text
+from api.service.battles.reading import Told, all_told, listing, show, show_recorded, text, told
 from api.service.battles.running import (
     BattleSettings,
     abandon,
@@ -23,7 +23,9 @@ __all__ = [
     "Hand",
     "PlayedBattleView",
     "SealedHand",
+    "Told",
     "abandon",
+    "all_told",
     "change_settings",
     "check_not_fighting",
     "count_running",
@@ -40,4 +42,5 @@ __all__ = [
     "take_back",
     "take_joining_back",
     "text",
+    "told",
 ]

@@ -19,7 +19,7 @@ from domain.wording import Words
 from projections.engine.battle_log import BattleLog
 from projections.views import documents
 from replays.queries.perspective import Perspective
-from replays.scenes import auto_play
+from replays.scenes import auto_play, late_battles
 from replays.scenes.battle_logs import seen_log
 from replays.scenes.battles import PlayedBattle, from_evidence
 from replays.scenes.hands import RunningBattle
@@ -74,6 +74,14 @@ def _waiting(access: Access, battle: RunningBattle, played: PlayedBattle) -> _Wa
     return _Waiting([key for key in everyone if is_gm or key in team], stalls)
 
 
+def _own(access: Access) -> list[tuple[str, RunningBattle]]:
+    return [
+        (key, battle)
+        for key, battle in list(access.administration.battles.items())
+        if access.caller.is_gm or battle.involves(access.journal, set(access.characters))
+    ]
+
+
 async def listing(access: Access) -> list[BattleSummary]:
     def summary(key: str, battle: RunningBattle) -> BattleSummary:
         if battle.ended and access.caller.is_gm:  # which spares playing it again
@@ -82,14 +90,7 @@ async def listing(access: Access) -> list[BattleSummary]:
         turns = _turns(battle, _turns_seen(access, battle, played))
         return BattleSummary(key, battle.status, turns, _waiting(access, battle, played).awaited)
 
-    def work_out() -> list[BattleSummary]:
-        return [
-            summary(key, battle)
-            for key, battle in list(access.administration.battles.items())
-            if access.caller.is_gm or battle.involves(access.journal, set(access.characters))
-        ]
-
-    return await access.work(work_out)
+    return await access.work(lambda: [summary(key, battle) for key, battle in _own(access)])
 
 
 def _words(access: Access, seen: Perspective | None) -> Words:
@@ -137,6 +138,33 @@ async def _perspective(access: Access) -> Perspective | None:
 async def show(access: Access, battle_id: str) -> PlayedBattleView:
     seen = await _perspective(access)
     return await access.work(lambda: _view(access, battle_id, seen))
+
+
+class Told(NamedTuple):
+    """A battle with what its reader needs to name it and everyone in it."""
+
+    view: PlayedBattleView
+    scene: int
+    words: Words
+
+
+def _told(access: Access, battle_id: str, seen: Perspective | None) -> Told:
+    view, opened = _view(access, battle_id, seen), access.administration.battles[battle_id].opened
+    scene = late_battles.scene_number(access.journal, opened.seq, seen.replay if seen else None)
+    return Told(view, scene, _words(access, seen))
+
+
+async def told(access: Access, battle_id: str) -> Told:
+    seen = await _perspective(access)
+    return await access.work(lambda: _told(access, battle_id, seen))
+
+
+async def all_told(access: Access, *, running: bool) -> list[Told]:
+    """Those that are running, or those that are over."""
+    seen = await _perspective(access)
+    return await access.work(
+        lambda: [_told(access, key, seen) for key, b in _own(access) if running != bool(b.ended)]
+    )
 
 
 async def text(access: Access, battle_id: str, layout: Layout) -> BattleText:
