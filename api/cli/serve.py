@@ -26,8 +26,8 @@ from api.cli.terminal import Terminal, command
 from api.console import sessions
 from api.http import observing
 from api.http.app import create_app
+from api.service import addresses, founding
 from api.service import demo as samples
-from api.service import founding
 from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.safekeeping import daily_path
@@ -45,6 +45,12 @@ _SETTINGS = "GRAIL_WORKER_SETTINGS"
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option(
     "--workers", type=click.IntRange(1, 256), default=1, help="More than 1 needs PostgreSQL."
+)
+@click.option(
+    "--public-url",
+    envvar="GRAIL_PUBLIC_URL",
+    metavar="URL",
+    help="The address at which players reach the server, for their links.",
 )
 @click.option("--demo", is_flag=True, help="Load the sample campaigns, once.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the console, signed in.")
@@ -84,10 +90,15 @@ def serve(
     demo: bool,
     open_browser: bool,
     access_log: bool,
+    public_url: str | None,
     **options: Any,
 ) -> None:
     """Run the service."""
-    settings = Settings(admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None, **options)
+    settings = Settings(
+        admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None,
+        public_url=addresses.origin(public_url) if public_url else None,
+        **options,
+    )
     if workers > 1 and not is_postgres(settings.database):
         raise click.UsageError(terminal.words.say("serve.workers_need_postgres"))
     with ExitStack() as held:
@@ -100,6 +111,8 @@ def serve(
         if open_browser:
             link = f"{url.replace('//0.0.0.0', '//127.0.0.1')}/join#{ticket}"
             threading.Thread(target=_open, args=(terminal, link), daemon=True).start()
+        if settings.public_url:
+            terminal.say("serve.public_url", url=settings.public_url)
         terminal.say("serve.listening", url=url)
         _run(settings, listener, workers, access_log)
 

@@ -72,6 +72,15 @@ class Access:
     def administration(self) -> Administration:
         return self.campaign.administration
 
+    @property
+    def name(self) -> str:
+        """The campaign's, as of the ledger's last refresh. Its journal keeps the first one."""
+        return self.ledger.directory.names.get(self.campaign.id, self.journal.created.name)
+
+    @property
+    def is_shelved(self) -> bool:
+        return self.campaign.id in self.ledger.directory.shelved
+
     def as_gm(self) -> "GmAccess":
         if not self.caller.is_gm:
             raise ForbiddenError.of("not_gm")

@@ -48,7 +48,7 @@ async def import_file(
 async def find(ledger: Ledger, wanted: str) -> str:
     """A campaign's id, from its id or from a name that only it has."""
     await ledger.refresh()
-    names = {key: record.action.name for key, record in ledger.directory.campaigns.items()}
+    names = ledger.directory.names
     matches = [key for key, name in names.items() if as_id(wanted) in (key, as_id(name))]
     if len(matches) > 1:
         raise NotFoundError.of("ambiguous_campaign", value=wanted, choices=matches)
@@ -64,8 +64,7 @@ async def rebuild(ledger: Ledger) -> AsyncIterator[tuple[Json, LedgerError | Non
     streams = await ledger.database.io(ledger.database.store.lengths)
     stored = (stream.partition("/")[0] for stream in streams if stream != STREAM)
     for key in dict.fromkeys([*ledger.directory.campaigns, *stored]):
-        listed = ledger.directory.campaigns.get(key)
-        report = {"id": key, "name": listed.action.name if listed else ""}
+        report = {"id": key, "name": ledger.directory.names.get(key, "")}
         try:
             present = (await Campaign.load(ledger.database, key)).journal.present
         except (DamagedError, FoldError) as damage:

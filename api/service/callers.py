@@ -41,9 +41,9 @@ def new_id() -> str:
     return secrets.token_hex(8)
 
 
-def new_token(campaign: str = "operator") -> str:
+def new_token(campaign: str = "operator", secret: bytes | None = None) -> str:
     """A token names its campaign, so that finding its owner takes one stream, not all."""
-    return f"grail_{campaign}_{secrets.token_hex(24)}"
+    return f"grail_{campaign}_{(secret or secrets.token_bytes())[:24].hex()}"
 
 
 def campaign_of(token: str) -> str | None:

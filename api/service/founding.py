@@ -1,17 +1,25 @@
-"""Creating and listing campaigns."""
+"""Creating, listing, renaming and shelving campaigns."""
 
 from collections.abc import Callable
 from functools import partial
 
-from api.service.access import made_before
+from api.service.access import GmAccess, made_before
 from api.service.callers import Operator, new_id, new_token, token_hash
 from api.service.ledger import Ledger
 from api.service.storage.administration import Administration
 from api.service.storage.campaign import Campaign
 from api.service.storage.directory import STREAM, administration_stream, journal_stream
-from api.service.storage.events import CampaignListed, TokenIssued
+from api.service.storage.events import (
+    CampaignListed,
+    CampaignRenamed,
+    CampaignShelved,
+    DirectoryEvent,
+    TokenIssued,
+)
 from api.service.storage.writer import Change
 from domain.answers import Answer
+from domain.refusals import MalformedError
+from domain.values import Name, Value, as_id
 from replays.files import campaigns
 from replays.journal.entries import Request, Stamp, seal
 from replays.journal.journal import Journal
@@ -35,6 +43,14 @@ class ListedCampaign(Answer):
     name: str
     game: str
     created_at: str
+    shelved: bool | None = None
+
+
+class CampaignChange(Value, frozen=True):
+    """Shelving only sets a campaign apart in the list. It can still be read and played."""
+
+    name: Name | None = None
+    shelved: bool | None = None
 
 
 class Campaigns(Answer):
@@ -45,10 +61,23 @@ class Campaigns(Answer):
 
 async def listing(ledger: Ledger, caller: Operator) -> list[ListedCampaign]:
     await ledger.refresh()
+    names, shelved = ledger.directory.names, ledger.directory.shelved
     return [
-        ListedCampaign(key, r.action.name, r.action.game, r.recorded_at)
+        ListedCampaign(key, names[key], r.action.game, r.recorded_at, key in shelved or None)
         for key, r in ledger.directory.campaigns.items()
     ]
+
+
+async def update(access: GmAccess, wanted: CampaignChange) -> None:
+    """Kept in the directory, so that listing the campaigns loads none of them."""
+    changes: list[DirectoryEvent] = []
+    if wanted.name is not None:
+        if not (name := as_id(wanted.name)):
+            raise MalformedError.of("empty", "/name", field="name")
+        changes.append(CampaignRenamed(access.campaign.id, name))
+    if wanted.shelved is not None:
+        changes.append(CampaignShelved(access.campaign.id, wanted.shelved))
+    await access.ledger.note(access.caller.name, *changes)
 
 
 async def create(

@@ -17,7 +17,7 @@ from api.service.storage.administration import Administration
 from api.service.storage.campaign import Campaign, read_administration
 from api.service.storage.database import Database
 from api.service.storage.directory import STREAM, Directory, administration_stream
-from api.service.storage.events import OperatorTokenSet
+from api.service.storage.events import DirectoryEvent, OperatorTokenSet
 from api.service.storage.writer import StreamWriter
 from domain.refusals import NotFoundError
 from projections.engine.fold import FoldError
@@ -142,10 +142,13 @@ class Ledger(StreamWriter):
         async with self.shares.lane(caller):
             return await self.database.work(job)
 
+    async def note(self, by: str, *events: DirectoryEvent) -> None:
+        """Adds to the directory."""
+        await self.write(
+            Stamp(by), lambda change: [change.note(STREAM, self.directory, e) for e in events]
+        )
+
     async def reset_operator_token(self) -> str:
         token = new_token()
-        event = OperatorTokenSet(token_hash(token))
-        await self.write(
-            Stamp("operator"), lambda change: change.note(STREAM, self.directory, event)
-        )
+        await self.note("operator", OperatorTokenSet(token_hash(token)))
         return token

@@ -1,11 +1,12 @@
 """Players: whose eyes each has, and their tokens."""
 
-from collections.abc import Sequence
+import hmac
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from api.service import tokens
+from api.service import seating, tokens
 from api.service.access import Access, GmAccess
 from api.service.callers import new_id, new_token, token_hash
 from api.service.storage.events import PlayerRemoved, PlayerSeated, TokenIssued, WebhookRemoved
@@ -40,6 +41,7 @@ class Player(Answer):
     name: str
     characters: Sequence[str]
     token: str | None = None
+    warnings: list[str] | None = None
 
 
 class Players(Answer):
@@ -48,12 +50,35 @@ class Players(Answer):
     players: list[Player]
 
 
-def _described(player: PlayerSeated) -> Player:
-    return Player(player.id, player.name, player.characters)
+def seats(access: Access, *changed: PlayerSeated) -> seating.Seats:
+    """As they are, or as they would be with those changes."""
+    players = access.administration.players | {player.id: player for player in changed}
+    return {player.name: player.characters for player in players.values()}
+
+
+def _cautions(access: Access, table: seating.Seats, name: str) -> list[str]:
+    present = access.journal.present
+    words = present.speaking(access.words)
+    return [words.warning(caution) for caution in seating.cautions(present.state, table, name)]
+
+
+def _described(access: Access, player: PlayerSeated) -> Player:
+    warnings = _cautions(access, seats(access, player), player.name)
+    return Player(player.id, player.name, player.characters, warnings=warnings or None)
 
 
 def listing(access: GmAccess) -> list[Player]:
-    return [_described(player) for player in access.administration.players.values()]
+    return [_described(access, player) for player in access.administration.players.values()]
+
+
+def foresee(access: GmAccess, wanted: Mapping[str, NewPlayer]) -> list[str]:
+    """The warnings that seating them would add. They are given by id, which a new one lacks."""
+    changed = (PlayerSeated(key, as_id(p.name), p.characters) for key, p in wanted.items())
+    before, after = (
+        dict.fromkeys(line for name in table for line in _cautions(access, table, name))
+        for table in (seats(access), seats(access, *changed))
+    )
+    return [line for line in after if line not in before]
 
 
 def _find(access: Access, player_id: str) -> PlayerSeated:
@@ -74,28 +99,56 @@ def _seat(
         if character not in state.characters:
             raise RefusedError(unknown_id(state, character, "character", f"/characters/{n}"))
     player = PlayerSeated(player_id, name, tuple(dict.fromkeys(characters)))
-    return _described(access.note(change, player).action)
+    return _described(access, access.note(change, player).action)
 
 
-def _with_token(access: Access, change: Change, player: Player) -> Player:
-    token = new_token(access.campaign.id)
+def _derived(access: Access, player_id: str, maker: str, after: Record[Any]) -> str:
+    """From the maker's secret and the hash of the entry before, which is salted and never shown."""
+    secret = hmac.digest(maker.encode(), f"{player_id}/{after.hash}".encode(), "sha256")
+    return new_token(access.campaign.id, secret)
+
+
+def recall(access: Access, player_id: str, maker: str) -> str | None:
+    """A player's token, for whoever has the secret with which it was made. None is stored."""
+    if (issued := access.administration.tokens.get(player_id)) is None:
+        return None
+    token = _derived(access, player_id, maker, access.administration.records[issued.seq - 1])
+    return token if token_hash(token) == issued.action.hash else None
+
+
+def _with_token(access: Access, change: Change, player: Player, maker: str | None) -> Player:
+    last = (change.noted(access.administration) or access.administration.records)[-1]
+    token = _derived(access, player.id, maker, last) if maker else new_token(access.campaign.id)
     access.note(change, TokenIssued(player.id, "", "player", token_hash(token)))
     return replace(player, token=token)
 
 
-def _reissue(access: Access, change: Change, player_id: str) -> Player:
-    return _with_token(access, change, _described(_find(access, player_id)))
+def _again(access: Access, change: Change, player_id: str, maker: str | None) -> Player:
+    """Answers a repeated request. A token that cannot be told again has to be replaced."""
+    player = _described(access, _find(access, player_id))
+    if token := maker and recall(access, player_id, maker):
+        return replace(player, token=token)
+    return _with_token(access, change, player, maker)
 
 
 async def add(access: GmAccess, wanted: NewPlayer) -> Player:
+    return (await seat_all(access, {new_id(): wanted}))[0]
 
-    def plan(change: Change) -> Player:
-        tokens.check_room(access)
-        player = _seat(access, change, new_id(), wanted.name, wanted.characters)
-        return _with_token(access, change, player)
 
-    def again(change: Change, earlier: list[Record[Any]]) -> Player:
-        return _reissue(access, change, earlier[0].action.id)
+async def seat_all(
+    access: GmAccess, wanted: Mapping[str, NewPlayer], maker: str | None = None
+) -> list[Player]:
+    """All of them or none, by id. One that is new gets a token, which its `maker` can `recall`."""
+
+    def plan(change: Change) -> list[Player]:
+        newcomers = wanted.keys() - access.administration.players.keys()
+        tokens.check_room(access, len(newcomers))
+        seated = (_seat(access, change, key, p.name, p.characters) for key, p in wanted.items())
+        return [_with_token(access, change, p, maker) if p.id in newcomers else p for p in seated]
+
+    def again(change: Change, earlier: list[Record[Any]]) -> list[Player]:
+        issued = (record.action for record in earlier if isinstance(record.action, TokenIssued))
+        return [_again(access, change, token.id, maker) for token in issued]
 
     return await access.write(plan, again)
 
@@ -110,21 +163,36 @@ async def update(access: GmAccess, player_id: str, wanted: PlayerChange) -> Play
     return await access.write(plan)
 
 
-async def rotate(access: GmAccess, player_id: str) -> Player:
+async def rotate(access: GmAccess, player_id: str, maker: str | None = None) -> Player:
     """Gives a player a new token. The old one stops working at once, as do the seat's webhooks."""
 
-    def plan(change: Change, *_: object) -> Player:
-        return _reissue(access, change, player_id)
+    def plan(change: Change) -> Player:
+        return _with_token(access, change, _described(access, _find(access, player_id)), maker)
 
-    return await access.write(plan, plan)
+    return await access.write(plan, lambda change, _: _again(access, change, player_id, maker))
+
+
+def _unseat(access: Access, change: Change, player_id: str) -> None:
+    access.note(change, PlayerRemoved(_find(access, player_id).id))
+    for webhook in access.administration.webhooks.values():
+        if webhook.added.audience == player_id:
+            access.note(change, WebhookRemoved(webhook.added.id))
 
 
 async def remove(access: GmAccess, player_id: str) -> None:
+    await access.write(lambda change: _unseat(access, change, player_id))
+
+
+async def restore(access: GmAccess, player_ids: Iterable[str], seq: int) -> None:
+    """Seats them as they were before that entry of the administration, or else not at all."""
 
     def plan(change: Change) -> None:
-        access.note(change, PlayerRemoved(_find(access, player_id).id))
-        for webhook in access.administration.webhooks.values():
-            if webhook.added.audience == player_id:
-                access.note(change, WebhookRemoved(webhook.added.id))
+        events = (record.action for record in access.administration.records[:seq])
+        earlier = {event.id: event for event in events if isinstance(event, PlayerSeated)}
+        for player_id in dict.fromkeys(player_ids):
+            if was := earlier.get(_find(access, player_id).id):
+                _seat(access, change, player_id, was.name, was.characters)
+            else:
+                _unseat(access, change, player_id)
 
     await access.write(plan)

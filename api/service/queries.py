@@ -33,19 +33,22 @@ class About(Answer):
     auto_publish: bool
     npcs: dict[str, str]
     regions: list[RegionView] | None = None
+    shelved: bool | None = None
 
 
 async def about(access: Access) -> About:
+    await access.ledger.refresh()
     known, created = await access.known(), access.journal.created
     secrets = access.caller.is_gm or known.state.revealed
     return About(
         id=access.campaign.id,
-        name=created.name,
+        name=access.name,
         game=known.game.name,
         rules=known.rules.name,
         auto_publish=created.auto_publish,
         npcs=dict(known.state.npcs),
         regions=known.game.regions(known.state, secrets=secrets),
+        shelved=access.is_shelved or None,
     )
 
 

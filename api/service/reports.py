@@ -20,7 +20,9 @@ def _reporter(access: Access, known: Replay, layout: Layout) -> Reporter:
         orders = scheduling.orders_of(access, known, scene)
         return None if orders.file.closed and orders.is_current else orders.deadline
 
-    return Reporter(access.journal, scheduling.narrator(access, known), layout, deadline)
+    return Reporter(
+        access.journal, scheduling.narrator(access, known), layout, deadline, access.name
+    )
 
 
 async def scene(access: Access, number: int, layout: Layout, *, preview: bool = False) -> Report:
@@ -50,6 +52,7 @@ async def message(access: Access, seq: int, event: EventView) -> list[Line]:
 
 
 async def chronicle(access: Access, layout: Layout) -> Chronicle:
+    await access.ledger.refresh()
     known = await access.known()
     viewer = Viewer(frozenset(access.characters), access.caller.is_gm or known.state.revealed)
     return await access.work(lambda: _reporter(access, known, layout).chronicle(viewer))
@@ -57,6 +60,7 @@ async def chronicle(access: Access, layout: Layout) -> Chronicle:
 
 async def ending(access: Access, layout: Layout) -> Chronicle:
     """A GM may read it beforehand."""
+    await access.ledger.refresh()
     known = await access.known()
     if not (access.caller.is_gm or known.state.revealed):
         raise NotFoundError.of("not_revealed")

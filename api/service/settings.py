@@ -12,6 +12,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     database: str
     create_database: bool = True
     admin_token: str | None = None
+    public_url: str | None = None
     allow_private_webhooks: bool = False
     rate_limit: float = 0
     heartbeat_seconds: float = 15

@@ -61,8 +61,8 @@ def player_id(access: Access, wanted: str, pointer: str) -> str:
     raise RefusedError.of("not_found", pointer, thing="player", nearest=nearest(wanted, names))
 
 
-def check_room(access: Access) -> None:
-    if len(access.administration.tokens) >= MAX_TOKENS:
+def check_room(access: Access, more: int = 1) -> None:
+    if len(access.administration.tokens) + more > MAX_TOKENS:
         raise RefusedError.of("too_many", limit=MAX_TOKENS)
 
 

@@ -122,7 +122,9 @@ class Reporter:
         narrator: Narrator,
         layout: Layout,
         deadline: Deadlines | None = None,
+        name: str | None = None,
     ) -> None:
+        self._name = name or journal.created.name
         self._journal, self._narrator, self._layout = journal, narrator, layout
         self._known, self._words = narrator.known, narrator.words
         self._deadline = deadline or self._written_deadline
@@ -235,7 +237,7 @@ class Reporter:
         return Chronicle(self._layout.format, self._layout.parts(lines))
 
     def _opening(self, *, secret: bool) -> list[Line]:
-        lines: list[Line] = [Heading(self._journal.created.name)]
+        lines: list[Line] = [Heading(self._name)]
         if secret and not self._known.state.revealed:
             lines.append(Paragraph(self._words.say("report.has_secrets")))
         return lines

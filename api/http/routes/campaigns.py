@@ -1,12 +1,12 @@
-"""Creating and listing campaigns."""
+"""Creating, listing, renaming and shelving campaigns."""
 
 from api.http.bodies import AnyCampaign
 from api.http.request import MIB, ApiRequest
 from api.http.routing import CAMPAIGN, KEY, Routes
 from api.service import founding, queries
-from api.service.access import Access
+from api.service.access import Access, GmAccess
 from api.service.callers import Operator
-from api.service.founding import Campaigns, Founded
+from api.service.founding import CampaignChange, Campaigns, Founded
 from api.service.queries import About
 
 route = Routes("Campaigns")
@@ -30,4 +30,11 @@ async def list_campaigns(caller: Operator, request: ApiRequest) -> Campaigns:
 @route("GET", CAMPAIGN)
 async def get_campaign(access: Access) -> About:
     """A campaign's name, game and rule set."""
+    return await queries.about(access)
+
+
+@route("PATCH", CAMPAIGN)
+async def change_campaign(access: GmAccess, body: CampaignChange) -> About:
+    """Rename a campaign, shelve it, or take it off the shelf."""
+    await founding.update(access, body)
     return await queries.about(access)

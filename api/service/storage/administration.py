@@ -73,6 +73,7 @@ class Administration(Stream[Any]):
         self.battles: dict[str, RunningBattle] = {}
         self.disputes: dict[str, Dispute] = {}
         self.submissions: dict[str, Submission] = {}
+        self.address: str | None = None
         self._by_hash: dict[str, TokenIssued] = {}
 
     @property
@@ -132,6 +133,8 @@ class Administration(Stream[Any]):
                 self.submissions[event.id] = replace(self.submissions[event.id], ruling=event)
             case events.SheetWithdrawn():
                 del self.submissions[event.id]
+            case events.AddressSet():
+                self.address = event.address
 
     def _adders(self, added: events.WebhookAdded, by: str) -> frozenset[str]:
         """An older entry has only the token's name, which others may share."""

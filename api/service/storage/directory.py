@@ -1,8 +1,9 @@
-"""The list of campaigns, and the operator's token."""
+"""The list of campaigns, the operator's token, and the sessions that have been ended."""
 
 from typing import Any
 
-from api.service.storage.events import CampaignListed, DirectoryEvent, WebhooksUsed
+from api.service.storage import events
+from api.service.storage.events import CampaignListed, DirectoryEvent
 from replays.journal.entries import Record, Stream, unseal_alone
 from replays.scenes.events import Event
 
@@ -23,6 +24,9 @@ class Directory(Stream[Any]):
     def __init__(self) -> None:
         super().__init__()
         self.campaigns: dict[str, Record[CampaignListed]] = {}
+        self.names: dict[str, str] = {}
+        self.shelved: set[str] = set()
+        self.ended_sessions: set[str] = set()
         self.with_webhooks: set[str] = set()
         self.operator_hash: str | None = None
 
@@ -40,9 +44,17 @@ class Directory(Stream[Any]):
 
     def index(self, record: Record[Any]) -> None:
         super().index(record)
-        if isinstance(record.action, CampaignListed):
-            self.campaigns[record.action.id] = record
-        elif isinstance(record.action, WebhooksUsed):
-            self.with_webhooks.add(record.action.campaign)
-        else:
-            self.operator_hash = record.action.hash
+        match event := record.action:
+            case events.CampaignListed():
+                self.campaigns[event.id] = record
+                self.names[event.id] = event.name
+            case events.CampaignRenamed():
+                self.names[event.id] = event.name
+            case events.CampaignShelved():
+                (self.shelved.add if event.shelved else self.shelved.discard)(event.id)
+            case events.SessionEnded():
+                self.ended_sessions.add(event.hash)
+            case events.WebhooksUsed():
+                self.with_webhooks.add(event.campaign)
+            case events.OperatorTokenSet():
+                self.operator_hash = event.hash

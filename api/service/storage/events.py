@@ -120,6 +120,12 @@ class SheetApproved(Event, frozen=True, tag="sheet_approved"):
     patch: dict[str, Any] = {}
 
 
+class AddressSet(Event, frozen=True, tag="address_set"):
+    """Where this campaign's players reach the server. Without one, the server's own holds."""
+
+    address: str | None = None
+
+
 AdministrationEvent = (
     TokenIssued
     | TokenRevoked
@@ -138,6 +144,7 @@ AdministrationEvent = (
     | SheetWithdrawn
     | SheetReturned
     | SheetApproved
+    | AddressSet
 )
 
 
@@ -146,6 +153,22 @@ class CampaignListed(Event, frozen=True, tag="campaign_listed"):
     name: str
     game: str
     demo: str | None = None
+
+
+class CampaignRenamed(Event, frozen=True, tag="campaign_renamed"):
+    id: str
+    name: str
+
+
+class CampaignShelved(Event, frozen=True, tag="campaign_shelved"):
+    id: str
+    shelved: bool
+
+
+class SessionEnded(Event, frozen=True, tag="session_ended"):
+    """A browser has signed out, and the cookie with this hash is refused from now on."""
+
+    hash: str
 
 
 class OperatorTokenSet(Event, frozen=True, tag="operator_token_set"):
@@ -158,4 +181,11 @@ class WebhooksUsed(Event, frozen=True, tag="webhooks_used"):
     campaign: str
 
 
-DirectoryEvent = CampaignListed | OperatorTokenSet | WebhooksUsed
+DirectoryEvent = (
+    CampaignListed
+    | CampaignRenamed
+    | CampaignShelved
+    | SessionEnded
+    | OperatorTokenSet
+    | WebhooksUsed
+)

@@ -12,7 +12,6 @@ from api.service import tokens
 from api.service.access import Access, GmAccess
 from api.service.callers import new_id
 from api.service.storage.administration import Webhook
-from api.service.storage.directory import STREAM
 from api.service.storage.events import WebhookAdded, WebhookFailed, WebhookRemoved, WebhooksUsed
 from api.service.storage.writer import Change
 from api.service.webhooks import discord, targets
@@ -20,7 +19,7 @@ from domain.answers import Answer
 from domain.refusals import NotFoundError, RefusedError
 from domain.values import Name, Value
 from domain.wording import Words
-from replays.journal.entries import Record, Stamp
+from replays.journal.entries import Record
 
 MAX_WEBHOOKS = 50
 
@@ -101,10 +100,7 @@ async def add(access: GmAccess, wanted: NewWebhook) -> WebhookView:
     with suppress(OSError):  # a host that cannot be found now is checked again at each delivery
         await targets.addresses(url, allow_private=ledger.settings.allow_private_webhooks)
     if access.campaign.id not in ledger.directory.with_webhooks:
-        used = WebhooksUsed(access.campaign.id)
-        await ledger.write(
-            Stamp(access.caller.name), lambda c: c.note(STREAM, ledger.directory, used)
-        )
+        await ledger.note(access.caller.name, WebhooksUsed(access.campaign.id))
 
     def plan(change: Change) -> WebhookAdded:
         if len(access.administration.webhooks) >= MAX_WEBHOOKS:
