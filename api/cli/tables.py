@@ -6,7 +6,7 @@ from rich import box
 from rich.table import Table
 
 from api.cli.terminal import Terminal, safe
-from api.texts import differences, labels
+from api.texts import arithmetic, differences, labels
 from api.texts.labels import headings
 from projections.views.answers import Conflict, StateView
 from replays.corrections.answers import DifferenceView
@@ -68,8 +68,7 @@ def conflicts(terminal: Terminal, found: list[Conflict]) -> None:
 
 def explanation(terminal: Terminal, document: Explanation) -> None:
     words = terminal.words
-    title = f"{words.who(document.character)} · {labels.account_title(document, words)}"
-    terminal.console.print(safe(f"{title}: {document.balance}"), style="bold")
+    terminal.console.print(safe(arithmetic.title(document, words)), style="bold")
     columns = headings(words, "arithmetic", "basis", "rule")
     for posting in document.postings:
         table(

@@ -1,10 +1,11 @@
 """A dispute's arithmetic, as it was when it was opened and after its ruling, for each reader."""
 
 from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import to_builtins
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from api.service.access import Access
 from api.service.storage.administration import Dispute
@@ -13,10 +14,14 @@ from domain.refusals import NotFoundError
 from projections.views.answers import CorrectionView
 from replays.corrections.answers import BalanceChange
 from replays.corrections.differences import Difference
+from replays.journal.journal import Journal
 from replays.journal.replay import Replay
-from replays.queries import explanations
+from replays.queries import explanations, settlements
 from replays.queries.answers import Arithmetic, Explanation
 from replays.queries.perspective import Perspective
+from replays.queries.settlements import Matter
+
+_Reckoning = Callable[[Replay, Matter], Arithmetic]
 
 
 class DisputeView(Answer, kw_only=True):
@@ -39,8 +44,10 @@ class DisputeView(Answer, kw_only=True):
     audience: str | None = None
     before: Arithmetic | None = None
     after: Arithmetic | None = None
+    outcome: list[BalanceChange] | None = None
     changes: list[BalanceChange] | None = None
     cited: list[CorrectionView] | None = None
+    published: bool | None = None
 
 
 def _ruling(dispute: Dispute) -> DisputeView:
@@ -66,6 +73,8 @@ def summary(access: Access, dispute: Dispute) -> DisputeView:
         opened_by=opened.by,
         opened_at=opened.recorded_at,
     )
+    if access.caller.is_gm and dispute.closed:
+        view = replace(view, published=is_published(access.journal, dispute))
     if question := opened.action.question:
         return replace(view, **asdict(question))
     if access.caller.is_gm and (target := opened.action.target) is not None:
@@ -75,64 +84,115 @@ def summary(access: Access, dispute: Dispute) -> DisputeView:
     return view
 
 
-def _start(dispute: Dispute) -> int:
+def matter_of(dispute: Dispute) -> Matter:
+    opened = dispute.opened.action
+    return opened.question or opened.target or 0
+
+
+def _cited(dispute: Dispute) -> Sequence[int]:
+    return dispute.closed.action.corrections if dispute.closed else ()
+
+
+def _start(dispute: Dispute, cited: Sequence[int]) -> int:
     """The GM may have corrected first, and written the dispute down afterward."""
-    cited = dispute.closed.action.corrections if dispute.closed else ()
     return min([dispute.opened.action.seq, *(seq - 1 for seq in cited)])
 
 
-def for_gm(access: Access, dispute: Dispute) -> DisputeView:
-    journal, opened = access.journal, dispute.opened.action
+def is_published(journal: Journal, dispute: Dispute) -> bool:
+    """Whether the players have all that carries its ruling out."""
+    return max(_cited(dispute), default=0) <= journal.publications[-1]
 
-    def arithmetic(replay: Replay) -> Arithmetic:
-        if opened.question:
-            return explanations.of_account(replay, opened.question, access.words)
-        return explanations.of_action(replay, opened.target or 0, access.words)
 
-    before = arithmetic(journal.at(_start(dispute)))
-    view = replace(summary(access, dispute), audience="gm", before=before)
-    if not dispute.closed:
-        return view
-    cited = dispute.closed.action.corrections
+def as_told(access: Access, dispute: Dispute, *, hold: bool) -> Dispute:
+    """To anyone but a GM, one whose ruling is held back is still open."""
+    is_held = dispute.closed and (hold or dispute.closed.action.hold)
+    if access.caller.is_gm or not is_held or is_published(access.journal, dispute):
+        return dispute
+    return Dispute(dispute.opened)
+
+
+def _after(
+    journal: Journal,
+    arithmetic: _Reckoning,
+    matter: Matter,
+    start: int,
+    end: int,
+    cited: Sequence[int],
+) -> Arithmetic:
+    """The matter as of `start`, as corrected by `end`. Of what came later, only the cited count."""
+    then = journal.corrected(start, as_of=end)
+    own = {seq for seq in cited if seq > start}
+    # An account's arithmetic already has whatever was inserted early enough.
+    added = sorted(seq for seq in own if isinstance(matter, int) or not then.outcome(seq))
+    now = journal.at(end) if added else then
+    more = (posting for seq in added for posting in arithmetic(now, seq).postings)
+    return settlements.extended(arithmetic(then, matter), more)
+
+
+def worked_out(access: Access, dispute: Dispute, cited: Sequence[int], end: int) -> DisputeView:
+    """For a GM: with what a ruling comes to that cites those, with the journal at `end`."""
+    journal, matter, start = access.journal, matter_of(dispute), _start(dispute, cited)
+
+    def arithmetic(replay: Replay, matter: Matter) -> Arithmetic:
+        if isinstance(matter, int):
+            return explanations.of_action(replay, matter, access.words)
+        return explanations.of_account(replay, matter, access.words)
+
+    before = arithmetic(journal.at(start), matter)
+    after = _after(journal, arithmetic, matter, start, end, cited)
     # What the cited corrections did, without what other play has done meanwhile.
     differences = (Difference.between(journal.at(n - 1), journal.at(n)) for n in sorted(set(cited)))
     return replace(
-        view,
-        after=arithmetic(journal.at(dispute.closed.action.seq)),
+        summary(access, dispute),
+        audience="gm",
+        before=before,
+        after=after,
+        outcome=settlements.outcome(before, after),
         changes=[change for difference in differences for change in difference.balances],
         cited=[explanations.correction(journal.records[seq]) for seq in cited],
     )
 
 
+def for_gm(access: Access, dispute: Dispute) -> DisputeView:
+    if dispute.closed:
+        return worked_out(access, dispute, _cited(dispute), dispute.closed.action.seq)
+    view = worked_out(access, dispute, (), dispute.opened.action.seq)
+    return replace(view, after=None, outcome=None, changes=None, cited=None)
+
+
 def for_others(access: Access, dispute: Dispute) -> DisputeView:
-    """The ruling is told at once, and what it changed with the next publication.
+    """What a ruling changed is told once that is published.
 
     The claim is its author's own, and what it is about shows only to who may see that account.
     """
-    journal, opened = access.journal, dispute.opened.action
-    publications, asked = journal.publications, opened.question
+    journal, opened, cited = access.journal, dispute.opened.action, _cited(dispute)
+    publications, asked, matter = journal.publications, opened.question, matter_of(dispute)
 
-    def arithmetic(publication: int) -> Arithmetic:
-        perspective = Perspective(journal, journal.at(publication), access.characters, access.words)
-        if asked is None:
-            return perspective.explain_action(opened.target or 0)
+    def arithmetic(replay: Replay, matter: Matter) -> Arithmetic:
+        perspective = Perspective(journal, replay, access.characters, access.words)
+        if isinstance(matter, int):
+            return perspective.explain_action(matter)
         try:
-            question = perspective.ask(asked.character, asked.account, asked.subject, asked.track)
+            question = perspective.ask(*astuple(matter))
         except NotFoundError:  # the character is not, or no longer, the reader's to see
             return Arithmetic(postings=[], why_not=[])
         return perspective.explain(question)
 
-    start = opened.seq if opened.player else _start(dispute)
-    before = arithmetic(publications[bisect_right(publications, start) - 1])
+    start = opened.seq if opened.player else _start(dispute, cited)
+    start = publications[bisect_right(publications, start) - 1]
+    before = arithmetic(journal.at(start), matter)
+    is_theirs = asked is None or isinstance(before, Explanation)
     if opened.player is not None and opened.player == access.caller.id:
         view = summary(access, dispute)
-    elif asked and isinstance(before, Explanation):
+    elif asked and is_theirs:
         view = replace(_ruling(dispute), **asdict(asked))
     else:
         view = _ruling(dispute)
     view = replace(view, audience=access.caller.role, before=before)
-    cited = dispute.closed.action.corrections if dispute.closed else ()
     told = next((seq for seq in publications if cited and seq >= max(*cited, start)), None)
-    if told is not None and (after := arithmetic(told)) != before:
-        return replace(view, after=after)
-    return view
+    if told is None or not is_theirs:
+        return view
+    after = _after(journal, arithmetic, matter, start, told, cited)
+    if after == before:
+        return view
+    return replace(view, after=after, outcome=settlements.outcome(before, after))

@@ -12,14 +12,14 @@ from api.service.errors import ForbiddenError
 from api.service.storage.administration import Dispute
 from api.service.storage.events import DisputeClosed, DisputeOpened
 from api.service.storage.writer import Change
-from domain.actions import Adjust
+from domain.actions import Publish
 from domain.answers import Answer
-from domain.corrections import Correction, Target
+from domain.corrections import Target
 from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
 from domain.values import FEW, Id, Name, Reason, Value, Word
 from replays.corrections import accepting
 from replays.journal.entries import Record
-from replays.queries import explanations
+from replays.queries import explanations, settlements
 
 MAX_OPEN = 50  # of one player, or of the GMs
 
@@ -44,6 +44,8 @@ class Ruling(Value, frozen=True):
 
     ruling: Reason
     corrections: Annotated[tuple[Target, ...], FEW] = ()
+    hold: bool = False
+    publish: bool = False
 
 
 class Disputes(Answer):
@@ -88,27 +90,35 @@ async def open_dispute(access: Access, claim: Claim) -> DisputeView:
 async def close_dispute(access: GmAccess, dispute_id: str, ruling: Ruling) -> DisputeView:
 
     def plan(change: Change) -> str:
-        if _find(access, dispute_id).closed:
+        if (dispute := find(access, dispute_id)).closed:
             raise ConflictError.of("dispute_closed")
         cited = tuple(
             _cite(access, target, f"/corrections/{n}")
             for n, target in enumerate(ruling.corrections)
         )
-        closed = DisputeClosed(dispute_id, ruling.ruling, access.journal.present.seq, cited)
+        cited, seq = cited or tuple(rewriting(access, dispute)), access.journal.present.seq
+        if ruling.publish and access.journal.publications[-1] < seq:
+            access.draft(change).add(Publish())
+        closed = DisputeClosed(dispute_id, ruling.ruling, seq, cited, ruling.hold)
         return access.note(change, closed).action.id
 
-    return await case(access, await access.write(plan, _same_dispute))
+    return await case(access, await access.write(plan, _same_dispute, slow=True))
+
+
+def rewriting(access: GmAccess, dispute: Dispute) -> list[int]:
+    """The corrections that have changed what it is about, since it was opened."""
+    matter, start = dispute_views.matter_of(dispute), dispute.opened.action.seq
+    return settlements.rewriting(access.journal, matter, start)
 
 
 def _same_dispute(change: Change, earlier: list[Record[Any]]) -> str:
-    return str(earlier[0].action.id)
+    return str(earlier[-1].action.id)
 
 
 def _cite(access: Access, target: Target, pointer: str) -> int:
-    """A ruling is carried out by a correction, or by an adjustment."""
     journal = access.journal
     seq = accepting.find(target, journal.refs, journal.present.seq, pointer)
-    if not isinstance(journal.records[seq].action, Correction | Adjust):
+    if not settlements.can_carry_out(journal.records[seq]):
         raise RefusedError.of("not_a_correction", pointer, seq=seq)
     return seq
 
@@ -123,19 +133,23 @@ def _visible(access: Access) -> dict[str, Dispute]:
     }
 
 
-def _find(access: Access, dispute_id: str) -> Dispute:
+def find(access: Access, dispute_id: str) -> Dispute:
     if (dispute := _visible(access).get(dispute_id)) is None:
         raise NotFoundError.of("not_found", thing="dispute")
     return dispute
 
 
-def listing(access: Access) -> list[DisputeView]:
-    return [dispute_views.summary(access, dispute) for dispute in _visible(access).values()]
+def listing(access: Access, *, hold: bool = False) -> list[DisputeView]:
+    """With `hold`, a player gets no ruling before its number, however that ruling was made."""
+    told = (dispute_views.as_told(access, each, hold=hold) for each in _visible(access).values())
+    return [dispute_views.summary(access, dispute) for dispute in told]
 
 
-async def case(access: Access, dispute_id: str, audience: str | None = None) -> DisputeView:
+async def case(
+    access: Access, dispute_id: str, audience: str | None = None, *, hold: bool = False
+) -> DisputeView:
     """The dispute with its arithmetic: for the caller, or as it may be shown to that audience."""
-    dispute, reader = _find(access, dispute_id), copy(access)
+    dispute, reader = find(access, dispute_id), copy(access)
     if audience == "public":
         reader.caller = PUBLIC
     elif audience == "gm":
@@ -143,4 +157,5 @@ async def case(access: Access, dispute_id: str, audience: str | None = None) -> 
     elif audience:
         reader.look_as(audience, "/for")
     work_out = dispute_views.for_gm if reader.caller.is_gm else dispute_views.for_others
-    return await access.work(partial(work_out, reader, dispute))
+    told = dispute_views.as_told(reader, dispute, hold=hold)
+    return await access.work(partial(work_out, reader, told))

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from api.service.dispute_views import DisputeView
 from api.texts import labels, markup
+from api.texts.arithmetic import held
 from api.texts.markup import Block, Bullet, Grid, Heading, Paragraph
 from domain.wording import Words
 from replays.queries.answers import Arithmetic, Explanation
@@ -43,6 +44,8 @@ def _blocks(case: DisputeView, words: Words) -> Iterator[Block]:
         yield Paragraph(words.say("dispute.still_open"))
         return
     yield Paragraph(case.ruling)
+    for who, account, before, after, _ in labels.change_rows(case.outcome or (), words):
+        yield Bullet(f"{who} · {account}: {before} → {after}")
     yield Paragraph(words.say("dispute.closed", by=case.closed_by, at=case.closed_at))
     for correction in case.cited or ():
         yield Bullet(words.say("dispute.correction", **asdict(correction)))
@@ -68,4 +71,4 @@ def _arithmetic(explanation: Arithmetic | None, words: Words) -> Iterator[Block]
     for notice in explanation.why_not:
         yield Bullet(f"{labels.cause(notice, words)}: {notice.message}")
     if isinstance(explanation, Explanation):
-        yield Paragraph(f"{words.say('heading.balance')}: {explanation.balance}")
+        yield Paragraph(f"{words.say('heading.balance')}: {held(explanation, words)}")

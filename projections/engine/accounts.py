@@ -1,6 +1,6 @@
 """How a game declares an account. Standings, adjustments and explanations follow from that."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Generic, Literal
 
@@ -53,6 +53,10 @@ class Account(Generic[S, R, H]):
     def track_for(self, rules: R, written: str | None) -> str | None:
         """The track that an adjustment means under these rules."""
         return written
+
+    def grade(self, rules: R, tracks: Mapping[str, int]) -> int:
+        """What its tracks about one subject count as together."""
+        return max(tracks.values(), default=0)
 
     def subjects(self, state: S, rules: R, holder: H) -> Collection[str]:
         return state.ids("subject")

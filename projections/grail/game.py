@@ -83,6 +83,8 @@ class GrailWar(Game[War, GrailRules]):
         return DiceBattles() if rules.dice else CardBattles()
 
     def warnings(self, state: War, rules: GrailRules, words: Words) -> list[str]:
+        if state.ended:
+            return []
         won = [words.warning(caution) for caution in victory.warnings(state)]
         return won + [
             words.say(f"warning.{code}", character=key, **params)

@@ -23,6 +23,7 @@ class Character(Holder, kw_only=True):
     sheet: AddMaster | AddServant
     is_servant: bool
     sanctions: int = 0
+    sanctioned_in: int = 0  # the scene of the last one
     fitted: Mapping[tuple[str, str], int] = {}  # what each item has added to each maximum
     written: Mapping[AccountKey, int] = {}  # how much of each figure is the sheet's own
     known: frozenset[Fact] = frozenset()

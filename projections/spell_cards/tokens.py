@@ -8,9 +8,7 @@ from projections.spell_cards.state import Duelist, Seat, StoryBook
 def from_beauty(book: StoryBook, duelist: Duelist, seat: Seat) -> None:
     if seat.active:
         rule = "tokens.beauty_divisor"
-        gain = Tally("duel.activation", seat.active.beauty).over(
-            rule, book.rules.tokens.beauty_divisor
-        )
+        gain = Tally(rule, seat.active.beauty).over(rule, book.rules.tokens.beauty_divisor)
         book.post(duelist, "tokens", rule, gain)
 
 

@@ -200,6 +200,8 @@ def worded(posting: Posting, rules: RuleSet, words: Words) -> ExplainedPosting:
         text = words.say(
             f"step.{step.op}", operand=step.operand, value=step.value, taken_off=taken_off
         )
+        if view.account == holdings.MARKS:
+            text = words.say("mark.set" if step.value > 0 else "mark.removed")
         sentence = rules.sentence(step.rule, words)
         steps.append(
             ExplainedStep(**asdict(step), sentence=sentence, text=text, taken_off=taken_off)

@@ -90,6 +90,7 @@ class DisputeClosed(Event, frozen=True, tag="dispute_closed"):
     ruling: str
     seq: int
     corrections: tuple[int, ...] = ()
+    hold: bool = False  # players get it only once those are published
 
 
 class SheetSubmitted(Event, frozen=True, tag="sheet_submitted"):

@@ -1,6 +1,6 @@
 """Intel (정보점): what a team has found out about each other character."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from domain.grail.actions import SkillUse
 from domain.grail.rules import GrailRules
@@ -26,6 +26,9 @@ class _Intel(WarAccount):
 
     def track_for(self, rules: GrailRules, written: str | None) -> str | None:
         return track_in(rules, written or "general") if rules.intel.single_track else written
+
+    def grade(self, rules: GrailRules, tracks: Mapping[str, int]) -> int:
+        return max(tracks.get(track, 0) for track in main_tracks(rules))
 
     def ceiling(self, rules: GrailRules, holder: Character, key: AccountKey) -> Bound:
         return ceiling(rules, key[2] or "")

@@ -143,6 +143,7 @@ def _count(book: WarBook, character: Character, had: int, size: int, *, discreet
     if (0 < had <= size or total >= limit) and ("sanctioned", character.id) not in book.totals:
         book.totals["sanctioned", character.id] = 1
         character.sanctions += 1
+        character.sanctioned_in = book.state.scene
         if discreet or book.may_hide("secrecy"):
             total = min(total, max(earlier + had, limit))  # more could tell what a house rule read
         book.tell("sanction", "secrecy.sanction_at", character.id, changes="sanctions", loss=total)
@@ -151,5 +152,6 @@ def _count(book: WarBook, character: Character, had: int, size: int, *, discreet
 def warnings(war: War, character: Character, rules: GrailRules) -> Iterator[Caution]:
     if (left := character.balances["secrecy"]) <= rules.secrecy.sanction_at:
         yield "low_secrecy", {"secrecy": left}
-    if character.sanctions:
+    # The GM has the next scene to play a sanction out. After that it is only a count.
+    if character.sanctions and war.scene <= character.sanctioned_in + 1:
         yield "sanctioned", {"count": character.sanctions}
