@@ -34,6 +34,11 @@ def vocabulary(name: str) -> Meta:
     return Meta(extra={"vocabulary": name})
 
 
+def shown_as(*vocabularies: str) -> Meta:
+    """Marks a text that people choose and see by such a term, and that is read as it is."""
+    return Meta(extra={"shown_as": vocabularies})
+
+
 FEW = Meta(max_length=MAX_LIST)
 
 Id = Annotated[str, id_of("any")]

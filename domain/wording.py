@@ -10,11 +10,12 @@ import re
 import string
 import tomllib
 from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from domain import particles
 from domain.input.spelling import bare
@@ -95,14 +96,19 @@ class Words(string.Formatter):
         self.names = names or {}
         self.terms = terms or {}
 
-    def knowing(self, names: Mapping[str, str], terms: Terms) -> "Words":
-        return Words(self.language, names, terms)
+    def knowing(self, names: Mapping[str, str], terms: Terms) -> Self:
+        known = copy(self)
+        known.names, known.terms = names, terms
+        return known
 
     def has(self, key: str) -> bool:
         return key in catalog("en")
 
+    def template(self, key: str) -> str:
+        return str(catalog(self.language).get(key, catalog("en")[key]))
+
     def say(self, key: str, /, **params: Any) -> str:
-        first, *more = particles.split(catalog(self.language).get(key, catalog("en")[key]))
+        first, *more = particles.split(self.template(key))
         text = self.vformat(first, (), params)
         for particle, piece in zip(more[::2], more[1::2], strict=True):
             text += particles.after(text, particle) + self.vformat(piece, (), params)
@@ -132,6 +138,14 @@ class Words(string.Formatter):
 
     def where(self, region: str) -> str:
         return self.term("region", region)
+
+    def rule(self, rule: str, value: Any = None) -> str:
+        """What a rule is called, perhaps with that value. To those who write keys, its id."""
+        return rule
+
+    def value(self, field: str, held: Any, format_spec: str = "") -> str:
+        """What a field holds. To those who write keys, its keywords are as they are written."""
+        return self.format_field(held, format_spec)
 
     def together(self, parts: Sequence[str]) -> str:
         *first, last = parts or [self.say("phrase.none")]

@@ -18,8 +18,9 @@ _LONGEST = 300  # of a value: a whole battle's evidence says nothing at a glance
 
 
 def _pair(change: RuleChange | FieldChange, words: Words, spec: str = "") -> list[str]:
+    field = change.rule.rpartition(".")[2] if isinstance(change, RuleChange) else change.field
     texts = (
-        words.format_field(side, spec if _is_text(side) else "")
+        words.value(field, side, spec if _is_text(side) else "")
         for side in narrowed(change.before, change.after)
     )
     return [text if len(text) <= _LONGEST else text[:_LONGEST] + "…" for text in texts]
@@ -47,9 +48,10 @@ def _entry(entry: Json | None, rule: str, words: Words) -> str | None:
 
 
 def rule_title(change: RuleChange, words: Words) -> str:
-    """Its id, unless it is a house entry with a name."""
-    entry = change.after or change.before
-    return words.own(entry.get("name") or change.rule) if isinstance(entry, dict) else change.rule
+    """A house entry goes by its name."""
+    value = change.before if change.after is None else change.after
+    name = value.get("name") if isinstance(value, dict) else None
+    return words.own(name) if name else words.rule(change.rule, value)
 
 
 def rule_line(change: RuleChange, words: Words) -> str:

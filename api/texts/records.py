@@ -43,9 +43,9 @@ def fields(action: Json, game: AnyGame, words: Words) -> Iterator[str]:
             continue
         shape, label = types.get(key, shapes.AnyType()), words.term("field", key)
         if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
-            yield from (f"{label}: {_value([entry], shape, game, words)}" for entry in value)
+            yield from (f"{label}: {_value([entry], shape, game, words, key)}" for entry in value)
         else:
-            yield f"{label}: {_value(value, shape, game, words)}"
+            yield f"{label}: {_value(value, shape, game, words, key)}"
 
 
 def _types(shape: shapes.StructType | None) -> dict[str, shapes.Type]:
@@ -54,7 +54,7 @@ def _types(shape: shapes.StructType | None) -> dict[str, shapes.Type]:
 
 def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words) -> str:
     shown = {
-        key: _value(data[key], kind, game, words)
+        key: _value(data[key], kind, game, words, key)
         for key, kind in _types(shape).items()
         if key in data
     }
@@ -63,23 +63,26 @@ def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words) -
     return f"{who} ({details})" if who and details else who or details
 
 
-def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words) -> str:
+def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words, field: str) -> str:
     shape, marks = unwrap(annotated)
     if isinstance(shape, shapes.UnionType) and isinstance(data, dict) and "type" in data:
         return told(data, game, words)
     if isinstance(shape, shapes.UnionType):
-        return _value(data, shape.types[0], game, words)
+        return _value(data, shape.types[0], game, words, field)
     if isinstance(shape, shapes.StructType):
         return _record(data, shape, game, words)
     if isinstance(shape, shapes.VarTupleType):
-        return ", ".join(_value(item, shape.item_type, game, words) for item in data if item != "")
+        items = (item for item in data if item != "")
+        return ", ".join(_value(item, shape.item_type, game, words, field) for item in items)
     if isinstance(shape, shapes.DictType):
-        keys = (_value(key, shape.key_type, game, words) for key in data)
-        values = (_value(value, shape.value_type, game, words) for value in data.values())
+        keys = (_value(key, shape.key_type, game, words, field) for key in data)
+        values = (_value(value, shape.value_type, game, words, "") for value in data.values())
         return ", ".join(map("{} {}".format, keys, values))
     if isinstance(data, str) and marks.get("role", "any") != "any":
         return words.where(data) if marks["role"] == "region" else words.who(data)
-    return words.format_field(data, marks.get("vocabulary", ""))
+    if "vocabulary" in marks:
+        return words.format_field(data, marks["vocabulary"])
+    return words.value(field, data)
 
 
 def sheet(character: CharacterView, game: AnyGame, words: Words) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from domain.actions import Action, StartScene
-from domain.grail.sheets import MasterId, ServantId, Skill
+from domain.grail.sheets import MasterId, PhantasmId, ServantId, Skill
 from domain.values import (
     FEW,
     Amount,
@@ -17,6 +17,7 @@ from domain.values import (
     SubjectId,
     Value,
     Word,
+    shown_as,
     vocabulary,
 )
 
@@ -228,7 +229,7 @@ class UsePhantasm(Action, frozen=True, tag="use_phantasm"):
     """A Noble Phantasm used in a drama scene, for all to see."""
 
     actor: ServantId
-    phantasm: Id
+    phantasm: PhantasmId
 
 
 class SpendExperience(Action, frozen=True, tag="spend_experience"):
@@ -236,7 +237,7 @@ class SpendExperience(Action, frozen=True, tag="spend_experience"):
 
     actor: CharacterId
     upgrade: Upgrade
-    target: Id | None = None
+    target: Annotated[Id, shown_as("stat", "skill", "card", "account")] | None = None
 
 
 class SpendMerit(Action, frozen=True, tag="spend_merit"):

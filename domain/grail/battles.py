@@ -6,8 +6,8 @@ from msgspec import Meta, field
 
 from domain.actions import Action
 from domain.grail.actions import Characters, SkillUses, SpellKind
-from domain.grail.sheets import MasterId, ServantId
-from domain.values import FEW, CharacterId, Count, Id, Points, Positive, RegionId, Value
+from domain.grail.sheets import MasterId, PhantasmId, ServantId
+from domain.values import FEW, CharacterId, Count, Points, Positive, RegionId, Value
 
 
 class Side(Value, frozen=True):
@@ -54,7 +54,7 @@ class PhantasmUse(Value, frozen=True):
     """
 
     actor: ServantId
-    phantasm: Id
+    phantasm: PhantasmId
     cards: Positive | None = None
     turns: Count | None = None
     units: Positive | None = None

@@ -6,11 +6,12 @@ from msgspec import Meta
 
 from domain.grail.sheets import Arm, Kind, Scale, Skill, Stat
 from domain.rules.rule_set import Section
-from domain.values import FEW, Count, Positive, Text, Word, Words, vocabulary
+from domain.values import FEW, Count, Positive, Text, Word, shown_as, vocabulary
 
 Card = Annotated[Word, vocabulary("card")]
 Modifier = Annotated[int, Meta(ge=-1_000, le=1_000)]
 Kinds = Annotated[tuple[Kind, ...], FEW]
+Attacks = Annotated[tuple[Annotated[Word, shown_as("card", "hit")], ...], FEW]
 
 
 class Released(Section, frozen=True):
@@ -76,7 +77,7 @@ class CardRule(Section, frozen=True):
     factor: Count = 1
     bonus: Count = 0
     unlimited: bool = False
-    beats: Words = ()
+    beats: Annotated[tuple[Annotated[Word, shown_as("card")], ...], FEW] = ()
     arm: Arm | None = None
     sweep: Count = 0  # special damage to all in melee reach, on a win
     far: Count = 0  # from so many steps on, it has no additions and leaves its player exposed

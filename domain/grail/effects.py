@@ -6,10 +6,15 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Struct, defstruct
 from msgspec.structs import fields
 
-from domain.grail.combat_rules import Modifier
+from domain.grail.combat_rules import Attacks, Modifier
 from domain.grail.sheets import Stat
 from domain.rules.rule_set import Section
-from domain.values import FEW, Count, Words
+from domain.values import FEW, Count, shown_as
+
+Run = Annotated[Literal["win_in_a_row", "loss_in_a_row", "loss"], shown_as("run")]
+Circumstance = Annotated[
+    Literal["front", "melee", "ranged", "card", "wounded", "unwounded"], shown_as("circumstance")
+]
 
 
 class _Effect(Struct, frozen=True, tag_field="does"):
@@ -19,7 +24,7 @@ class _Effect(Struct, frozen=True, tag_field="does"):
 class InBattle(_Effect, frozen=True):
     """It works in battle, for its owner or for others."""
 
-    to: Literal["self", "allies", "units"] = "self"
+    to: Annotated[Literal["self", "allies", "units"], shown_as("beneficiary")] = "self"
     contested: bool = False
 
 
@@ -35,21 +40,19 @@ class WithAmount(InBattle, frozen=True):
 
     amount: Modifier = 0
     per_rank: Count = 0
-    for_each: Literal["win_in_a_row", "loss_in_a_row", "loss"] | None = None
+    for_each: Run | None = None
 
 
 class ForSomeCards(WithAmount, frozen=True):
     """It is for the cards `on`."""
 
-    on: Words = ()
+    on: Attacks = ()
 
 
 class ForSomeHits(ForSomeCards, frozen=True):
     """It works only `when` something holds, or for the first `turns`."""
 
-    when: Annotated[
-        tuple[Literal["front", "melee", "ranged", "card", "wounded", "unwounded"], ...], FEW
-    ] = ()
+    when: Annotated[tuple[Circumstance, ...], FEW] = ()
     turns: Count = 0
 
 
@@ -63,7 +66,7 @@ class ForLimitedHits(ForSomeHits, frozen=True):
 class Add(ForLimitedHits, frozen=True, tag="add"):
     """Adds to a card's damage."""
 
-    damage: Literal["same", "magic", "special"] = "same"
+    damage: Annotated[Literal["same", "magic", "special"], shown_as("added_damage")] = "same"
     mana: Count = 0
     even_on_loss: bool = False
     from_afar: bool = False
@@ -160,7 +163,7 @@ KINDS = {kind.__struct_config__.tag: kind for kind in get_args(Effect)}
 def _every_field() -> Any:
     optional = {f.name: (f.name, f.type, f.default) for k in KINDS.values() for f in fields(k)}
     does: Any = Literal[tuple(KINDS)]
-    every: list[Any] = [("does", does), *optional.values()]
+    every: list[Any] = [("does", Annotated[does, shown_as("skill_effect")]), *optional.values()]
     return defstruct("_Fields", every, bases=(Section,), frozen=True, omit_defaults=True)
 
 

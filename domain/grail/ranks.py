@@ -11,6 +11,7 @@ LETTERS = "EDCBA"
 TOP = len(LETTERS)
 EX = "EX"
 MAX_PLUSES = 3
+EVERY = (*(letter + "+" * n for n in range(MAX_PLUSES + 1) for letter in LETTERS), EX)
 
 _RANK = re.compile(rf"EX|[A-E]\+{{0,{MAX_PLUSES}}}")
 
@@ -23,9 +24,11 @@ def parse(text: str) -> str | None:
 
 Rank = Annotated[
     str,
-    Meta(min_length=1, max_length=20, examples=["A+"], extra={"parse": (parse, "bad_rank")}),
+    Meta(min_length=1, max_length=20, examples=["A+"]),
+    Meta(extra={"parse": (parse, "bad_rank"), "offered": EVERY}),
 ]
-Level = Annotated[int, Meta(ge=1, le=100)] | Rank
+_LEVELS = (*LETTERS, EX, *map(str, range(1, 11)))
+Level = Annotated[int, Meta(ge=1, le=100, extra={"offered": _LEVELS})] | Rank
 
 
 def count(rank: str | int, ex: int = TOP) -> int:

@@ -9,7 +9,7 @@ from domain.grail import rule_faults
 from domain.grail.actions import Item, MeritUse, Method, Reward, SpellKind, Upgrade
 from domain.grail.combat_rules import ArmRules, Builds, Card, CardRule, Combat, Dice
 from domain.grail.effects import Effect, Written, meant
-from domain.grail.sheets import Scale, Skill
+from domain.grail.sheets import Scale, Skill, Tags
 from domain.refusals import Refusal
 from domain.rules.rule_set import RuleSet, Section, missing_entries
 from domain.values import (
@@ -22,12 +22,12 @@ from domain.values import (
     Text,
     Word,
     Wording,
-    Words,
     choices_of,
+    shown_as,
     vocabulary,
 )
 
-Who = Literal["anyone", "master", "servant"]
+Who = Annotated[Literal["anyone", "master", "servant"], shown_as("role")]
 Factor = Annotated[int, Meta(ge=1, le=10)]
 MANY = Meta(max_length=500)
 
@@ -62,8 +62,8 @@ class Servants(Section, frozen=True):
 
 class SkillRule(Section, frozen=True):
     text: Wording | None = None
-    origin: Word | None = None
-    lineage: Word | None = None
+    origin: Annotated[Word, shown_as("origin")] | None = None
+    lineage: Annotated[Word, shown_as("lineage")] | None = None
     or_deified: bool = False
     per_war: bool = False
     effects: Annotated[tuple[Written, ...], FEW] = ()
@@ -142,7 +142,9 @@ class Intel(Section, frozen=True):
 
 class Scouting(Section, frozen=True):
     who: Who
-    track: Literal["encounter", "rumor", "combat", "lore"] | None = None
+    track: Annotated[Literal["encounter", "rumor", "combat", "lore"], shown_as("track")] | None = (
+        None
+    )
     cap: Count = 0
     experience: bool = False
     steps: Count = 0
@@ -333,9 +335,9 @@ class Contracts(Section, frozen=True):
 
 
 class ActivityRule(Section, frozen=True):
-    background: Word | None = None
+    background: Annotated[Word, shown_as("background")] | None = None
     needs_group: bool = False
-    tags: Words = ()
+    tags: Tags = ()
     cost: Count = 0
     rewards: Annotated[tuple[Reward, ...], FEW] = ()
     experience: Count = 0

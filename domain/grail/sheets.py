@@ -19,6 +19,7 @@ from domain.values import (
     Word,
     Words,
     id_of,
+    shown_as,
     vocabulary,
 )
 
@@ -28,6 +29,8 @@ ServantId = Annotated[str, id_of("servant")]
 STATS = ("strength", "endurance", "agility", "mana", "luck")
 MASTER_STATS = ("combat", "magic", "luck", "conviction")
 
+PhantasmId = Annotated[Id, shown_as("phantasm")]
+Tags = Annotated[tuple[Annotated[Word, shown_as("tag")], ...], FEW]
 Skill = Annotated[Word, vocabulary("skill")]
 Stat = Annotated[Literal["strength", "endurance", "agility", "mana", "luck"], vocabulary("stat")]
 Track = Annotated[
@@ -53,7 +56,7 @@ class AddRegion(Action, frozen=True, tag="add_region"):
     id: Id
     name: Name | None = None
     adjacent: Annotated[tuple[RegionId, ...], FEW] = ()
-    tags: Words = ()
+    tags: Tags = ()
     exposure: Annotated[Literal["normal", "secluded", "none"], vocabulary("exposure")] = "normal"
     notes: Text | None = None
 

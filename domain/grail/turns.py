@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 from domain.grail.actions import Characters, SpellKind
 from domain.grail.combat_rules import Card
 from domain.grail.lineups import Row
-from domain.grail.sheets import Skill
-from domain.values import FEW, CharacterId, Count, Id, Positive, Seq, Value, vocabulary
+from domain.grail.sheets import PhantasmId, Skill
+from domain.values import FEW, CharacterId, Count, Positive, Seq, Value, vocabulary
 
 
 class Muster(Value, frozen=True):
     """Raises an army. `kinds` says how many of each kind of unit; by default all are the first."""
 
-    phantasm: Id
+    phantasm: PhantasmId
     units: Positive | None = None
     kinds: Annotated[tuple[Count, ...], FEW] = ()
 
@@ -22,7 +22,7 @@ class Play(Value, frozen=True):
 
     actor: CharacterId
     card: Card | None = None
-    phantasm: Id | None = None
+    phantasm: PhantasmId | None = None
     target: CharacterId | None = None
     more_targets: Characters = ()  # of a Phantasm, or of further throws
     arm: Annotated[Literal["main", "secondary", "unarmed"], vocabulary("hand")] = "main"

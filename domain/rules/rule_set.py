@@ -120,14 +120,18 @@ class RuleSet(_Heading, frozen=True, kw_only=True):
         held = self.held(rule)
         if isinstance(held, house.Entry):
             return house.sentence(rule.partition(".")[2], held, words)
-        if text := words.own(getattr(held, "text", None) or ""):
-            return text
-        value = msgspec.to_builtins(held)
-        params = value if isinstance(value, dict) else {"value": value}
-        try:
-            return words.say(f"rule.{rule}", **params)
-        except (KeyError, TypeError):  # a removed house entry, or removed parameters
-            return rule
+        return stated(rule, msgspec.to_builtins(held), words) or words.rule(rule)
+
+
+def stated(rule: str, value: Any, words: Words) -> str | None:
+    """A rule's sentence with that value. A removed entry has none, and nor have removed values."""
+    params = value if isinstance(value, dict) else {"value": value}
+    if text := words.own(params.get("text") or ""):
+        return text
+    try:
+        return words.say(f"rule.{rule}", **params)
+    except (KeyError, TypeError):
+        return None
 
 
 def new_faults(faults: Iterable[Refusal], earlier: Iterable[Refusal]) -> list[Refusal]:

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from msgspec import to_builtins
 
-from api.console.house import menus
+from api.console.house import menus, messages
 from api.console.house.facts import FactMenu, amount_of
 from api.console.house.menus import Test, Then
 from domain.input.reading import Loose, read
@@ -37,7 +37,8 @@ def shown(entry: house.Entry, menu: FactMenu, words: Words) -> Json:
         return [row for expression in listed(condition) for row in menu.tests_chosen(expression)]
 
     def then(effect: house.Effect) -> Json:
-        given = to_builtins(effect) | _given({"tell": own(effect.tell)})
+        told = effect.tell and messages.shown(words.own(effect.tell), words)
+        given = to_builtins(effect) | _given({"tell": told})
         does = next(kind for kind in EFFECTS if kind in given)
         row = {"does": does, "only_if": tests(effect.when)} | {k: given.get(k) for k in _DETAILS}
         row |= {_NAMES[does]: given[does]} if does in _NAMES else {}
@@ -184,7 +185,7 @@ class Writer:
         effect: Json = {does: True}
         if field := _NAMES.get(does):
             named = getattr(row, field) or self._missing(f"{at}/{field}")
-            effect[does] = self._wording(named) if does == "tell" else named
+            effect[does] = self._wording(messages.written(named)) if does == "tell" else named
         if "amount" in EFFECTS[does]:
             effect["amount"] = self._amount(row, at)
         effect |= {field: getattr(row, field) for field in _DETAILS}

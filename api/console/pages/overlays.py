@@ -10,12 +10,14 @@ from api.console.house.proposing import HOUSE
 from api.console.page import Page, page
 from api.http.replies import text_reply
 from api.http.request import MIB
+from domain.input.fields import key_for
 from domain.input.patches import merge_patch
 from domain.input.reading import read
 from domain.refusals import MalformedError, RefusedError, located
 from domain.rules import overlays
+from domain.rules.house import TABLES
 from domain.rules.rule_set import RuleSet
-from domain.values import Json, Name
+from domain.values import Json, Name, pointer_to
 from projections.games import resolve_rules
 from replays.files import source, yaml_text
 
@@ -63,14 +65,18 @@ async def import_overlay(page: Page) -> ASGIResponse:
 def _changes_in(overlay: object, rules: RuleSet) -> Json:
     """What it says, and what the rule set that it extends adds to the plain edition."""
     written = read(overlay, Json)
-    if "rules" in written:
-        raise MalformedError.of("campaign_file", "/rules")
-    with located("/extends"):
-        base = resolve_rules(str(written.pop("extends", "current")), rules)
+    if (campaign := key_for(written, "rules")) in written:
+        raise MalformedError.of("campaign_file", pointer_to(campaign))
+    at = pointer_to(extends := key_for(written, "extends"))
+    with located(at):
+        base = resolve_rules(str(written.pop(extends, None) or "current"), rules)
     if base.game != rules.game:
-        raise RefusedError.of("other_game_rules", "/extends", rules=base.name)
+        raise RefusedError.of("other_game_rules", at, rules=base.name)
+    written.pop(key_for(written, "name"), None)
     inherited = {} if base == rules else overlays.overlay_of(base)
-    changes = merge_patch(inherited, written)
-    return overlays.replacing(
-        {k: v for k, v in changes.items() if k not in ("extends", "name") and v != ""}, rules
-    )
+    merged = merge_patch(inherited, written)
+    changes = {k: v for k, v in merged.items() if k not in ("extends", "name") and v != ""}
+    for table in (table for table in TABLES if isinstance(written.get(table), dict)):
+        held = getattr(rules, table)
+        changes[table] |= {k: None for k, v in written[table].items() if v is None and k in held}
+    return overlays.replacing(changes, rules)

@@ -1,0 +1,131 @@
+"""The console speaks to people, where the API and the command line speak to those who write keys.
+
+Fields go by their labels, keywords by their terms, rules by their sentences and entries by their
+numbers. Where that is not enough, `words/*/plain.toml` has another wording.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, tzinfo
+from functools import cache
+from typing import Any
+
+from api.console.keywords import WHO, every_vocabulary, vocabularies_of
+from domain.input import times
+from domain.refusals import Refusal
+from domain.rules.house import TABLES
+from domain.rules.rule_set import RuleSet, stated
+from domain.values import Json
+from domain.wording import Words, catalog
+
+_LABELS = ("field", "parameter", "menu", "section")
+_GROWN = ("stat", "skill", "card", "account")
+_MOST_CHOICES = 20
+_TOLD_BY = {"type": "action", "status": "status", "partner": WHO, "role": "role"}
+"""Of the fields that no action's type marks."""
+
+
+@cache
+def _plainly(language: str, template: str) -> str:
+    quoted: str = catalog(language)["plain.phrase.quoted"]
+    template = template.replace("`{field}`", quoted.format(text="{field}"))
+    return re.sub(r"[Ss]eq (?={)", "#", template).replace("{rule}", "{rule:rule}")
+
+
+class PlainWords(Words):
+    rules: RuleSet | None = None
+    """Those in force, as far as the reader knows them."""
+    zone: tzinfo = UTC
+
+    def template(self, key: str) -> str:
+        own = f"plain.{key}"
+        return _plainly(self.language, super().template(own if self.has(own) else key))
+
+    def term(self, vocabulary: str, value: str) -> str:
+        if vocabulary == "field":
+            return super().term(self._best([value], _LABELS), value)
+        return self.who(value) if vocabulary == WHO else super().term(vocabulary, value)
+
+    def refusal(self, refusal: Refusal) -> str:
+        return super().refusal(Refusal(refusal.code, refusal.params | self._named(refusal)))
+
+    def _named(self, refusal: Refusal) -> Json:
+        """Those of its parameters that are keys, keywords or ids, as people know them."""
+        params, named = refusal.params, dict[str, Any]()
+        field = str(params.get("field", "")).rpartition(".")[2]
+        if "field" in params and refusal.code != "unknown_field":
+            named["field"] = self._label(params["field"], field)
+        if "fields" in params:
+            named["fields"] = self._called(params["fields"], ("effect", *_LABELS))
+        if "target" in params:
+            named["target"] = self.term(self._best([params["target"]], _GROWN), params["target"])
+        if refusal.code == "unknown_id" and params.get("nearest"):
+            named["nearest"] = self._called([params["nearest"]], (WHO, "region"))[0]
+        template = self.template(f"refusal.{refusal.code}")
+        if "{choices}" in template:
+            choices = [str(choice) for choice in params["choices"]]
+            likely = (*vocabularies_of(field), field, WHO, "action", *_GROWN, *every_vocabulary())
+            vocabulary = self._best(choices, likely)
+            shown = [self.term(vocabulary, choice) for choice in choices[:_MOST_CHOICES]]
+            named["choices"] = shown + ["…"] * (len(choices) > _MOST_CHOICES)
+            for key in (key for key in ("value", "nearest") if params.get(key)):
+                named[key] = self.term(vocabulary, params[key])
+        elif "{value}" in template and isinstance(params.get("value"), str):
+            named["value"] = self.value(field, params["value"])
+        return named
+
+    def _label(self, written: str, field: str) -> str:
+        """A row of a table has its key for a field, and a whole request has none."""
+        if written in ("", "$"):
+            return self.say("phrase.this_field")
+        vocabulary = self._best([field], (*_LABELS, WHO, *every_vocabulary()))
+        return self.term(vocabulary, field) if self._knows(vocabulary, field) else written
+
+    def _knows(self, vocabulary: str, value: str) -> bool:
+        if vocabulary == WHO:
+            return value in self.names
+        return (vocabulary, value) in self.terms or self.has(f"term.{vocabulary}.{value}")
+
+    def _best(self, values: Sequence[str], vocabularies: Iterable[str]) -> str:
+        """The first of those that know the most of the values."""
+        return max(vocabularies, key=lambda each: sum(self._knows(each, v) for v in values))
+
+    def _called(self, values: Sequence[str], vocabularies: Sequence[str]) -> list[str]:
+        return [self.term(self._best([value], vocabularies), value) for value in values]
+
+    def value(self, field: str, held: Any, format_spec: str = "") -> str:
+        if isinstance(held, dict):
+            kinds = (*vocabularies_of(field), "field", "parameter")
+            labels = self._called([str(key) for key in held], kinds)
+            pairs = (
+                f"{a} {self.value(k, v)}" for a, (k, v) in zip(labels, held.items(), strict=True)
+            )
+            return f"({self.say('phrase.comma').join(pairs)})"
+        if isinstance(held, list | tuple):
+            return self.format_field([self.value(field, each) for each in held], "")
+        if not isinstance(held, str):
+            return self.format_field(held, "")
+        if field == "waive":
+            return self.format_field(held, "rule")
+        if field == "deadline" and (moment := times.moment(held)):
+            return self.time(moment)
+        return self._called([held], (*vocabularies_of(field), _TOLD_BY.get(field, "")))[0]
+
+    def time(self, moment: datetime) -> str:
+        return super().time(moment.astimezone(self.zone))
+
+    def rule(self, rule: str, value: Any = None) -> str:
+        """By its name if it has one, or else by its sentence."""
+        if value is None and self.rules:
+            value = self.rules.parameter(rule)
+        section, _, key = rule.partition(".")
+        if section in TABLES:
+            return self.own((value or {}).get("name") or key)
+        return stated(rule, value, self) or f"{self.term('section', section)} · {key}"
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "entries":
+            return self.format_field([f"#{seq}" for seq in value], "")
+        if format_spec == "rule" and isinstance(value, str):
+            return self.say("phrase.quoted", text=self.rule(value))
+        return super().format_field(value, format_spec)
