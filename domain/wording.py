@@ -152,15 +152,17 @@ class Words(string.Formatter):
         listed = self.say("phrase.comma").join(first)
         return self.say("phrase.and", first=listed, last=last) if first else last
 
+    def zone(self, moment: datetime) -> str:
+        if (name := moment.tzname() or "").isalpha():
+            return name
+        offset = re.sub(r"(.)0?(\d+)(\d\d)", r"\1\2:\3", f"{moment:%z}")
+        return "UTC" + offset.removesuffix(":00")
+
     def time(self, moment: datetime) -> str:
         """In the moment's own zone, which is named."""
-        if not (zone := moment.tzname() or "").isalpha():
-            zone = "UTC" + re.sub(r"(.)0?(\d+)(\d\d)", r"\1\2:\3", f"{moment:%z}").removesuffix(
-                ":00"
-            )
         month, weekday = str(moment.month), str(moment.isoweekday())
         day = {"year": moment.year, "month": month, "day": moment.day, "weekday": weekday}
-        return self.say("phrase.time", **day, clock=f"{moment:%H:%M}", zone=zone)
+        return self.say("phrase.time", **day, clock=f"{moment:%H:%M}", zone=self.zone(moment))
 
     def refusal(self, refusal: Refusal) -> str:
         message = self.say(f"refusal.{refusal.code}", **refusal.params)

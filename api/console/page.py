@@ -5,11 +5,14 @@ import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, quote, urlencode
+from urllib.parse import parse_qs, quote, urlencode, urlsplit
+from zoneinfo import ZoneInfo
 
 import jinja2
 from litestar import Request
@@ -17,22 +20,29 @@ from litestar.datastructures import Cookie
 from litestar.handlers import HTTPRouteHandler
 from litestar.response.base import ASGIResponse
 
-from api.console import sessions
+from api.console import sessions, toasts
 from api.console.choices import Choices
 from api.console.filling import Posted, check_size
 from api.console.forms import Form
+from api.console.toasts import Toast, Undo
+from api.console.widgets import Widgets
 from api.http import observing, problems
 from api.http.replies import PRIVATE
 from api.http.request import MIB, ApiRequest
+from api.service import scheduling
 from api.service.access import Access, GmAccess
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import changes, differences, labels, records
 from api.texts.narration import Narrator
+from domain.actions import Publish
+from domain.input import times
+from domain.input.patches import plain
 from domain.refusals import MalformedError
 from domain.values import Json
 from domain.wording import LANGUAGES, Words
 from replays.journal import entries
+from replays.journal.receipts import ReceiptView
 from replays.journal.replay import Replay
 
 CAMPAIGN = "/c/{id}"
@@ -60,15 +70,40 @@ class Page(ApiRequest):
         self.cookies: list[Cookie] = []
         self.context: Json = {}
         self._forms: list[Form] = []
-        self._session = ""
+        self.session = ""
         self.choices = Choices(self.words)
         if self.params.get("lang") in LANGUAGES:
             self.set_cookie("lang", self.params["lang"])
         elif request.cookies.get("lang") in LANGUAGES:
             self.choices.words = self.words = Words(request.cookies["lang"])
 
-    def set_cookie(self, name: str, value: str) -> None:
-        secure, age = self.raw.url.scheme == "https", sessions.SESSION_SECONDS if value else 0
+    @property
+    def zone(self) -> ZoneInfo:
+        """The browser's, which the script tells, or else the campaign's."""
+        usual = self._entered and scheduling.schedule_of(self._entered).time_zone
+        return times.zone_of(self.raw.cookies.get("zone")) or ZoneInfo(usual or "UTC")
+
+    def local(self, moment: datetime | str) -> datetime:
+        aware = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+        return aware.astimezone(self.zone)
+
+    @property
+    def toast(self) -> Toast | None:
+        """A live update of another tab must not use it up."""
+        if self.posted is not None or "x-live-update" in self.raw.headers:
+            return None
+        return toasts.unseal(self.raw.cookies.get(toasts.COOKIE, ""), self.session)
+
+    @property
+    def carried(self) -> Json:
+        """What the post that led here handed on."""
+        return toast.carried if (toast := self.toast) else {}
+
+    def say(self, key: str, /, **params: Any) -> str:
+        return self.words.say(f"console.{key}", **params)
+
+    def set_cookie(self, name: str, value: str, seconds: int = sessions.SESSION_SECONDS) -> None:
+        secure, age = self.raw.url.scheme == "https", seconds if value else 0
         self.cookies.append(Cookie(name, value=value, max_age=age, httponly=True, secure=secure))
 
     async def read_post(self) -> None:
@@ -100,7 +135,7 @@ class Page(ApiRequest):
         for campaign in dict.fromkeys([self.path.get("id"), None]):
             cookie = self.raw.cookies.get(sessions.cookie_name(campaign), "")
             if cookie and (caller := await sessions.check(self.ledger, cookie)):
-                self._session, sent = cookie, self.field("_csrf").encode()
+                self.session, sent = cookie, self.field("_csrf").encode()
                 if self.posted is not None and not hmac.compare_digest(
                     sent, sessions.csrf_token(cookie).encode()
                 ):
@@ -132,7 +167,7 @@ class Page(ApiRequest):
         scene = known.game.scene(known.state) if known.state.scene else None
         self.context = {
             "campaign": access.journal.created.name,
-            "caller": access.caller,
+            "viewer": access.caller,
             "game": known.game,
             "accounts": known.game.accounts_under(known.rules),
             "columns": known.game.columns_under(known.rules),
@@ -156,11 +191,11 @@ class Page(ApiRequest):
         choices: Choices | None = None,
         **options: Any,
     ) -> Form:
-        choices = choices or self.choices
+        widgets = Widgets(choices or self.choices, self.zone, **options)
         check_size(
             self.posted or {}, GM_ROWS if self.admitted and self.admitted.is_gm else OWN_ROWS
         )
-        self._forms.append(form := Form(name, kind, choices, self.posted, initial, **options))
+        self._forms.append(form := Form(name, kind, widgets, self.posted, initial))
         return form
 
     def url(self, *parts: object, **params: object) -> str:
@@ -171,19 +206,46 @@ class Page(ApiRequest):
         return f"/{path}?{query}" if query else f"/{path}"
 
     def render(self, template: str, status: int = 200, **context: Any) -> ASGIResponse:
-        words = self.words
+        if toast := self.toast:
+            self.set_cookie(toasts.COOKIE, "")
         html = _templates.get_template(template).render(
             page=self,
             url=self.url,
-            words=words,
+            words=self.words,
+            toast=toast,
             labels=labels,
-            t=lambda key, **params: words.say(f"console.{key}", **params),
-            csrf=sessions.csrf_token(self._session),
+            t=self.say,
+            csrf=sessions.csrf_token(self.session),
             new_key=partial(secrets.token_hex, 12),
             **self.context | context,
         )
         refused = any(form.errors for form in self._forms)
         return self.respond(html.encode(), 422 if refused else status, {}, "text/html")
+
+    def done(
+        self, location: str, message: str, *, undo: Undo | None = None, carry: Json | None = None
+    ) -> ASGIResponse:
+        """The answer to a post that has stored something."""
+        sealed = toasts.seal(Toast(message, undo, carry or {}), self.session)
+        self.set_cookie(toasts.COOKIE, sealed, toasts.SECONDS)
+        return self.redirect(location)
+
+    def recorded(self, receipt: ReceiptView, location: str) -> ASGIResponse:
+        assert self._entered
+        action = self._entered.journal.records[receipt.seq].action
+        title = labels.action_title(plain(action), self.words)
+        said = " ".join([self.say("recorded", title=title), *receipt.warnings])
+        is_told = isinstance(action, Publish) or getattr(action, "reveal", False)
+        undo = None if is_told else Undo("undo", number=receipt.seq, at=self.url("undo"))
+        return self.done(location, said, undo=undo)
+
+    def back(self) -> str:
+        """The campaign's page that a form was posted from."""
+        with suppress(ValueError):
+            came = urlsplit(self.raw.headers.get("referer", ""))
+            if came.path.startswith(f"/c/{self.path['id']}/"):
+                return f"{came.path}?{came.query}".removesuffix("?")
+        return self.url()
 
     def redirect(self, location: str) -> ASGIResponse:
         return self.respond(b"", 303, {"Location": location})

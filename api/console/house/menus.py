@@ -180,9 +180,7 @@ class Tailor:
                 fit(place, row)
 
     def _rows(self, at: str, rows: list[Json]) -> Iterator[tuple[str, Json]]:
-        """And the one that has just been added."""
-        added: list[Json] = [{}] * self._form.adds_to(at)
-        return ((f"{at}/{n}", row) for n, row in enumerate([*rows, *added]))
+        return ((f"{at}/{n}", row) for n, row in enumerate(rows))
 
     def _offer(self, at: str, row: Json, options: Options) -> None:
         """A choice that an earlier one has just ruled out is cleared."""

@@ -44,7 +44,7 @@ async def propose(
             _learn_names(page, changed)
             if chosen.scope == "retroactive":
                 changed = _always(changed, access.journal.present)
-            elif not actions.is_confirmed(page, form):
+            elif not form.is_confirmed:
                 would_have = await _so_far(access, changed)
             action = {
                 "type": "change_rules",

@@ -1,37 +1,11 @@
 """The pages, by topic. Importing a module declares its pages."""
 
-from api.console.page import PAGES
-from api.console.pages import (
-    actions,
-    battles,
-    books,
-    disputes,
-    gallery,
-    house,
-    manage,
-    overlays,
-    rules,
-    scene,
-    schema,
-    sheets,
-    start,
-    table,
-)
+import importlib
+import pkgutil
 
-__all__ = [
-    "PAGES",
-    "actions",
-    "battles",
-    "books",
-    "disputes",
-    "gallery",
-    "house",
-    "manage",
-    "overlays",
-    "rules",
-    "scene",
-    "schema",
-    "sheets",
-    "start",
-    "table",
-]
+from api.console.page import PAGES
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+__all__ = ["PAGES"]

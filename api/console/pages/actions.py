@@ -1,6 +1,5 @@
 """A form for every action, and for correcting the journal."""
 
-from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -108,27 +107,19 @@ async def record(
                 access.as_gm(),
                 read_action(Loose(action or form.data), access.journal.game),
             )
-            if is_confirmed(page, form):
+            if form.is_confirmed:
                 receipt = await posting.post(gm, wanted)
                 back = page.params.get("back") == "duel"
-                return page.redirect(page.url("duel") if back else page.url("journal", receipt.seq))
+                location = page.url("duel") if back else page.url("journal", receipt.seq)
+                return page.recorded(receipt, location)
             if correction:
                 preview = await posting.what_if(gm, [wanted])
             else:
                 preview = await posting.post(gm, wanted, dry_run=True)
-    seen = digest_of(form) if preview and correction else None
+    seen = form.digest if preview and correction else None
     return page.render(
         "action.html", form=form, preview=preview, correction=correction, seen=seen, **context
     )
-
-
-def digest_of(form: Form) -> str:
-    return sha256(msgspec.json.encode(form.data, enc_hook=str)).hexdigest()
-
-
-def is_confirmed(page: Page, form: Form) -> bool:
-    """What was changed after its preview gets a new one."""
-    return form.button == "record" and page.field("_seen") in ("", digest_of(form))
 
 
 @page(CAMPAIGN + "/journal/{seq}/amend")

@@ -9,7 +9,6 @@ from api.console.house import entries, menus, proposing
 from api.console.house.menus import Adoption
 from api.console.house.proposing import HOUSE
 from api.console.page import Page, page
-from api.console.pages import actions
 from api.service.access import GmAccess
 from domain.input.patches import plain
 from domain.input.spelling import bare
@@ -73,7 +72,7 @@ async def _build(
     lines = [page.words.say(f"console.house.help.{table}")]
 
     async def changes(chosen: menus.Entry) -> Json:
-        if not actions.is_confirmed(page, form):  # or a second click would find it taken
+        if not form.is_confirmed:  # or a second click would find it taken
             _check_name(chosen.name, table, old, present, page.words)
         key = page.path.get("entry") or _free_id(chosen.name, table, present)
         place = pointer_to("changes", table, key)

@@ -5,12 +5,10 @@ from msgspec import inspect as shapes
 
 from api.console.forms import record
 from api.console.page import CAMPAIGN, Page, page
-from api.console.pages.table import declare, order_form
 from api.service import drafts, orders, posting, reports, scheduling
 from api.texts.reports import Layout
 from domain.actions import Publish
 from domain.input.reading import read, shape_of
-from domain.refusals import NotFoundError
 from replays.journal.decoding import game_action_type
 
 
@@ -53,15 +51,3 @@ async def scene(page: Page) -> ASGIResponse:
         layout=layout,
         report=await reports.scene(access, number, layout),
     )
-
-
-@page(CAMPAIGN + "/scene/orders/{character}")
-async def enter_orders(page: Page) -> ASGIResponse:
-    access, present = await page.enter_as_gm()
-    if (character := page.path["character"]) not in present.state.characters:
-        raise NotFoundError.of("not_found", thing="character")
-    listed = await orders.listing(access, present.state.scene)
-    form = order_form(page, present, character, listed)
-    if await declare(access, form, page.shown_number(), character):
-        return page.redirect(page.url("scene"))
-    return page.render("orders.html", form=form, character=character, orders=listed)

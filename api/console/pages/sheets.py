@@ -4,7 +4,6 @@ from litestar.response.base import ASGIResponse
 
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
-from api.console.pages.actions import digest_of, is_confirmed
 from api.service import posting, sheets, submissions
 from api.service.access import Access
 from api.service.sheets import Pasted
@@ -50,13 +49,13 @@ async def paste(page: Page) -> ASGIResponse:
     if form.submitted:
         with form.catching():
             checked = await sheets.check(access, body := plain(form.read()))
-            if is_confirmed(page, form):
+            if form.is_confirmed:
                 return page.redirect(await _keep(page, access, body, checked, replaced))
     return page.render(
         "sheets.html",
         form=form,
         checked=checked,
-        seen=digest_of(form),
+        seen=form.digest,
         handed_in=handed_in[::-1],
         verdicts=verdicts,
         players=access.administration.players,

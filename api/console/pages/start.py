@@ -1,7 +1,5 @@
 """Signing in, and the operator's page."""
 
-from pathlib import Path
-
 from litestar.response.base import ASGIResponse
 
 from api.console import sessions
@@ -12,20 +10,11 @@ from api.http.request import MIB
 from api.http.routes.service import get_backup
 from api.service import archiving, demo, founding
 from api.service.errors import UnauthorizedError
-from domain.refusals import LedgerError, NotFoundError
+from domain.refusals import LedgerError
 from domain.rules.rule_set import shipped_names
 from domain.values import Name
 
 _OFFERED_FIRST = "grail-complete"
-_STATIC = {"console.css": "text/css", "console.js": "text/javascript", "icon.svg": "image/svg+xml"}
-
-
-@page("/static/{file}")
-async def static(page: Page) -> ASGIResponse:
-    if (name := page.path["file"]) not in _STATIC:
-        raise NotFoundError.of("no_route")
-    data = (Path(__file__).parents[1] / "static" / name).read_bytes()
-    return page.respond(data, 200, {"Cache-Control": "max-age=300"}, _STATIC[name])
 
 
 @page("/join")

@@ -17,6 +17,18 @@ WATCH_POLICY = """addEventListener("securitypolicyviolation", (event) =>
 PATIENCE_MS = 15_000
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A browser is slow, so only the main stories are also told on PostgreSQL."""
+    items[:] = [
+        item
+        for item in items
+        if "sign_in" not in item.fixturenames
+        or "postgres" not in item.name.partition("[")[2]
+        or item.get_closest_marker("both_databases")
+    ]
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Per module: while Playwright runs, its event loop would be in the way of `asyncio.run`."""

@@ -54,7 +54,8 @@ def test_a_rule_is_changed_emptied_and_set_back(gm, sign_in):
 def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
     gm = server.create(WAR | {"auto_publish": True})
     page = open_at(sign_in, gm, "actions/add_master")
-    enter(page, {"id": "hidden"})
+    enter(page, {"name": "Hidden"})
+    hidden = field(page, "/id").input_value()
     page.get_by_text("More", exact=True).click()
     page.get_by_role("button", name="Add: Dossier").click()
     enter(page, {"dossier/0/key": "encounter", "dossier/0/value": "\n\n\nfourth\nfifth\n"})
@@ -63,9 +64,9 @@ def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
     press(page, "Record")
     player, shown = gm.seat("seoyeon"), []
     for _ in range(5):
-        intel = {"account": "intel", "subject": "hidden", "track": "encounter", "amount": 1}
+        intel = {"account": "intel", "subject": hidden, "track": "encounter", "amount": 1}
         gm.act("adjust", character="seoyeon", reason="r", **intel)
-        shown.append(player.get("/characters/hidden").get("dossier", {}).get("encounter"))
+        shown.append(player.get(f"/characters/{hidden}").get("dossier", {}).get("encounter"))
     assert shown == [None, None, None, ["", "", "", "fourth"], ["", "", "", "fourth", "fifth"]]
 
 

@@ -155,14 +155,12 @@ def test_a_war_from_its_creation_to_a_changed_rule(server, sign_in):
 def test_a_refusal_stands_beside_its_field_and_keeps_what_was_typed(gm, sign_in):
     page = sign_in(gm.token)
     choose_action(page, "add_region")
-    enter(page, {"id": "school", "name": HTML, "notes": "Two\nlines"})
+    enter(page, {"notes": "Two\nlines"})
     press(page, "Record")
-    expect(field(page, "/id")).to_have_attribute("aria-invalid", "true")
-    expect(field(page, "/id")).to_have_accessible_description(re.compile("school|학교"))
-    expect(field(page, "/id")).to_be_focused()
-    expect(field(page, "/name")).to_have_value(HTML)
+    expect(field(page, "/name")).to_have_attribute("aria-invalid", "true")
+    expect(field(page, "/name")).to_be_focused()
     expect(field(page, "/notes")).to_have_value("Two\nlines")
-    enter(page, {"id": "college"})
+    enter(page, {"name": HTML})
     press(page, "Record")
     expect(page).to_have_url(re.compile(r"/journal/\d+$"))
 
@@ -226,7 +224,7 @@ def test_an_imported_duel_has_a_deck_builder_and_a_duel_page(server, sign_in, tm
 def test_the_slider_moves_through_history(gm, sign_in):
     merit = gm.state()["characters"]["seoyeon"]["merit"]
     gm.act("adjust", character="seoyeon", account="merit", amount=3, reason="A gift")
-    page = sign_in(gm.token)
+    follow(page := sign_in(gm.token), "Table")
     expect(balance(page, "seoyeon", "merit")).to_have_text(str(merit + 3))
     page.get_by_role("slider").press("ArrowLeft")
     expect(balance(page, "seoyeon", "merit")).to_have_text(str(merit))
@@ -258,12 +256,14 @@ def test_serve_open_signs_the_operator_in(database, sign_in, tmp_path):
         assert address.startswith(f"{server.url}/join#") and server.admin not in address
         page = sign_in(address)
         press(page, "Open the demo")
+        follow(page, "Table")
         expect(page.get_by_role("heading", name="Standings")).to_be_visible()
         page.close()
 
 
 # Posts a page's form as it was shown, with only a reason added, and asks for the difference.
 PREVIEW_UNTOUCHED = """async (address) => {
+    const { parse } = await import("/static/dom.js");
     const load = async (options) => parse(await (await fetch(address, options)).text());
     const body = new URLSearchParams(new FormData((await load()).querySelector("#form-action")));
     body.set("/reason", "No change");
