@@ -20,6 +20,7 @@ from domain.values import (
     Value,
     Word,
     Words,
+    following,
     vocabulary,
 )
 
@@ -84,8 +85,8 @@ class Adjust(Action, frozen=True, tag="adjust"):
     account: Annotated[Word, vocabulary("account")]
     amount: Amount
     reason: Reason
-    subject: Id | None = None
-    track: Annotated[Word, vocabulary("track")] | None = None
+    subject: Annotated[Id, following("account")] | None = None
+    track: Annotated[Word, vocabulary("track"), following("account")] | None = None
 
     by_hand = True
 

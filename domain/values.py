@@ -39,6 +39,11 @@ def shown_as(*vocabularies: str) -> Meta:
     return Meta(extra={"shown_as": vocabularies})
 
 
+def following(*fields: str) -> Meta:
+    """Marks a field whose choices depend on those fields beside it."""
+    return Meta(extra={"follows": fields})
+
+
 FEW = Meta(max_length=MAX_LIST)
 
 Id = Annotated[str, id_of("any")]

@@ -1,12 +1,14 @@
 """What a form offers for each field, from what its user may know of the campaign."""
 
 from collections.abc import Iterable
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec import inspect as shapes
 
 from api.console.filling import plain_shape
+from api.console.keywords import marked_with
 from domain.input.patches import plain
 from domain.input.reading import shape_of
 from domain.values import Json
@@ -16,6 +18,29 @@ from replays.journal.replay import Replay
 
 Options = list[tuple[str, str]]
 """Each value, with its label."""
+
+_OPEN = ("lineage", "origin", "alignment", "background", "kind", "tag")
+"""The vocabularies to which a table may add words of its own."""
+_ON_A_SHEET = {"phantasm": ("phantasms", "id", "title"), "spell_card": ("cards", "name", "name")}
+"""Where a sheet lists them, and each one's value and label."""
+
+
+class Grouped(str):
+    """A label that a long menu lists under a heading."""
+
+    __slots__ = ("group",)
+    group: str
+
+    def __new__(cls, group: str, label: str) -> Self:
+        made = super().__new__(cls, label)
+        made.group = group
+        return made
+
+
+class Offer(Struct, frozen=True):
+    options: Options
+    closed: bool = True
+    """Whether nothing else may be entered."""
 
 
 class Preset(Struct, frozen=True):
@@ -32,7 +57,7 @@ class Choices:
         self, words: Words, known: Replay | None = None, own: Iterable[str] | None = None
     ) -> None:
         """`own` are the characters whose sheets may be drawn on: None for a GM, who has all."""
-        self.words, self._known = words, known
+        self.words, self._known, self._is_gm = words, known, own is None
         self._own = list(known.state.characters if known and own is None else own or ())
         self.fixed: dict[str, Options] = {}  # by field name or pointer, where a page knows better
         self.defaults: Json = {}  # of an action that is added to a list
@@ -51,6 +76,8 @@ class Choices:
             values = [*self._known.game.balances, *self._known.rules.accounts]
         if values is None and vocabulary == "house_activity":
             values = self._activities()
+        if values is None and vocabulary == "tag":
+            values = self._tags()
         if values is None and self._known:
             table = getattr(self._known.rules, f"{vocabulary}s", None)
             values = table if isinstance(table, dict) else None
@@ -97,25 +124,54 @@ class Choices:
             ["activity", *unasked],
         )
 
-    def suggestions(self, field: str) -> Options:
-        """For a field that takes an id of something on a sheet, or of any kind."""
-        if field in ("subject", "source"):
-            return self.ids("subject")
-        if field in ("phantasm", "card", "replaces"):
-            listed = "phantasms" if field == "phantasm" else "cards"
-            return [
-                (
-                    entry.get("id") or entry["name"],
-                    f"{entry.get('title', '')} {self.words.who(sheet['id'])}",
-                )
-                for sheet in self._sheets()
-                for entry in sheet.get(listed, ())
-            ]
-        return (
-            [o for v in ("stat", "skill", "card") for o in self.terms(v)]
-            if field == "target"
-            else []
-        )
+    def offer(self, shape: shapes.Type, marks: Json, key: str, record: Json) -> Offer | None:
+        """For one value of the `record`. None where there is nothing to choose from."""
+        vocabularies = marked_with(marks)
+        if isinstance(shape, shapes.LiteralType):
+            return Offer(self.terms(next(iter(vocabularies), key), map(str, shape.values)))
+        if "offered" in marks:
+            return Offer([(each, each) for each in marks["offered"]])
+        if "follows" in marks and self._known and self._may_ask(record):
+            return self._following(self._known, key, record)
+        if (role := marks.get("role", "any")) != "any":
+            return Offer(self.ids(role))
+        if not vocabularies:
+            return None
+        if vocabularies[0] in _ON_A_SHEET:
+            return Offer(self._on_sheets(*_ON_A_SHEET[vocabularies[0]]))
+        options = dict(option for each in vocabularies for option in self.terms(each))
+        return Offer(list(options.items()), closed=vocabularies[0] not in _OPEN)
+
+    def _may_ask(self, record: Json) -> bool:
+        """What a player is offered must tell nothing of another's sheet."""
+        return "actor" not in record or record["actor"] in self._own
+
+    def _following(self, known: Replay, key: str, record: Json) -> Offer | None:
+        if (offered := known.game.options(known.state, known.rules, record, key)) is None:
+            return None
+        values, vocabulary = offered
+        if vocabulary == "subject":
+            return Offer([(each, self.words.who(each)) for each in values or ()])
+        return Offer(self.terms(vocabulary, values))
+
+    def _on_sheets(self, listed: str, value: str, label: str) -> Options:
+        """Under their owners, of whom the actor is the only one if that is settled."""
+        actor = self.defaults.get("actor")
+        sheets = [sheet for sheet in self._sheets if actor in (None, sheet["id"])]
+        return [
+            (entry[value], Grouped(self.words.who(sheet["id"]), entry[label]))
+            for sheet in sheets
+            for entry in sheet.get(listed, ())
+        ]
+
+    def _tags(self) -> list[str]:
+        """The usual ones, and those that the map has if its reader may know."""
+        known = self._known
+        regions = known.game.regions(known.state, secrets=self._is_gm) if known else None
+        used = [tag for region in regions or () for tag in region.held("tags") or ()]
+        named = {self.words.term("tag", tag) for tag in used}
+        usual = (t for t in spellings("tag").values() if self.words.term("tag", t) not in named)
+        return list(dict.fromkeys([*used, *usual]))
 
     def sheet_paths(self) -> Options:
         """What a revision may change, for the rows of its patch."""
@@ -135,6 +191,7 @@ class Choices:
         keys = plain_shape(shape.key_type)[1] if isinstance(shape, shapes.DictType) else {}
         return self.terms(keys["vocabulary"]) if "vocabulary" in keys else []
 
+    @cached_property
     def _sheets(self) -> list[Json]:
         known = self._known
         return (

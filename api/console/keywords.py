@@ -22,11 +22,11 @@ def every_vocabulary() -> tuple[str, ...]:
 
 
 def marked_with(marks: Json) -> tuple[str, ...]:
-    return (marks["vocabulary"],) if "vocabulary" in marks else marks.get("shown_as", ())
+    return marks.get("shown_as") or ((marks["vocabulary"],) if "vocabulary" in marks else ())
 
 
 def vocabularies_of(field: str) -> tuple[str, ...]:
-    """None for a field that holds only numbers or people's own text."""
+    """A field has none if it holds only numbers or people's own text."""
     return tuple(_marked().get(field, ()))
 
 

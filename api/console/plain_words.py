@@ -5,10 +5,10 @@ numbers. Where that is not enough, `words/*/plain.toml` has another wording.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from api.console.keywords import WHO, every_vocabulary, vocabularies_of
 from domain.input import times
@@ -17,6 +17,7 @@ from domain.rules.house import TABLES
 from domain.rules.rule_set import RuleSet, stated
 from domain.values import Json
 from domain.wording import Words, catalog
+from replays.journal.replay import Replay
 
 _LABELS = ("field", "parameter", "menu", "section")
 _GROWN = ("stat", "skill", "card", "account")
@@ -34,8 +35,17 @@ def _plainly(language: str, template: str) -> str:
 
 class PlainWords(Words):
     rules: RuleSet | None = None
-    """Those in force, as far as the reader knows them."""
     zone: tzinfo = UTC
+    titles: Mapping[str, str] = {}
+
+    @classmethod
+    def within(cls, known: Replay, language: str, zone: tzinfo, own: Iterable[str] | None) -> Self:
+        """`own` are the characters whose sheets the reader has: None for a GM, who has all."""
+        words = cls(language, known.state.names(), known.terms())
+        words.rules, words.zone, cast = known.rules, zone, known.state.characters
+        sheets = (cast[key].sheet for key in (cast if own is None else own) if key in cast)
+        words.titles = {p.id: p.title for s in sheets for p in getattr(s, "phantasms", ())}
+        return words
 
     def template(self, key: str) -> str:
         own = f"plain.{key}"
@@ -44,6 +54,8 @@ class PlainWords(Words):
     def term(self, vocabulary: str, value: str) -> str:
         if vocabulary == "field":
             return super().term(self._best([value], _LABELS), value)
+        if vocabulary == "phantasm":
+            return self.titles.get(value, value)
         return self.who(value) if vocabulary == WHO else super().term(vocabulary, value)
 
     def refusal(self, refusal: Refusal) -> str:
@@ -84,6 +96,8 @@ class PlainWords(Words):
     def _knows(self, vocabulary: str, value: str) -> bool:
         if vocabulary == WHO:
             return value in self.names
+        if vocabulary == "phantasm":
+            return value in self.titles
         return (vocabulary, value) in self.terms or self.has(f"term.{vocabulary}.{value}")
 
     def _best(self, values: Sequence[str], vocabularies: Iterable[str]) -> str:

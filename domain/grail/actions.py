@@ -17,6 +17,7 @@ from domain.values import (
     SubjectId,
     Value,
     Word,
+    following,
     shown_as,
     vocabulary,
 )
@@ -77,6 +78,9 @@ UPGRADES = {
 }
 """Those that each role's sheet has a place for."""
 
+UpgradeTarget = Annotated[
+    Id, shown_as("stat", "skill", "card", "account"), following("actor", "upgrade")
+]
 Item = Annotated[Word, vocabulary("item")]
 Characters = Annotated[tuple[CharacterId, ...], FEW]
 Subjects = Annotated[tuple[SubjectId, ...], FEW]
@@ -91,7 +95,7 @@ class SkillUse(Value, frozen=True):
 
     actor: ServantId
     skill: Skill
-    choice: Annotated[Word, vocabulary("choice")] | None = None
+    choice: Annotated[Word, vocabulary("choice"), shown_as("choice", "stat", "skill")] | None = None
     target: CharacterId | None = None
     drop: Skill | None = None
 
@@ -237,7 +241,7 @@ class SpendExperience(Action, frozen=True, tag="spend_experience"):
 
     actor: CharacterId
     upgrade: Upgrade
-    target: Annotated[Id, shown_as("stat", "skill", "card", "account")] | None = None
+    target: UpgradeTarget | None = None
 
 
 class SpendMerit(Action, frozen=True, tag="spend_merit"):

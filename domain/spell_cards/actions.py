@@ -15,6 +15,7 @@ from domain.values import (
     Positive,
     Text,
     Value,
+    shown_as,
     vocabulary,
 )
 
@@ -38,6 +39,7 @@ CardType = Annotated[
 ]
 Stat = Annotated[Literal["hit", "evade", "fate", "spirit"], vocabulary("duel_stat")]
 CardName = Annotated[str, Meta(min_length=1, max_length=200, extra={"verbatim": True})]
+OwnCard = Annotated[CardName, shown_as("spell_card")]
 Duelists = Annotated[tuple[CharacterId, ...], FEW]
 Dice = Annotated[tuple[Positive, ...], Meta(max_length=20)]
 
@@ -93,7 +95,7 @@ class StrengthenCard(AddCard, frozen=True, tag="strengthen_card"):
 class RebuildCard(AddCard, frozen=True, tag="rebuild_card"):
     """Replaces a card between sessions. All but a last spell need the GM's `leave`."""
 
-    replaces: CardName
+    replaces: OwnCard
     leave: bool = False
 
 
@@ -135,7 +137,7 @@ class DeclareCards(Action, frozen=True, tag="declare_cards"):
 
     actor: CharacterId
     count: Count
-    names: Annotated[tuple[CardName, ...], FEW] = ()
+    names: Annotated[tuple[OwnCard, ...], FEW] = ()
 
 
 class RollOrder(Action, frozen=True, tag="roll_order"):
@@ -156,7 +158,7 @@ class ActivateCard(Action, frozen=True, tag="activate_card"):
     """Activates a card on its owner's turn, or at 0 HP by a `last_barrier`."""
 
     actor: CharacterId
-    card: CardName
+    card: OwnCard
     last_barrier: bool = False
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from domain.moves import Move
-from domain.spell_cards.actions import CardName, SpellCard, Stat
+from domain.spell_cards.actions import OwnCard, SpellCard, Stat
 from domain.spell_cards.steps import Targets
 from domain.values import FEW, Count, Positive
 
@@ -12,7 +12,7 @@ class DeclareCardsMove(Move, frozen=True, tag="declare_cards"):
     """Says, once, how many cards the duelist brings."""
 
     count: Count
-    names: Annotated[tuple[CardName, ...], FEW] = ()
+    names: Annotated[tuple[OwnCard, ...], FEW] = ()
 
 
 class RollOrderMove(Move, frozen=True, tag="roll_order"):
@@ -24,7 +24,7 @@ class RollOrderMove(Move, frozen=True, tag="roll_order"):
 class ActivateCardMove(Move, frozen=True, tag="activate_card"):
     """Activates a card: in the duelist's turn before it attacks, or by a `last_barrier`."""
 
-    card: CardName
+    card: OwnCard
     last_barrier: bool = False
 
 
@@ -67,7 +67,7 @@ class StrengthenCardMove(AddCardMove, frozen=True, tag="strengthen_card"):
 class RebuildCardMove(AddCardMove, frozen=True, tag="rebuild_card"):
     """Replaces a card between sessions: a last spell, or any if the terms say `may_rebuild`."""
 
-    replaces: CardName
+    replaces: OwnCard
 
 
 class RaiseStatMove(Move, frozen=True, tag="raise_stat"):

@@ -1,9 +1,9 @@
 """What a game must offer. Nothing outside a game's own packages knows more of it than this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from random import Random
-from typing import Any, ClassVar, Generic, get_args
+from typing import Any, ClassVar, Generic, NamedTuple, get_args
 
 from domain.actions import Action
 from domain.bills import Bill
@@ -23,6 +23,13 @@ from projections.engine.outcome import Outcome
 from projections.engine.posted import SheetReader
 from projections.engine.state import AccountKey, Fact, parts
 from projections.engine.telling import Chapter, Telling
+
+
+class Offered(NamedTuple):
+    """Keywords of a vocabulary, or None for all of them."""
+
+    values: Collection[str] | None
+    vocabulary: str
 
 
 class Game(ABC, Generic[S, R]):
@@ -106,6 +113,18 @@ class Game(ABC, Generic[S, R]):
     @abstractmethod
     def bill(self, sheet: Any, rules: R) -> Bill:
         """The price and the faults of one of its `sheets`."""
+
+    def options(self, state: S, rules: R, action: Json, field: str) -> Offered | None:
+        """For a field that follows others, of an action that is being written. None if it is typed.
+
+        It may tell of the actor's sheet.
+        """
+        account = self.accounts_under(rules).get(action.get("account", ""))
+        if account and field == "track":
+            return Offered(account.tracks(rules), "track")
+        if account and account.per == "subject":
+            return Offered(state.ids("subject"), "subject")
+        return Offered(None, account.per) if account and account.per else Offered((), "")
 
     def battle_system(self, rules: R) -> BattleSystem | None:
         """How battles are played turn by turn, if they are."""

@@ -12,7 +12,7 @@ from domain.values import Json
 from domain.wording import Caution, Words
 from projections.engine.answers import Findings, RegionView, SceneView, Standing
 from projections.engine.calculator import BattleSystem
-from projections.engine.game import Game
+from projections.engine.game import Game, Offered
 from projections.engine.mechanics import Procedure, one_by_one
 from projections.engine.outcome import Outcome
 from projections.engine.state import Fact
@@ -30,6 +30,7 @@ from projections.grail.mechanics import (
     contracts,
     recasting,
     roster,
+    upgrades,
 )
 from projections.grail.mechanics.scenes import day_of
 from projections.grail.posted import WarSheetReader
@@ -78,6 +79,13 @@ class GrailWar(Game[War, GrailRules]):
         if isinstance(sheet, AddMaster):
             return Bill(list(sheet_check.master_faults(sheet, rules)))
         return sheet_check.bill(sheet, rules)
+
+    def options(self, state: War, rules: GrailRules, action: Json, field: str) -> Offered | None:
+        if "upgrade" not in action or (buyer := state.characters.get(action.get("actor", ""))) is None:
+            return super().options(state, rules, action, field)
+        if action["upgrade"] == "new_strategy":
+            return None
+        return Offered(*upgrades.targets_of(buyer, action["upgrade"], rules) or ((), ""))
 
     def battle_system(self, rules: GrailRules) -> BattleSystem:
         return DiceBattles() if rules.dice else CardBattles()

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from api.console.choices import Choices, Options
+from api.console.choices import Choices, Grouped, Options
 from domain.values import Json
 from projections.engine.house import catalog
 from projections.engine.house.cel import Kind
@@ -98,7 +98,9 @@ class FactMenu:
     def _term(self, fact: Fact, value: str) -> str:
         words = self._words
         if fact.vocabulary == "rule":
-            return self._rules.sentence(value, words)[:_LONGEST_LABEL]
+            sentence = self._rules.sentence(value, words)
+            short = sentence[:_LONGEST_LABEL] + "…" * (len(sentence) > _LONGEST_LABEL)
+            return Grouped(words.term("section", value.partition(".")[0]), short)
         if fact.vocabulary == "stat" and not words.has(f"term.stat.{value}"):
             return words.term("account", value)
         return words.term(fact.vocabulary, value)
@@ -112,7 +114,7 @@ class FactMenu:
     def numbers(self) -> Options:
         """Those that another number may be compared with."""
         return [
-            (key, f"{owner} · {label}")
+            (key, Grouped(owner, f"{owner} · {label}"))
             for whose, owner in self.owners()
             for key, label in self.facts(whose, numbers=True)
         ]
@@ -146,7 +148,7 @@ class FactMenu:
         if fact.vocabulary in _IDS:
             persons = [(f"{_FACT}{person}.id", words.term("person", person)) for person in PERSONS]
             return persons + self._choices.ids("subject")
-        if fact.vocabulary in ("account", "track", "background"):
+        if fact.vocabulary in ("account", "track", "background", "tag"):
             return self._choices.terms(fact.vocabulary)
         return None
 
@@ -194,7 +196,7 @@ class FactMenu:
             fits = (
                 value.lstrip("-").isdecimal()
                 if offered.kind == "integer"
-                else value in (*listed, "")
+                else value in (*listed, "") or offered.fact.vocabulary == "tag"
             )
             if (
                 fits

@@ -209,6 +209,9 @@ class Tailor:
             self._offer(f"{at}/comparison", row, comparisons := self.menu.comparisons(fact))
             row.setdefault("comparison", comparisons[0][0])
             if (values := self.menu.values(fact)) is not None:
+                is_tag = self.menu.offered[fact].fact.vocabulary == "tag"
+                if is_tag and (tag := row.get("value")) and tag not in dict(values):
+                    values.append((tag, tag))  # no region has it yet
                 self._offer(f"{at}/value", row, values)
             elif self.menu.offered[fact].kind == "integer":
                 self._offer(f"{at}/than", row, self.menu.numbers())

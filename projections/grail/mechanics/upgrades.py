@@ -38,7 +38,7 @@ def _read(book: WarBook, action: SpendExperience) -> Purchase | None:
         return None
     rule = f"upgrades.{buyer.role}.{upgrade}"
     target = action.target or ""
-    if choices := _targets(buyer, upgrade, book.rules):
+    if choices := targets_of(buyer, upgrade, book.rules):
         allowed, vocabulary = choices
         if target not in allowed:
             target = keyword(target, vocabulary) or target
@@ -57,7 +57,7 @@ def _read(book: WarBook, action: SpendExperience) -> Purchase | None:
     return Purchase(buyer, upgrade, target, rule, offered[upgrade])
 
 
-def _targets(
+def targets_of(
     buyer: Character, upgrade: str, rules: GrailRules
 ) -> tuple[Collection[str], str] | None:
     """What an upgrade may be for, and the vocabulary in which people name that."""
