@@ -1,6 +1,6 @@
 """What a form offers for each field, from what its user may know of the campaign."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Self
 
@@ -19,7 +19,7 @@ from replays.journal.replay import Replay
 Options = list[tuple[str, str]]
 """Each value, with its label."""
 
-_OPEN = ("lineage", "origin", "alignment", "background", "kind", "tag")
+_OPEN = ("lineage", "origin", "alignment", "background", "kind")
 """The vocabularies to which a table may add words of its own."""
 _ON_A_SHEET = {"phantasm": ("phantasms", "id", "title"), "spell_card": ("cards", "name", "name")}
 """Where a sheet lists them, and each one's value and label."""
@@ -124,6 +124,14 @@ class Choices:
             ["activity", *unasked],
         )
 
+    def waivers(self, rules: Iterable[str]) -> Options:
+        return [(rule, self.words.rule(rule)) for rule in dict.fromkeys(rules)]
+
+    def explained(self, field: str, options: Options) -> Options:
+        """The labels of those choices that have a line of help, with that."""
+        keys = ((label, f"console.recording.{field}.{value}") for value, label in options)
+        return [(label, self.words.say(key)) for label, key in keys if self.words.has(key)]
+
     def offer(self, shape: shapes.Type, marks: Json, key: str, record: Json) -> Offer | None:
         """For one value of the `record`. None where there is nothing to choose from."""
         vocabularies = marked_with(marks)
@@ -140,7 +148,14 @@ class Choices:
         if vocabularies[0] in _ON_A_SHEET:
             return Offer(self._on_sheets(*_ON_A_SHEET[vocabularies[0]]))
         options = dict(option for each in vocabularies for option in self.terms(each))
-        return Offer(list(options.items()), closed=vocabularies[0] not in _OPEN)
+        if vocabularies[0] in _OPEN and "vocabulary" not in marks:  # its terms are not read
+            options = {word: word for word in self._in_use(vocabularies[0])} | options
+        is_open = vocabularies[0] == "tag" or marks.get("vocabulary") in _OPEN
+        return Offer(list(options.items()), closed=not is_open)
+
+    def _in_use(self, field: str) -> Iterator[str]:
+        for sheet in self._sheets:
+            yield from filter(None, (sheet.get(field), *sheet.get(f"{field}s", ())))
 
     def _may_ask(self, record: Json) -> bool:
         """What a player is offered must tell nothing of another's sheet."""

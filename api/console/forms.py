@@ -51,6 +51,7 @@ class Form:
         self._shape = kind if isinstance(kind, shapes.Type) else shape_of(kind)
         self._initial = self.data = _named(initial or {})
         self.errors: dict[str, list[str]] = {}
+        self._waivable: dict[str, list[str]] = {}  # the rules behind those errors
         self.conflicts: list[Conflict] = []
         self.moved: dict[str, str] = {}  # pointers of the request that are other ones in the form
         self.button = self._pointer = self._seen = ""
@@ -127,9 +128,9 @@ class Form:
                 label = self.widgets.label(pointer, refusal.params["field"])
                 refusal = replace(refusal, params=refusal.params | {"field": label})
             message = (f"{place}: " if place else "") + self._words.refusal(refusal)
-            if refusal.waivable and refusal.rule and "waive" not in self.omit:
-                message += " " + self._words.say("console.waivable", rule=refusal.rule)
-            elif not pointer and (refusal.rule or "").partition(".")[0] in TABLES:
+            if refusal.waivable and refusal.rule:
+                self._waivable.setdefault(pointer, []).append(refusal.rule)
+            if not pointer and (refusal.rule or "").partition(".")[0] in TABLES:
                 message += " " + self._words.say("phrase.rule", rule=refusal.rule)
             self.errors.setdefault(pointer, []).append(message)
         if isinstance(error, UnresolvedError):
@@ -144,15 +145,7 @@ class Form:
         """A refusal stands at the nearest widget that holds its pointer."""
         root = self.widgets.draw(self._shape, "", "", self.data)
         for pointer, messages in self.errors.items():
-            widget = root
-            while inner := next(
-                (
-                    c
-                    for c in widget.children
-                    if f"{pointer}/".startswith(f"{c.name}/") and c.kind != "hidden"
-                ),
-                None,
-            ):
-                widget = inner
-            widget.errors += messages
+            root.leading_to(pointer)[-1].errors += messages
+        for pointer, rules in self._waivable.items():
+            root.offer_waivers(pointer, self.choices.waivers(rules))
         return root

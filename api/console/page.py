@@ -24,6 +24,7 @@ from api.console import sessions, toasts
 from api.console.choices import Choices
 from api.console.filling import Posted, check_size
 from api.console.forms import Form
+from api.console.plain_words import PlainWords
 from api.console.toasts import Toast, Undo
 from api.console.widgets import Widgets
 from api.http import observing, problems
@@ -40,7 +41,7 @@ from domain.input import times
 from domain.input.patches import plain
 from domain.refusals import MalformedError
 from domain.values import Json
-from domain.wording import LANGUAGES, Words
+from domain.wording import LANGUAGES
 from replays.journal import entries
 from replays.journal.receipts import ReceiptView
 from replays.journal.replay import Replay
@@ -71,11 +72,13 @@ class Page(ApiRequest):
         self.context: Json = {}
         self._forms: list[Form] = []
         self.session = ""
-        self.choices = Choices(self.words)
+        language = self.words.language
         if self.params.get("lang") in LANGUAGES:
             self.set_cookie("lang", self.params["lang"])
         elif request.cookies.get("lang") in LANGUAGES:
-            self.choices.words = self.words = Words(request.cookies["lang"])
+            language = request.cookies["lang"]
+        self.words = PlainWords(language)
+        self.choices = Choices(self.words)
 
     @property
     def zone(self) -> ZoneInfo:
@@ -160,10 +163,9 @@ class Page(ApiRequest):
         """The access, and the campaign as far as its caller may know it."""
         access = await self.access()
         known = await access.known()
-        self.words = access.words = known.speaking(self.words)
-        self.choices = Choices(
-            self.words, known, None if access.caller.is_gm else access.characters
-        )
+        own = None if access.caller.is_gm else access.characters
+        self.words = access.words = PlainWords.within(known, self.words.language, self.zone, own)
+        self.choices = Choices(self.words, known, own)
         scene = known.game.scene(known.state) if known.state.scene else None
         self.context = {
             "campaign": access.journal.created.name,

@@ -107,6 +107,10 @@ class PlainWords(Words):
     def _called(self, values: Sequence[str], vocabularies: Sequence[str]) -> list[str]:
         return [self.term(self._best([value], vocabularies), value) for value in values]
 
+    def called(self, value: str) -> str:
+        """A keyword or an id of whatever kind."""
+        return self._called([value], (WHO, "region", "phantasm", *every_vocabulary()))[0]
+
     def value(self, field: str, held: Any, format_spec: str = "") -> str:
         if isinstance(held, dict):
             kinds = (*vocabularies_of(field), "field", "parameter")

@@ -1,7 +1,7 @@
 """The widgets that a type is asked for with."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import inspect as shapes
 
-from api.console.choices import Choices, Options
+from api.console.choices import Choices, Offer, Options
 from api.console.filling import (
     Table,
     actions_of,
@@ -24,18 +24,8 @@ from api.service.callers import new_id
 from domain.input.reading import unwrap
 from domain.values import Json, pointer_to
 
-_SELDOM = ("ref", "note", "public_note", "waive")
+_SELDOM = ("ref", "note", "public_note")
 _PASSED_ON = ("declaration",)
-_CLOSED_VOCABULARIES = (
-    "item",
-    "skill",
-    "card",
-    "account",
-    "class",
-    "track",
-    "mark",
-    "house_activity",
-)
 
 
 @dataclass
@@ -52,11 +42,36 @@ class Widget:
     reshapes: bool = False  # the form is drawn anew when it changes
     says_no: bool = False  # a box that is not ticked means no, and not the default
     help: str = ""
+    explained: Options = field(default_factory=list)  # what each choice means
+    waivers: list[tuple[str, str, str]] = field(default_factory=list)
+    """Boxes beside its errors: the field that each posts to, a rule, and the rule's sentence."""
 
     @property
     def matters(self) -> bool:
         """Whether it must not stay folded away."""
         return bool(self.errors or self.value) or any(child.matters for child in self.children)
+
+    def within(self) -> Iterator["Widget"]:
+        yield self
+        for child in self.children:
+            yield from child.within()
+
+    def leading_to(self, pointer: str) -> list["Widget"]:
+        """From itself down to the nearest widget that holds the pointer."""
+        for child in self.children:
+            if f"{pointer}/".startswith(f"{child.name}/") and child.kind != "hidden":
+                return [self, *child.leading_to(pointer)]
+        return [self]
+
+    def offer_waivers(self, pointer: str, rules: Options) -> None:
+        """Beside the refusal, each once, for the waivers of the action that was refused."""
+        path = self.leading_to(pointer)
+        nearest = (w for outer in path[::-1] for w in outer.within() if w.kind == "waivers")
+        if (held := next(nearest, None)) is None:
+            return
+        offered = {(name, rule) for widget in self.within() for name, rule, _ in widget.waivers}
+        offered |= {(held.name, rule) for rule, _ in held.options}
+        path[-1].waivers += [(held.name, *r) for r in rules if (held.name, r[0]) not in offered]
 
     def sent(self) -> Iterator[tuple[str, str]]:
         """What a browser posts of it if nobody touches it."""
@@ -64,7 +79,7 @@ class Widget:
             if self.kind == "rows":
                 yield f"{self.name}#", child.name.rpartition("/")[2]
             yield from child.sent()
-        if self.kind == "checks":
+        if self.kind in ("checks", "open_checks", "waivers"):
             yield from ((self.name, key) for key, _ in self.options if key in self.value)
         elif isinstance(self.value, bool):
             if self.value or self.kind != "check":
@@ -108,7 +123,10 @@ class Widgets:
         terms = {at + pointer_to(key): self._words.term(vocabulary, key) for key in keys}
         return {pointer: term[:1].upper() + term[1:] for pointer, term in terms.items()}
 
-    def draw(self, annotated: shapes.Type, at: str, key: str, value: Any) -> Widget:
+    def draw(
+        self, annotated: shapes.Type, at: str, key: str, value: Any, record: Json | None = None
+    ) -> Widget:
+        """The `record` is the one that has this field."""
         shape, marks = plain_shape(annotated)
         label = self.label(at, key)
         if key in self.hidden or at in self.hidden:
@@ -130,25 +148,37 @@ class Widgets:
         if "graded" in marks:
             lines = (re.sub(r"[\r\n]+", " ", text) for text in value or ())
             return Widget("grades", at, label, "\n".join(lines))
+        if key == "waive":
+            rules = [*(value or ()), *dict(self._fixed(at, key) or ())]
+            return Widget("waivers", at, label, list(value or ()), self.choices.waivers(rules))
         if isinstance(shape, shapes.VarTupleType):
-            one = self.draw(shape.item_type, at, key, None)
-            kind = {"select": "checks", "number": "text"}.get(one.kind, "lines")
-            shown = (
-                list(value or ())
-                if kind == "checks"
-                else (" " if kind == "text" else "\n").join(map(str, value or ()))
-            )
-            # What is ticked comes first and in its order, or saving would reorder or lose it.
-            labels = dict(one.options) if kind == "checks" else {}
-            keys = dict.fromkeys([*shown, *labels]) if kind == "checks" else ()
-            return Widget(kind, at, label, shown, [(key, labels.get(key, key)) for key in keys])
-        return Widget(
-            *self._input(shape, marks, annotated, at, key),
-            label,
-            value,
-            self._options(shape, marks, at, key),
-            reshapes=key in self._reshaping,
+            return self._several(self.draw(shape.item_type, at, key, None), list(value or ()))
+        fixed = self._fixed(at, key)
+        offer = (
+            self.choices.offer(shape, marks, key, record or {}) if fixed is None else Offer(fixed)
         )
+        widget = Widget(self._input(annotated, offer), at, label, value)
+        widget.options, widget.reshapes = offer.options if offer else [], key in self._reshaping
+        widget.explained = self.choices.explained(key, widget.options)
+        if widget.kind == "select" and value is not None:
+            widget.value = str(value)
+        elif widget.kind == "text" and "vocabulary" in marks:
+            widget.value = dict(widget.options).get(value, value)  # a term is read as its keyword
+        return widget
+
+    def _fixed(self, at: str, key: str) -> Options | None:
+        return self.choices.fixed.get(at, self.choices.fixed.get(key))
+
+    def _several(self, one: Widget, values: list[Any]) -> Widget:
+        if one.kind == "number":
+            return Widget("text", one.name, one.label, " ".join(map(str, values)))
+        if one.kind != "select" and not one.options:
+            return Widget("lines", one.name, one.label, "\n".join(map(str, values)))
+        # What is ticked comes first and in its order, or saving would reorder or lose it.
+        labels = dict(one.options)
+        options = [(key, labels.get(key, key)) for key in dict.fromkeys([*values, *labels])]
+        kind = "checks" if one.kind == "select" else "open_checks"
+        return Widget(kind, one.name, one.label, values, options)
 
     def _time(self, at: str, label: str, value: datetime | str | None) -> Widget:
         with suppress(ValueError, OverflowError):
@@ -159,39 +189,15 @@ class Widgets:
         said = self._words.say("console.in_zone", zone=self._words.zone(datetime.now(self._zone)))
         return Widget("time", at, label, value, children=[zone], help=said)
 
-    def _input(
-        self,
-        shape: shapes.Type,
-        marks: Mapping[str, Any],
-        annotated: shapes.Type,
-        at: str,
-        key: str,
-    ) -> tuple[str, str]:
-        either = isinstance(unwrap(annotated)[0], shapes.UnionType)
+    def _input(self, annotated: shapes.Type, offer: Offer | None) -> str:
+        shape, marks = plain_shape(annotated)
         if isinstance(shape, shapes.BoolType):
-            return "maybe" if either else "check", at
-        fixed = key in self.choices.fixed or at in self.choices.fixed
-        if (isinstance(shape, shapes.IntType) or "parse" in marks) and not fixed:
-            return "number", at
-        closed = (
-            marks.get("role", "any") != "any" or marks.get("vocabulary") in _CLOSED_VOCABULARIES
-        )
-        if closed or fixed or isinstance(shape, shapes.LiteralType):
-            return "select", at
-        return "prose" if "prose" in marks else "text", at
-
-    def _options(self, shape: shapes.Type, marks: Mapping[str, Any], at: str, key: str) -> Options:
-        if (fixed := self.choices.fixed.get(at, self.choices.fixed.get(key))) is not None:
-            return fixed
-        if isinstance(shape, shapes.LiteralType):
-            return self.choices.terms(marks.get("vocabulary", key), map(str, shape.values))
-        if "vocabulary" in marks:
-            return self.choices.terms(marks["vocabulary"])
-        return (
-            self.choices.ids(role)
-            if (role := marks.get("role", "any")) != "any"
-            else self.choices.suggestions(key)
-        )
+            return "maybe" if isinstance(unwrap(annotated)[0], shapes.UnionType) else "check"
+        if offer and offer.closed:
+            return "select"
+        if isinstance(shape, shapes.IntType):
+            return "number"
+        return "prose" if "prose" in marks else "text"
 
     def _group(self, shape: shapes.StructType, at: str, label: str, value: Json) -> Widget:
         group = Widget("group", at, label)
@@ -217,6 +223,7 @@ class Widgets:
                     pointer,
                     key,
                     value.get(key, default if each.name not in self._seldom else None),
+                    value,
                 )
                 child.required = each.required or bool(preset and key in preset.required)
                 child.required |= is_new and key == "name"
@@ -225,7 +232,20 @@ class Widgets:
                 if self._words.has(help_key := f"console.help.{shape.tag}.{key}"):
                     child.help = self._words.say(help_key)
                 group.children.append(child)
+        self._follow(shape, group)
         return group
+
+    def _follow(self, shape: shapes.StructType, group: Widget) -> None:
+        """A field that follows others is drawn anew with them, and only if there is a choice."""
+        drawn = {child.name.rpartition("/")[2]: child for child in group.children}
+        for each in (each for each in shape.fields if each.encode_name in drawn):
+            child, leaders = drawn[each.encode_name], plain_shape(each.type)[1].get("follows", ())
+            for leader in filter(None, map(drawn.get, leaders)):
+                leader.reshapes = True
+            if leaders and child.kind == "select" and not child.options:
+                group.children.remove(child)
+            elif leaders and child.kind == "select" and child.value not in dict(child.options):
+                child.value = None
 
     def _rows(self, shape: shapes.VarTupleType, at: str, label: str, items: list[Any]) -> Widget:
         members = actions_of(plain_shape(shape.item_type)[0])
@@ -250,6 +270,6 @@ class Widgets:
         rows = patch if isinstance(patch, Table) else dict(patch_rows(patch))
         table = self._table(shape, at, label, rows)
         for path, value in (row.children for row in table.children):
-            path.options, value.kind = self.choices.sheet_paths(), "prose"
+            path.kind, path.options, value.kind = "select", self.choices.sheet_paths(), "prose"
             value.label = self._words.say("console.patch_value")
         return table

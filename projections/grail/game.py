@@ -81,7 +81,10 @@ class GrailWar(Game[War, GrailRules]):
         return sheet_check.bill(sheet, rules)
 
     def options(self, state: War, rules: GrailRules, action: Json, field: str) -> Offered | None:
-        if "upgrade" not in action or (buyer := state.characters.get(action.get("actor", ""))) is None:
+        if (
+            "upgrade" not in action
+            or (buyer := state.characters.get(action.get("actor", ""))) is None
+        ):
             return super().options(state, rules, action, field)
         if action["upgrade"] == "new_strategy":
             return None
