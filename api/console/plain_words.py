@@ -35,14 +35,14 @@ def _plainly(language: str, template: str) -> str:
 
 class PlainWords(Words):
     rules: RuleSet | None = None
-    zone: tzinfo = UTC
+    time_zone: tzinfo = UTC
     titles: Mapping[str, str] = {}
 
     @classmethod
     def within(cls, known: Replay, language: str, zone: tzinfo, own: Iterable[str] | None) -> Self:
         """`own` are the characters whose sheets the reader has: None for a GM, who has all."""
         words = cls(language, known.state.names(), known.terms())
-        words.rules, words.zone, cast = known.rules, zone, known.state.characters
+        words.rules, words.time_zone, cast = known.rules, zone, known.state.characters
         sheets = (cast[key].sheet for key in (cast if own is None else own) if key in cast)
         words.titles = {p.id: p.title for s in sheets for p in getattr(s, "phantasms", ())}
         return words
@@ -130,7 +130,7 @@ class PlainWords(Words):
         return self._called([held], (*vocabularies_of(field), _TOLD_BY.get(field, "")))[0]
 
     def time(self, moment: datetime) -> str:
-        return super().time(moment.astimezone(self.zone))
+        return super().time(moment.astimezone(self.time_zone))
 
     def rule(self, rule: str, value: Any = None) -> str:
         """By its name if it has one, or else by its sentence."""
