@@ -14,6 +14,7 @@ from domain.values import Json, Value
 from domain.wording import Caution, Words
 from projections.engine.answers import CharacterView
 from projections.engine.battle_log import BattleLog, Options
+from projections.engine.offers import Repertoire
 
 Knowledge = Mapping[str, CharacterView]
 """Each character as a viewer knows it."""
@@ -95,6 +96,10 @@ class Calculator(ABC):
     @abstractmethod
     def options(self, character: str, others: Sequence[Any], turn: int) -> Options:
         """What is open to a character now, beside what its partner has handed in."""
+
+    @abstractmethod
+    def repertoire(self, character: str, words: Words) -> Repertoire:
+        """All that a character may choose from, for its own team and the GM to read."""
 
     @abstractmethod
     def vet(self, closing: Any) -> list[Caution]:

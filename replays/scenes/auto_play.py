@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from random import Random
+from typing import Any
 
 from msgspec import Struct
 
-from domain.refusals import Refusal, RefusedError
+from domain.refusals import ConflictError, Refusal, RefusedError
 from projections.engine.calculator import blame
 from replays.journal.journal import Journal
 from replays.scenes import battle_events as events
-from replays.scenes.battles import PlayedBattle
+from replays.scenes.battles import PlayedBattle, check_turn
 from replays.scenes.hands import RunningBattle
 
 
@@ -46,6 +47,16 @@ def clash_of_teams(battle: RunningBattle, journal: Journal) -> Stall | None:
     except RefusedError as error:
         return Stall(*blame(error.refusals[0], plays))
     return None
+
+
+def confirmed(
+    battle: RunningBattle, played: PlayedBattle, turn: Any, random: Random
+) -> events.TurnPlayed:
+    """A turn of the sealed cards, in which nobody stands idle for want of one."""
+    check_turn(turn.turn, battle.next_turn)
+    if awaited := missing(battle, played):
+        raise ConflictError.of("hands_missing", characters=awaited)
+    return battle.play(played, turn, random)
 
 
 def turns(

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from domain.input.patches import plain
 from domain.input.reading import reread
-from domain.refusals import ConflictError, RefusedError
+from domain.refusals import ConflictError, RefusedError, located
 from domain.values import Json
 from projections.engine.battle_log import Options
 from replays.journal.journal import Journal
@@ -139,6 +139,25 @@ class RunningBattle(Struct, frozen=True):
             # The partner's fault is for the partner to mend, and holds up nobody's hand.
             played.calculator.check(plays[:1])
         played.calculator.check_hand(plays)
+        return self._sealed(character, plays)
+
+    def is_new(self, sealed: events.CardsSealed) -> bool:
+        return self.after(sealed).hands[sealed.character] != self.hands.get(sealed.character, {})
+
+    def seal_together(
+        self, played: PlayedBattle, hands: Mapping[str, Sequence[Any]]
+    ) -> Iterator[events.CardsSealed]:
+        """Those that are new, each checked beside the others: a card may rest on a summons."""
+        together = self
+        for key, plays in hands.items():
+            together = together.after(self._sealed(key, plays))
+        for key, plays in hands.items():
+            with located(f"/{key}"):
+                sealed = together.seal(played, key, plays)
+            if self.is_new(sealed):
+                yield sealed
+
+    def _sealed(self, character: str, plays: Sequence[Any]) -> events.CardsSealed:
         return events.CardsSealed(self.opened.id, character, self.next_turn, tuple(plain(plays)))
 
     def play(self, played: PlayedBattle, turn: Any, random: Random) -> events.TurnPlayed:

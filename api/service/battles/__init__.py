@@ -13,8 +13,17 @@ from api.service.battles.running import (
     open_battle,
     open_in,
     take_joining_back,
+    version,
 )
-from api.service.battles.turns import Hand, hand_in, options, play_turn, take_back
+from api.service.battles.turns import (
+    Hand,
+    hand_in,
+    hand_in_together,
+    options,
+    play_turn,
+    repertoires,
+    take_back,
+)
 
 __all__ = [
     "BattleSettings",
@@ -31,16 +40,19 @@ __all__ = [
     "count_running",
     "end",
     "hand_in",
+    "hand_in_together",
     "join",
     "listing",
     "open_battle",
     "open_in",
     "options",
     "play_turn",
+    "repertoires",
     "show",
     "show_recorded",
     "take_back",
     "take_joining_back",
     "text",
     "told",
+    "version",
 ]

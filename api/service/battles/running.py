@@ -1,8 +1,10 @@
 """What a GM does to run a battle: opens it, brings fighters in, and ends it."""
 
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from api.service.access import Access, GmAccess
@@ -10,6 +12,7 @@ from api.service.battles.answers import PlayedBattleView
 from api.service.battles.reading import find_running, show
 from api.service.battles.turns import same_battle, take_step
 from api.service.callers import new_id
+from api.service.errors import StaleError
 from api.service.storage.writer import Change
 from domain.actions import Action, Retire, ReviseSheet
 from domain.input.reading import read
@@ -135,14 +138,31 @@ async def take_joining_back(access: GmAccess, battle_id: str, character: str) ->
     await access.write(plan, slow=True)
 
 
+def version(access: GmAccess, battle_id: str) -> str:
+    """It changes with all that the battle's end rests on."""
+    battle = access.administration.battles[battle_id]
+    basis = access.journal.present.seq, battle.turns, battle.arrivals, [*battle.hands.items()]
+    return sha256(json.encode(basis)).hexdigest()
+
+
 async def end(
-    access: GmAccess, battle_id: str, closing: object, *, dry_run: bool = False
+    access: GmAccess,
+    battle_id: str,
+    closing: object,
+    *,
+    dry_run: bool = False,
+    previewed: str | None = None,
 ) -> ReceiptView:
-    """Posts the battle's one action, in the same transaction that ends it."""
+    """Posts the battle's one action, in the same transaction that ends it.
+
+    `previewed` is the `version` that it must still be at.
+    """
     words = access.journal.present.speaking(access.words)
 
     def plan(change: Change) -> ReceiptView:
         battle, played = find_running(access, battle_id)
+        if previewed not in (None, version(access, battle_id)):
+            raise StaleError.of("battle_went_on")
         wanted: Any = read(closing, played.system.closing_type)
         cautions = [words.say(key, **params) for key, params in played.calculator.vet(wanted)]
         if (

@@ -19,7 +19,9 @@ from domain.values import MAX_COUNT, Json
 from domain.wording import Caution, Words
 from projections.engine.battle_log import BattleLog, CardOption, Options, PhantasmOption
 from projections.engine.calculator import BattleSystem, Calculator, Knowledge, blame
-from projections.grail.combat import attacks, entrants, in_vain, spells
+from projections.engine.offers import Repertoire
+from projections.grail.combat import attacks, entrants, in_vain, offers, spells
+from projections.grail.combat.battlefield import Battlefield
 from projections.grail.combat.cards import CardBattle
 from projections.grail.combat.dice import Clash, DiceBattle, Strike
 from projections.grail.combat.log import log_of
@@ -78,6 +80,12 @@ class _WarCalculator(Calculator):
         self.battle.play(turn)
 
     def check(self, plays: Sequence[Play], *, whole: bool = False) -> None:
+        self._declared(plays, whole=whole)
+
+    def _declared(
+        self, plays: Sequence[Play], *, whole: bool = False
+    ) -> tuple[CardBattle, list[attacks.Attack]]:
+        """A copy of the battle in which they are paid for, and their cards."""
         assert isinstance(self.battle, CardBattle)
         self._check_spells(plays)
         self._check_guards(plays)
@@ -85,9 +93,33 @@ class _WarCalculator(Calculator):
         trial.fighters = copy.deepcopy(self.battle.fighters)
         trial.log, trial.moves, trial.hits = [], [], []
         if not trial.decided:
-            trial.declare(tuple(plays), {}, whole=whole)
-        elif said := [play for play in plays if play != Play(play.actor)]:
+            return trial, trial.declare(tuple(plays), {}, whole=whole)[1]
+        if said := [play for play in plays if play != Play(play.actor)]:
             trial.hear_last_words(said)
+        return trial, []
+
+    def _struck(self, plays: Sequence[Strike]) -> tuple[DiceBattle, list[attacks.Attack]]:
+        """The same in the dice edition."""
+        assert isinstance(self.battle, DiceBattle)
+        self._check_spells(plays)
+        trial = copy.deepcopy(self.battle, {id(self.battle.rules): self.battle.rules})
+        if not trial.decided:
+            trial.pay_for(trial.rolled(Clash(tuple(plays)), Random(0)))
+        elif plays:
+            trial.hear_last_words(plays)
+        return trial, []
+
+    def repertoire(self, character: str, words: Words) -> Repertoire:
+        battle, fighter = self.battle, self.battle.fighter(character, "")
+
+        def trial(plays: Sequence[Json]) -> tuple[Battlefield, list[attacks.Attack]]:
+            if isinstance(battle, CardBattle):
+                return self._declared(msgspec.convert(plays, list[Play]))
+            return self._struck(msgspec.convert(plays, list[Strike]))
+
+        if isinstance(battle, CardBattle):
+            return offers.CardHand(battle, fighter, trial, words).repertoire()
+        return offers.DiceHand(battle, fighter, trial, words).repertoire()
 
     def check_hand(self, plays: Sequence[Play]) -> None:
         self._check_spells(plays)

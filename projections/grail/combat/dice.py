@@ -110,11 +110,8 @@ class DiceBattle(Battlefield):
                     servant = spells.cast(self, fighter, kind)
                     self.maximized |= {servant.id} if kind == "max_damage" else set()
 
-    def play(self, clash: Clash) -> None:
-        if self.decided:
-            self.hear_last_words(clash.plays)
-            self.end_turn()
-            return
+    def pay_for(self, clash: Clash) -> tuple[dict[str, Damage], list[Hit]]:
+        """Each fighter's total, and the hits that are never split. Nothing has landed yet."""
         self.declare(clash)
         hits: list[Hit] = []
         totals = {}
@@ -125,6 +122,14 @@ class DiceBattle(Battlefield):
                     totals[fighter.id] = self._total(fighter, strike)
                     hits += self._phantasm(fighter, strike)
                     hits += self._master_strike(fighter, strike)
+        return totals, hits
+
+    def play(self, clash: Clash) -> None:
+        if self.decided:
+            self.hear_last_words(clash.plays)
+            self.end_turn()
+            return
+        totals, hits = self.pay_for(clash)
         for fighter in self.fighters.values():
             spells.check_empowered(fighter)
         for hit in hits:
@@ -201,7 +206,7 @@ class DiceBattle(Battlefield):
             yield "first_target"
         if strike.phantasm and strike.phantasm_damage is None:
             phantasm = fighter.phantasm(strike.phantasm)
-            if not self._built_damage(phantasm):
+            if not self.built_damage(phantasm):
                 yield "only_its_mana"
             elif (
                 phantasm.mana_damage
@@ -223,7 +228,7 @@ class DiceBattle(Battlefield):
             return [self.main_target(fighter)]
         return self.foes(fighter, "front")
 
-    def _built_damage(self, phantasm: Phantasm) -> int:
+    def built_damage(self, phantasm: Phantasm) -> int:
         traits = sum(ranks.count(t.rank) for t in phantasm.traits if t.trait == "attack")
         cards = power(phantasm, phantasm.hp_damage, self.rules) * self.rules.phantasms.cards
         return cards + power(phantasm, traits * self.dice.turns, self.rules)
@@ -234,7 +239,7 @@ class DiceBattle(Battlefield):
         phantasm = fighter.phantasm(strike.phantasm)
         lasts = {"turns": self.dice.turns} if phantasm.form in ("field", "army") else {}
         self.release(fighter, phantasm, "phantasm", **lasts)
-        built = self._built_damage(phantasm)
+        built = self.built_damage(phantasm)
         why = Why(f"builds.{phantasm.form}", fighter.id, phantasm.id)
         for foe in self.phantasm_targets(fighter):
             damage = Damage().add(
