@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import msgspec
 from litestar.response.base import ASGIResponse
-from msgspec import Struct
 
+from api.console import builder
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
 from api.service import posting
@@ -13,14 +12,12 @@ from api.service.access import Access
 from domain.corrections import Amend, Insert, Void
 from domain.input.patches import patch_between, plain
 from domain.input.reading import Loose
-from domain.refusals import MalformedError, NotFoundError
+from domain.refusals import NotFoundError
 from domain.values import Json
 from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_action
 from replays.journal.receipts import ReceiptView
 from replays.journal.replay import Replay
-from replays.queries import sheets
-from replays.queries.sheets import BillView
 
 _DETAILS = (
     "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
@@ -44,12 +41,12 @@ async def menu(page: Page) -> ASGIResponse:
 
 @page(CAMPAIGN + "/actions/{type}")
 async def act(page: Page) -> ASGIResponse:
-    """With `after`, it is inserted there. A player may use a sheet's form for its bill alone."""
+    """With `after`, it is inserted there. A sheet has a builder, which is open to players."""
     access, known = await page.enter()
     kind, after = _kind(known, page.path["type"]), page.params.get("after", "")
-    is_sheet = kind in known.game.sheets
-    if after or not is_sheet:
-        access.as_gm()
+    if kind in known.game.sheets and not after:
+        return await builder.build(page, access, known, _DETAILS)
+    access.as_gm()
     initial: Json = {
         key: page.params[key]
         for key in ("actor", "character", "account", "region", "activity")
@@ -66,28 +63,8 @@ async def act(page: Page) -> ASGIResponse:
             seldom=_DETAILS,
         )
         return await record(page, access, form, correction=True)
-    gms = () if access.caller.is_gm else ("ref", "note", "public_note", "waive", "master")
-    form = page.form("action", kind, initial, omit=[*gms, "/stats/phantasm"], seldom=_DETAILS)
-    bill = _bill(page, form, known) if is_sheet else None
-    if bill and form.button == "bill":
-        return page.render("bill.html", bill=bill)
-    return await record(page, access, form, is_sheet=is_sheet, bill=bill)
-
-
-class _Unfinished(Struct):
-    unfinished: list[str]
-
-
-def _bill(page: Page, form: Form, known: Replay) -> BillView | _Unfinished:
-    """Who it is does not change the price, so the bill runs before that is filled in."""
-    example = next(each for each in known.game.examples if each["type"] == page.path["type"])
-    required = (field.encode_name for field in msgspec.structs.fields(form.kind) if field.required)
-    sheet = {key: example[key] for key in required if isinstance(example[key], str)} | form.data
-    sheet["type"] = example["type"]
-    try:
-        return sheets.check(Loose(sheet), known.rules, page.words)
-    except MalformedError as error:
-        return _Unfinished([page.words.refusal(refusal) for refusal in error.refusals[:3]])
+    form = page.form("action", kind, initial, seldom=_DETAILS)
+    return await record(page, access, form)
 
 
 async def record(
@@ -101,7 +78,7 @@ async def record(
 ) -> ASGIResponse:
     """Previews a form's action, or records it. A correction is confirmed only after its preview."""
     preview: DifferenceView | ReceiptView | None = None
-    if form.submitted and access.caller.is_gm:
+    if form.submitted:
         with form.catching("/corrections/0"):
             gm, wanted = (
                 access.as_gm(),

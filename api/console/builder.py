@@ -1,0 +1,100 @@
+"""Building a sheet or a deck beside its running bill, and keeping what was built."""
+
+from collections.abc import Collection
+
+import msgspec
+from litestar.response.base import ASGIResponse
+from msgspec import Struct
+
+from api.console.forms import Form
+from api.console.page import Page
+from api.console.toasts import Undo
+from api.service import posting, submissions
+from api.service.access import Access
+from api.service.submissions import SubmissionView
+from domain.input.patches import plain
+from domain.input.reading import Loose
+from domain.refusals import MalformedError, NotFoundError
+from replays.files import yaml_text
+from replays.journal.replay import Replay
+from replays.queries import sheets
+from replays.queries.sheets import BillView
+
+_GMS = ("ref", "note", "public_note", "waive", "npc")
+
+
+class _Unfinished(Struct):
+    unfinished: list[str]
+
+
+async def build(page: Page, access: Access, known: Replay, seldom: Collection[str]) -> ASGIResponse:
+    """With `replace`, it starts from that submission, and is sent as a new version of it."""
+    tag, reader = page.path["type"], known.game.sheet_reader
+    waiting = [each for each in await _own(access) if each.status != "approved"]
+    replaced = next((each for each in waiting if each.id == page.params.get("replace")), None)
+    if "replace" in page.params and (replaced is None or _tag(replaced) != tag):
+        raise NotFoundError.of("not_found", thing="submission")
+    _offer_waiting(page, known, [each for each in waiting if _tag(each) != tag])
+    gms = () if access.caller.is_gm else (*_GMS, *(reader.gm_decides if reader else ()))
+    initial = replaced.check.sheet if replaced else None
+    kind = known.game.action_types[tag]
+    form = page.form("action", kind, initial, omit=[*gms, "/stats/phantasm"], seldom=seldom)
+    bill = _bill(page, form, known)
+    if form.button == "bill":
+        return page.render("bill.html", bill=bill)
+    if form.submitted:
+        with form.catching():
+            if answer := await _keep(page, access, known, form, replaced):
+                return answer
+    return page.render("builder.html", form=form, bill=bill, replaced=replaced)
+
+
+async def _own(access: Access) -> list[SubmissionView]:
+    return [] if access.caller.is_gm else await submissions.listing(access)
+
+
+def _tag(submission: SubmissionView) -> str:
+    return str((submission.check.sheet or {})["type"])
+
+
+def _offer_waiting(page: Page, known: Replay, others: list[SubmissionView]) -> None:
+    """A player's Servant may name a Master whose sheet the GM has not approved yet."""
+    if written := [each.check.sheet for each in others if each.check.sheet]:
+        waiting = [(sheet["id"], str(sheet.get("name", sheet["id"]))) for sheet in written]
+        page.choices.fixed["master"] = waiting + page.choices.ids("master")
+
+
+async def _keep(
+    page: Page, access: Access, known: Replay, form: Form, replaced: SubmissionView | None
+) -> ASGIResponse | None:
+    sheet = sheets.read_sheet(data := Loose(form.data, type=page.path["type"]), known.rules)
+    if form.button == "download":
+        saved = {"Content-Disposition": 'attachment; filename="sheet.yaml"'}
+        return page.respond(yaml_text.write(plain(sheet)).encode(), 200, saved, "application/yaml")
+    if access.caller.is_gm:
+        receipt = await posting.post(access.as_gm(), sheet, dry_run=form.button != "record")
+        return None if receipt.dry_run else page.recorded(receipt, page.url("journal", receipt.seq))
+    return await hand_in(page, access, data, replaced) if form.button == "send" else None
+
+
+async def hand_in(
+    page: Page, access: Access, body: object, replaced: SubmissionView | None
+) -> ASGIResponse:
+    if replaced:
+        await submissions.resubmit(access, replaced.id, body)
+        return page.done(page.url("sheets"), page.say("sheet_pages.sent_again"))
+    sent = await submissions.submit(access, body)
+    undo = Undo("withdraw", sent.id)
+    return page.done(page.url("sheets"), page.say("sheet_pages.sent"), undo=undo)
+
+
+def _bill(page: Page, form: Form, known: Replay) -> BillView | _Unfinished:
+    """Who it is does not change the price, so the bill runs before that is filled in."""
+    example = next(each for each in known.game.examples if each["type"] == page.path["type"])
+    required = (field.encode_name for field in msgspec.structs.fields(form.kind) if field.required)
+    sheet = {key: example[key] for key in required if isinstance(example[key], str)} | form.data
+    sheet["type"] = example["type"]
+    try:
+        return sheets.check(Loose(sheet), known.rules, page.words)
+    except MalformedError as error:
+        return _Unfinished([page.words.refusal(refusal) for refusal in error.refusals[:3]])
