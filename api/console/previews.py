@@ -14,7 +14,6 @@ from domain.corrections import Amend, Correction, Insert
 from domain.input.patches import merge_patch, plain
 from domain.input.reading import Loose
 from domain.input.spelling import bare
-from domain.values import Json
 from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_action
 from replays.journal.journal import Journal
@@ -39,9 +38,6 @@ class Seen(Struct, frozen=True):
     def __str__(self) -> str:
         return f"{self.typed}.{self.seq}.{self.result}"
 
-    def is_of(self, typed: Json) -> bool:
-        return self.typed == _digest(typed)
-
 
 class Preview(Struct, frozen=True):
     result: DifferenceView | ReceiptView | None
@@ -59,15 +55,15 @@ class Preview(Struct, frozen=True):
         return "moved" if seen.seq != self.seen.seq and seen.result != self.seen.result else None
 
 
-async def foresee(access: GmAccess, action: Action, typed: Json) -> Preview:
-    """Raises what recording it would raise, but lists a correction's conflicts."""
+async def foresee(access: GmAccess, action: Action, typed: str) -> Preview:
+    """`typed` is its form's digest. Raises what recording would, but lists any conflicts."""
     seq, result = access.journal.present.seq, await _tried(access, action)
     played = _played(action, access.journal)
     questions = [*_questions(action, played, result, access)]
     if played and await _is_left_to_chance(access, action, played, result):
-        return Preview(None, questions, Seen(_digest(typed), str(seq), _digest(questions)))
+        return Preview(None, questions, Seen(typed, str(seq), _digest(questions)))
     shown = _digest([questions, _without_own_seq(plain(result), seq + 1)])
-    return Preview(result, questions, Seen(_digest(typed), str(seq), shown))
+    return Preview(result, questions, Seen(typed, str(seq), shown))
 
 
 async def _tried(access: GmAccess, action: Action) -> DifferenceView | ReceiptView:
@@ -105,7 +101,7 @@ async def _is_left_to_chance(
     return isinstance(result, ReceiptView) and any(n.code == "drew" for n in result.notices)
 
 
-def is_for_good(action: Action) -> str | None:
+def _why_for_good(action: Action) -> str | None:
     """Why voiding it would not undo it, as the key of those words."""
     if isinstance(action, EndCampaign) and action.reveal:
         return "reveal"
@@ -116,7 +112,7 @@ def _questions(
     action: Action, played: Action | None, result: DifferenceView | ReceiptView, access: GmAccess
 ) -> Iterator[str]:
     present, words = access.journal.present, access.words
-    if why := is_for_good(action):
+    if why := _why_for_good(action):
         yield words.say(f"console.recording.for_good.{why}")
     if isinstance(action, StartScene | EndCampaign):
         yield from result.warnings

@@ -202,7 +202,7 @@ class Widgets:
     def _group(self, shape: shapes.StructType, at: str, label: str, value: Json) -> Widget:
         group = Widget("group", at, label)
         if shape.tag:
-            group.label = self._words.term("action", str(shape.tag))
+            group.label = self.labels.get(at) or self._words.term("action", str(shape.tag))
             group.children.append(Widget("hidden", f"{at}/type", value=shape.tag))
         if preset := self.choices.preset(shape.tag, value):
             group.label, group.help = preset.label, preset.help

@@ -10,7 +10,7 @@ from api.console.forms import Form
 from api.console.house import menus
 from api.console.house.menus import Adoption
 from api.console.page import CAMPAIGN, Page
-from api.console.pages import actions
+from api.console.recording import is_repeated, record
 from api.service import posting
 from api.service.access import GmAccess
 from domain.corrections import ChangeRules, Scope
@@ -44,7 +44,7 @@ async def propose(
             _learn_names(page, changed)
             if chosen.scope == "retroactive":
                 changed = _always(changed, access.journal.present)
-            elif not form.is_confirmed:
+            elif not is_repeated(access):
                 would_have = await _so_far(access, changed)
             action = {
                 "type": "change_rules",
@@ -54,7 +54,7 @@ async def propose(
                 "on_conflict": chosen.on_conflict,
             }
         form.submitted = action is not None
-    return await actions.record(
+    return await record(
         page, access, form, correction=True, action=action, would_have=would_have, **context
     )
 

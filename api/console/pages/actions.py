@@ -1,133 +1,124 @@
-"""A form for every action, and for correcting the journal."""
+"""A form for every action, and the menu that leads to them."""
 
+from collections import defaultdict
+from functools import cache
 from typing import Any
 
 from litestar.response.base import ASGIResponse
+from msgspec import Struct
 
-from api.console import builder
-from api.console.forms import Form
+from api.console import builder, forms
 from api.console.page import CAMPAIGN, Page, page
-from api.service import posting
-from api.service.access import Access
-from domain.corrections import Amend, Insert, Void
+from api.console.recording import DETAILS, DRAFTED, entry_at, first_shown_at, record
+from api.service.access import Access, GmAccess
+from domain.actions import ReviseSheet
+from domain.corrections import Insert
 from domain.input.patches import patch_between, plain
-from domain.input.reading import Loose
+from domain.input.reading import shape_of
 from domain.refusals import NotFoundError
 from domain.values import Json
-from replays.corrections.answers import DifferenceView
-from replays.journal.decoding import read_action
-from replays.journal.receipts import ReceiptView
+from domain.wording import catalog
+from projections.engine.recasting import FIXED
+from projections.views.answers import EventView
 from replays.journal.replay import Replay
 
-_DETAILS = (
-    "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
-    "appearance", "mission", "dossier", "workshop", "max_mana", "upkeep", "abilities", "tags",
-    "needs_weapon", "merit_spent", "healed", "skill_uses", "support_spells", "second_roll",
-    "empowered",
-)  # fmt: skip
+_PREFILLED = ("actor", "character", "account", "subject", "track", "region", "activity")
 
 
-def _kind(known: Replay, tag: str) -> Any:
-    if (kind := known.game.action_types.get(tag)) is None:
-        raise NotFoundError.of("no_route")
-    return kind
+class _Link(Struct, frozen=True):
+    label: str
+    url: str
+    help: str = ""
+
+
+@cache
+def _groups() -> dict[str, str]:
+    """Of each type of action, in the menu's order: where the words have its line of help."""
+    keys = (key.split(".") for key in catalog("en") if key.startswith("console.does."))
+    return {tag: group for *_, group, tag in keys}
+
+
+def _help(page: Page, tag: str) -> str:
+    return page.say(f"does.{_groups()[tag]}.{tag}")
+
+
+def _onward(page: Page, tag: str, **params: str | None) -> str:
+    kept = {key: page.params.get(key) for key in ("after", "dispute", "back")}
+    return page.url("actions", tag, **kept | params)
+
+
+def _inserted_after(page: Page, access: Access) -> EventView | None:
+    """The campaign's creation is not shown, and a label is looked up only when it is posted."""
+    after = page.params.get("after", "")
+    seq = int(after) if after.isdecimal() and len(after) < 10 else 0
+    return entry_at(access, seq) if 0 < seq <= access.journal.present.seq else None
 
 
 @page(CAMPAIGN + "/actions")
 async def menu(page: Page) -> ASGIResponse:
-    _, known = await page.enter_as_gm()
-    return page.render("actions.html", options=page.choices.actions(known.game.action_types))
+    access, known = await page.enter_as_gm()
+    groups: dict[str, list[_Link]] = defaultdict(list)
+    tags = sorted(known.game.action_types, key=list(_groups()).index)
+    for option, label in page.choices.actions(tags):
+        tag, _, activity = option.partition("/")
+        own = page.choices.preset(tag, {"activity": activity})
+        url, said = _onward(page, tag, activity=activity or None), own and own.help
+        heading = page.say(f"action_group.{_groups()[tag]}")
+        groups[heading].append(_Link(label, url, said or _help(page, tag)))
+    entry = _inserted_after(page, access)
+    said = page.say("recording.goes_after" if entry else "recording.help")
+    return page.render("actions.html", groups=groups, help=said, entry=entry)
 
 
 @page(CAMPAIGN + "/actions/{type}")
 async def act(page: Page) -> ASGIResponse:
     """With `after`, it is inserted there. A sheet has a builder, which is open to players."""
     access, known = await page.enter()
-    kind, after = _kind(known, page.path["type"]), page.params.get("after", "")
+    tag, after = page.path["type"], page.params.get("after", "")
+    if (kind := known.game.action_types.get(tag)) is None:
+        raise NotFoundError.of("no_route")
     if kind in known.game.sheets and not after:
-        return await builder.build(page, access, known, _DETAILS)
-    access.as_gm()
-    initial: Json = {
-        key: page.params[key]
-        for key in ("actor", "character", "account", "region", "activity")
-        if key in page.params
-    }
+        return await builder.build(page, access, known, DETAILS)
+    gm = access.as_gm()
+    initial: Json = {key: page.params[key] for key in _PREFILLED if key in page.params}
     if after:
-        insert: Any = Insert
-        form = page.form(
-            "action",
-            insert[kind],
-            {"after": after, "action": initial},
-            hidden=["/after"],
-            omit=["/ref", "/waive", "/note", "/action/stats/phantasm"],
-            seldom=_DETAILS,
-        )
-        return await record(page, access, form, correction=True)
-    form = page.form("action", kind, initial, seldom=_DETAILS)
-    return await record(page, access, form)
+        return await _insert(page, gm, kind, {"after": after, "action": initial})
+    if kind is ReviseSheet:
+        return await _revise(page, gm, known)
+    form = page.form("action", kind, initial, omit=DRAFTED, seldom=DETAILS)
+    return await record(page, gm, form, lines=[] if "activity" in initial else [_help(page, tag)])
 
 
-async def record(
-    page: Page,
-    access: Access,
-    form: Form,
-    *,
-    correction: bool = False,
-    action: Json | None = None,
-    **context: Any,
-) -> ASGIResponse:
-    """Previews a form's action, or records it. A correction is confirmed only after its preview."""
-    preview: DifferenceView | ReceiptView | None = None
+async def _insert(page: Page, access: GmAccess, kind: Any, initial: Json) -> ASGIResponse:
+    insert: Any = Insert
+    omit = ["/ref", "/waive", "/note", "/action/stats/phantasm", *DRAFTED]
+    form = page.form("action", insert[kind], initial, hidden=["/after"], omit=omit, seldom=DETAILS)
+    entry = _inserted_after(page, access)
+    lines = [page.say("recording.goes_after")] if entry else []
+    return await record(page, access, form, correction=True, lines=lines, entry=entry)
+
+
+async def _revise(page: Page, access: GmAccess, present: Replay) -> ASGIResponse:
+    """The whole sheet is shown, and only what was changed in it is sent."""
+    shown_at, character = first_shown_at(page, present), page.params.get("character", "")
+    then, said = await access.work(lambda: access.journal.at(shown_at)), _help(page, "revise_sheet")
+    if (holder := then.state.characters.get(character)) is None:
+        cast = page.choices.ids("character")
+        links = [_Link(name, _onward(page, "revise_sheet", character=key)) for key, name in cast]
+        groups = {page.say("recording.whose_sheet"): links}
+        title = page.words.term("action", "revise_sheet")
+        return page.render("actions.html", title=title, help=said, groups=groups)
+    common: Any = shape_of(ReviseSheet)
+    fields = {f.name: f.type for f in common.fields if f.name not in ("character", "patch")}
+    fixed = [f"/patch/{key}" for key in (*FIXED, "stats/phantasm") if key not in ("type", "id")]
+    kind = forms.record(patch=type(holder.sheet), **fields)
+    initial = {"patch": {"name": page.words.who(character)} | plain(holder.sheet)}
+    form = page.form("action", kind, initial, omit=fixed, seldom=DETAILS)
+    form.labels["/patch"] = page.say("sheet")
+    action = form.data | {"type": "revise_sheet", "character": character}
     if form.submitted:
-        with form.catching("/corrections/0"):
-            gm, wanted = (
-                access.as_gm(),
-                read_action(Loose(action or form.data), access.journal.game),
-            )
-            if form.is_confirmed:
-                receipt = await posting.post(gm, wanted)
-                back = page.params.get("back") == "duel"
-                location = page.url("duel") if back else page.url("journal", receipt.seq)
-                return page.recorded(receipt, location)
-            if correction:
-                preview = await posting.what_if(gm, [wanted])
-            else:
-                preview = await posting.post(gm, wanted, dry_run=True)
-    seen = form.digest if preview and correction else None
-    return page.render(
-        "action.html", form=form, preview=preview, correction=correction, seen=seen, **context
+        action["patch"] = patch_between(form.untouched()["patch"], form.data["patch"])
+    title = page.say("recording.revise_title", character=character)
+    return await record(
+        page, access, form, action=action, title=title, lines=[said], shown_at=shown_at
     )
-
-
-@page(CAMPAIGN + "/journal/{seq}/amend")
-async def amend(page: Page) -> ASGIResponse:
-    """Sends only what was changed in the form, so that it undoes nobody else's amendment."""
-    access, known = await page.enter_as_gm()
-    seq, shown_at = page.number("seq"), first_shown_at(page, known)
-    if seq > shown_at or (standing := access.journal.history(shown_at).version(seq)) is None:
-        raise NotFoundError.of("amends_correction", seq=seq)
-    generic: Any = Amend
-    initial = {"target": seq, "action": plain(standing)}
-    omit = ["/patch", "ref", "/waive", "/note"]
-    form = page.form(
-        "action", generic[type(standing)], initial, hidden=["/target"], omit=omit, seldom=_DETAILS
-    )
-    form.moved = {"/patch": "/action"}
-    action = {key: typed for key, typed in form.data.items() if key != "action"}
-    if form.submitted:
-        action["patch"] = patch_between(form.untouched()["action"], form.data.get("action", {}))
-    return await record(page, access, form, correction=True, action=action, shown_at=shown_at)
-
-
-def first_shown_at(page: Page, known: Replay) -> int:
-    """The seq at which a form was opened. What it showed then is what its user has changed."""
-    return min(page.shown_number(), known.seq) if page.field("_number") else known.seq
-
-
-@page(CAMPAIGN + "/journal/{seq}/void")
-async def void(page: Page) -> ASGIResponse:
-    access, _ = await page.enter_as_gm()
-    form = page.form(
-        "action", Void, {"target": page.number("seq")}, hidden=["target"], omit=["waive"]
-    )
-    return await record(page, access, form, correction=True)

@@ -9,6 +9,7 @@ from api.console.house import entries, menus, proposing
 from api.console.house.menus import Adoption
 from api.console.house.proposing import HOUSE
 from api.console.page import Page, page
+from api.console.recording import is_repeated
 from api.service.access import GmAccess
 from domain.input.patches import plain
 from domain.input.spelling import bare
@@ -72,7 +73,7 @@ async def _build(
     lines = [page.words.say(f"console.house.help.{table}")]
 
     async def changes(chosen: menus.Entry) -> Json:
-        if not form.is_confirmed:  # or a second click would find it taken
+        if not is_repeated(access):
             _check_name(chosen.name, table, old, present, page.words)
         key = page.path.get("entry") or _free_id(chosen.name, table, present)
         place = pointer_to("changes", table, key)

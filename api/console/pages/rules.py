@@ -1,26 +1,30 @@
 """The rules in force, and changing one."""
 
-from functools import reduce
+from collections import defaultdict
+from functools import partial, reduce
 from typing import Any
 
 from litestar.response.base import ASGIResponse
 from msgspec import inspect as shapes
 
+from api.console import recording
 from api.console.filling import plain_shape
 from api.console.forms import Form, record
-from api.console.house import menus
+from api.console.house import chances, menus
 from api.console.page import CAMPAIGN, Page, page
-from api.console.pages import actions
 from api.service import queries
 from domain.corrections import AdoptRules, ChangeRules
 from domain.input.patches import patch_between
 from domain.input.reading import shape_of
+from domain.input.spelling import bare
 from domain.refusals import NotFoundError
 from domain.rules import gallery
 from domain.rules.house import TABLES
 from domain.rules.rule_set import shipped_names
 from domain.values import Json, pointer_to
+from domain.wording import Words
 from projections.games import house_faults, resolve_rules
+from replays.queries.rules import RuleView
 
 _OMIT = ("ref", "note", "waive")
 
@@ -29,9 +33,18 @@ _OMIT = ("ref", "note", "waive")
 async def listing(page: Page) -> ASGIResponse:
     access, known = await page.enter()
     held, items = known.rules.as_data(), gallery.items().items()
+    rules, query = await queries.rules(access), page.params.get("q", "").strip()[:100]
+    found = [rule for rule in rules.rules if not query or _speaks_of(rule, query, page.words)]
+    topics: dict[str, list[RuleView]] = defaultdict(list)
+    for rule in found:
+        topics[rule.id.partition(".")[0]].append(rule)
     return page.render(
         "rules.html",
-        rules=await queries.rules(access),
+        rules=rules,
+        query=query,
+        found={rule.id: rule for rule in found},
+        topics={topic: listed for topic, listed in topics.items() if topic not in TABLES},
+        chances=partial(chances.rows, words=page.words, for_gm=access.caller.is_gm),
         faults=house_faults(known.rules) if access.caller.is_gm else [],
         house={table: getattr(known.rules, table) for table in menus.FORMS},
         ready={
@@ -41,6 +54,13 @@ async def listing(page: Page) -> ASGIResponse:
             if item.numbers and is_as_made
         },
     )
+
+
+def _speaks_of(rule: RuleView, query: str, words: Words) -> bool:
+    """Each word is looked for in all that the page shows of the rule."""
+    topic, basis = words.term("section", rule.id.partition(".")[0]), words.term("basis", rule.basis)
+    shown = bare(" ".join([topic, basis, words.rule(rule.id), rule.sentence]))
+    return all(bare(word) in shown for word in query.split())
 
 
 def _inner(shape: shapes.Type, key: str) -> shapes.Type:
@@ -80,10 +100,12 @@ async def change(page: Page) -> ASGIResponse:
         form = page.form(
             "action", AdoptRules, {"rules": rules.name, "scope": "retroactive"}, omit=_OMIT
         )
-        return await actions.record(page, access, form, correction=True)
+        title, lines = page.say("change_edition"), [page.say("rulebook.edition_help")]
+        return await recording.record(page, access, form, correction=True, title=title, lines=lines)
     if (table := rule.partition("."))[0] in TABLES and table[2]:
-        return page.redirect(page.url("house", "edit", table[0], table[2]))
-    shown_at = actions.first_shown_at(page, present)
+        dispute = page.params.get("dispute")
+        return page.redirect(page.url("house", "edit", table[0], table[2], dispute=dispute))
+    shown_at = recording.first_shown_at(page, present)
     if (
         rule not in rules.basis
         or (value := access.journal.rules_at(shown_at).parameter(rule)) is None
@@ -96,16 +118,18 @@ async def change(page: Page) -> ASGIResponse:
     if isinstance(value, dict) and value.get("text"):
         value["text"] = page.words.own(value["text"])
     initial = {"value": value, "scope": "retroactive"}
-    form = page.form("action", record(value=parameter, **common), initial, omit=_OMIT)
+    form = page.form(
+        "action", record(value=parameter, **common), initial, omit=_OMIT, vocabulary="parameter"
+    )
     action: Json = {key: typed for key, typed in form.data.items() if key != "value"}
     if form.submitted:
         changes = reduce(lambda inner, key: {key: inner}, path[::-1], _changed(form, parameter))
         action |= {"type": "change_rules", "changes": changes}
     form.moved = {pointer_to("changes", *path): "/value"}
     context = {
-        "title": f"{page.words.term('section', path[0])} · {rule}",
+        "title": page.say("rulebook.change_title", section=page.words.term("section", path[0])),
         "lead": rules.sentence(rule, page.words),
         "basis": rules.basis[rule],
         "shown_at": shown_at,
     }
-    return await actions.record(page, access, form, correction=True, action=action, **context)
+    return await recording.record(page, access, form, correction=True, action=action, **context)

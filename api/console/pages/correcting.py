@@ -1,0 +1,51 @@
+"""Amending and voiding an entry of the journal."""
+
+from typing import Any
+
+from litestar.response.base import ASGIResponse
+
+from api.console.page import CAMPAIGN, Page, page
+from api.console.recording import DETAILS, DRAFTED, entry_at, first_shown_at, record
+from api.texts import labels
+from domain.corrections import Amend, Void
+from domain.input.patches import patch_between, plain
+from domain.refusals import NotFoundError
+
+
+@page(CAMPAIGN + "/journal/{seq}/amend")
+async def amend(page: Page) -> ASGIResponse:
+    """Sends only what was changed in the form, so that it undoes nobody else's amendment."""
+    access, known = await page.enter_as_gm()
+    seq, shown_at = page.number("seq"), first_shown_at(page, known)
+    entry = entry_at(access, seq)
+    if seq > shown_at or (standing := access.journal.history(shown_at).version(seq)) is None:
+        raise NotFoundError.of("amends_correction", seq=seq)
+    generic: Any = Amend
+    initial = {"target": seq, "action": plain(standing)}
+    omit = ["/patch", "ref", "/waive", "/note", *DRAFTED]
+    form = page.form(
+        "action", generic[type(standing)], initial, hidden=["/target"], omit=omit, seldom=DETAILS
+    )
+    form.moved = {"/patch": "/action"}
+    action = {key: typed for key, typed in form.data.items() if key != "action"}
+    if form.submitted:
+        action["patch"] = patch_between(form.untouched()["action"], form.data.get("action", {}))
+    what = labels.action_title(plain(standing), page.words)
+    context = {
+        "title": page.say("recording.amend_title", seq=seq, what=what),
+        "lines": [page.say("recording.amend_help")],
+        "entry": entry,
+        "shown_at": shown_at,
+    }
+    return await record(page, access, form, correction=True, action=action, **context)
+
+
+@page(CAMPAIGN + "/journal/{seq}/void")
+async def void(page: Page) -> ASGIResponse:
+    access, _ = await page.enter_as_gm()
+    entry = entry_at(access, seq := page.number("seq"))
+    form = page.form("action", Void, {"target": seq}, hidden=["target"], omit=["waive"])
+    what = labels.action_title(plain(access.journal.records[seq].action), page.words)
+    title = page.say("recording.void_title", seq=seq, what=what)
+    lines = [page.say("recording.void_help")]
+    return await record(page, access, form, correction=True, title=title, lines=lines, entry=entry)
