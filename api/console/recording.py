@@ -3,13 +3,15 @@
 from typing import Any
 
 from litestar.response.base import ASGIResponse
+from msgspec import Struct
 
 from api.console import previews
 from api.console.forms import Form
 from api.console.page import Page
 from api.console.previews import Preview, Seen
 from api.service import posting
-from api.service.access import Access, made_before
+from api.service.access import Access, GmAccess, made_before
+from domain.actions import Action
 from domain.corrections import Correction
 from domain.input.reading import Loose
 from domain.refusals import NotFoundError
@@ -30,38 +32,45 @@ DRAFTED = ("order", "causes")
 _WAYS_BACK = {"duel": ["duel"], "setup": ["setup"], "scene": []}
 
 
+class Held(Struct, frozen=True):
+    """Nothing was stored. The `objection` says why, if that was asked for."""
+
+    preview: Preview
+    objection: str | None = None
+
+
 async def record(
     page: Page,
-    access: Access,
+    access: GmAccess,
     form: Form,
     *,
     correction: bool = False,
     action: Json | None = None,
     **context: Any,
 ) -> ASGIResponse:
-    """Records a form's action, unless its GM asks for a preview or has not seen the present one."""
-    preview: Preview | None = None
-    objection = None
-    if form.submitted and access.caller.is_gm:
+    """`action` is what the form stands for, if that is not its data."""
+    held = None
+    if form.submitted:
         with form.catching("/corrections/0"):
-            gm, seen = access.as_gm(), Seen.parse(page.field("_seen"))
             wanted = read_action(Loose(action or form.data), access.journal.game)
-            if not is_repeated(access):
-                preview = await previews.foresee(gm, wanted, form.digest)
-                objection = preview.objection(seen, correction=isinstance(wanted, Correction))
-                gm.expected_seqs = [preview.seen.seq] if seen.typed else None
-            if form.button == "record" and not objection:
-                preview = None
-                receipt = await posting.post(gm, wanted)
-                return page.recorded(receipt, _way_back(page, receipt.seq))
-    return page.render(
-        "action.html",
-        form=form,
-        preview=preview,
-        correction=correction,
-        objection=objection if form.button == "record" else None,
-        **context,
-    )
+            if not isinstance(answer := await attempt(page, access, form, wanted), Held):
+                return answer
+            held = answer
+    return page.render("action.html", form=form, held=held, correction=correction, **context)
+
+
+async def attempt(page: Page, access: GmAccess, form: Form, wanted: Action) -> ASGIResponse | Held:
+    """Records it, unless its GM asks for a preview or has not seen the present one."""
+    if not is_repeated(access):
+        seen = Seen.parse(page.field("_seen"))
+        preview = await previews.foresee(access, wanted, form.digest)
+        if form.button != "record":
+            return Held(preview)
+        if objection := preview.objection(seen, correction=isinstance(wanted, Correction)):
+            return Held(preview, objection)
+        access.expected_seqs = [preview.seen.seq] if seen.typed else None
+    receipt = await posting.post(access, wanted)
+    return page.recorded(receipt, _way_back(page, receipt.seq))
 
 
 def is_repeated(access: Access) -> bool:
