@@ -6,10 +6,11 @@ import msgspec
 from litestar.response.base import ASGIResponse
 from msgspec import Struct
 
+from api.console import recording
 from api.console.forms import Form
 from api.console.page import Page
 from api.console.toasts import Undo
-from api.service import posting, submissions
+from api.service import submissions
 from api.service.access import Access
 from api.service.submissions import SubmissionView
 from domain.input.patches import plain
@@ -42,11 +43,14 @@ async def build(page: Page, access: Access, known: Replay, seldom: Collection[st
     bill = _bill(page, form, known)
     if form.button == "bill":
         return page.render("bill.html", bill=bill)
+    held = None
     if form.submitted:
         with form.catching():
-            if answer := await _keep(page, access, known, form, replaced):
+            answer = await _keep(page, access, known, form, replaced)
+            if isinstance(answer, ASGIResponse):
                 return answer
-    return page.render("builder.html", form=form, bill=bill, replaced=replaced)
+            held = answer if answer and answer.preview.questions else None
+    return page.render("builder.html", form=form, bill=bill, replaced=replaced, held=held)
 
 
 async def _own(access: Access) -> list[SubmissionView]:
@@ -66,14 +70,13 @@ def _offer_waiting(page: Page, known: Replay, others: list[SubmissionView]) -> N
 
 async def _keep(
     page: Page, access: Access, known: Replay, form: Form, replaced: SubmissionView | None
-) -> ASGIResponse | None:
+) -> ASGIResponse | recording.Held | None:
     sheet = sheets.read_sheet(data := Loose(form.data, type=page.path["type"]), known.rules)
     if form.button == "download":
         saved = {"Content-Disposition": 'attachment; filename="sheet.yaml"'}
         return page.respond(yaml_text.write(plain(sheet)).encode(), 200, saved, "application/yaml")
     if access.caller.is_gm:
-        receipt = await posting.post(access.as_gm(), sheet, dry_run=form.button != "record")
-        return None if receipt.dry_run else page.recorded(receipt, page.url("journal", receipt.seq))
+        return await recording.attempt(page, access.as_gm(), form, sheet)
     return await hand_in(page, access, data, replaced) if form.button == "send" else None
 
 
