@@ -1,43 +1,38 @@
-"""The geometry of the map and the charts, which the templates draw as SVG."""
+"""The geometry of the charts, which the templates draw as SVG."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import count
 
 from msgspec import Struct
 
-from projections.engine.answers import RegionView, Standing
+from domain.values import divide_up
 from projections.engine.house.holdings import MARKS
 from projections.engine.state import AccountKey
 from replays.journal.replay import Replay
 
-WIDTH, HEIGHT, MARGIN = 320, 150, 26
+LEFT, RIGHT, TOP, BOTTOM = 32, 150, 8, 72  # of the plot, in a drawing of 160 by 90
 MOST_SCENES, MARKED_SCENES = 60, 12
+_MOST_STEPS = 4  # between the marks of an axis
+
+
+class Line(Struct, frozen=True):
+    points: list[tuple[float, float]]
+    balance: int
 
 
 class Chart(Struct, frozen=True):
+    """One account: a small drawing for each character, all to one scale."""
+
     account: str
-    lines: dict[str, str]  # each character's points
-    low: int
-    high: int
-    first: int
-    last: int
+    lines: dict[str, Line]
+    levels: dict[int, float]  # the marks of each axis, and where they are
+    scenes: dict[int, float]
 
 
 class Timeline(Struct, frozen=True):
     mark: str
     scenes: range
     holders: dict[str, set[int]]  # the scenes in which each had it
-
-
-class Place(Struct, frozen=True):
-    x: int
-    y: int
-    there: list[str]
-
-
-class Map(Struct, frozen=True):
-    places: dict[str, Place]
-    roads: list[tuple[Place, Place]]
 
 
 def charts(replay: Replay) -> list[Chart]:
@@ -74,16 +69,35 @@ def timelines(replay: Replay) -> list[Timeline]:
 
 
 def _chart(account: str, ends: dict[str, dict[int, int]], scenes: range) -> Chart:
-    lines = {key: _carried(balances, scenes) for key, balances in ends.items()}
-    values = [value for line in lines.values() for value in line]
+    balances = {key: _carried(by_scene, scenes) for key, by_scene in ends.items()}
+    values = [value for line in balances.values() for value in line]
     low, high = min([0, *values]), max([1, *values])
+    step = _round_step(high - low)
+    low, high = low // step * step, divide_up(high, step) * step
 
-    def point(n: int, value: int) -> str:
-        x = MARGIN + n * (WIDTH - MARGIN - 6) / max(1, len(scenes) - 1)
-        return f"{x:.1f},{HEIGHT - 18 - (value - low) * (HEIGHT - 28) / (high - low):.1f}"
+    def x(scene: int) -> float:
+        return round(LEFT + (scene - scenes[0]) * (RIGHT - LEFT) / max(1, len(scenes) - 1), 1)
 
-    drawn = {key: " ".join(map(point, range(len(line)), line)) for key, line in lines.items()}
-    return Chart(account, drawn, low, high, scenes[0], scenes[-1])
+    def y(value: int) -> float:
+        return round(BOTTOM - (value - low) * (BOTTOM - TOP) / (high - low), 1)
+
+    lines = {
+        key: Line(list(zip(map(x, scenes), map(y, line), strict=True)), line[-1])
+        for key, line in balances.items()
+    }
+    every = _round_step(len(scenes) - 1)
+    return Chart(
+        account,
+        lines,
+        {value: y(value) for value in range(low, high + 1, step)},
+        {scene: x(scene) for scene in scenes if scene % every == 0},
+    )
+
+
+def _round_step(span: int) -> int:
+    """The least of 1, 2, 5, 10, 20… that crosses the span in a few steps."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if step * _MOST_STEPS >= span))
 
 
 def _carried(balances: dict[int, int], scenes: Sequence[int]) -> list[int]:
@@ -91,25 +105,3 @@ def _carried(balances: dict[int, int], scenes: Sequence[int]) -> list[int]:
     for scene in scenes:
         line.append(balances.get(scene, line[-1]))
     return line[1:]
-
-
-def region_map(regions: Sequence[RegionView], characters: Mapping[str, Standing]) -> Map:
-    """The regions on a ring, walked depth first so that neighbors stand side by side."""
-    by_id, order = {region.id: region for region in regions}, dict[str, None]()
-    waiting = sorted(by_id, key=lambda key: -len(by_id[key].adjacent))
-    while waiting:
-        if (key := waiting.pop()) not in order:
-            order[key] = None
-            waiting += by_id[key].adjacent
-    places = {}
-    for n, key in enumerate(order):
-        angle = math.tau * n / len(order)
-        there = [
-            who
-            for who, entry in characters.items()
-            if entry.held("region") == key and not entry.held("away")
-        ]
-        x, y = round(180 + 125 * math.sin(angle)), round(115 - 88 * math.cos(angle))
-        places[key] = Place(x, y, there)
-    roads = [(places[a], places[b]) for a in order for b in by_id[a].adjacent if a < b]
-    return Map(places, roads)

@@ -35,6 +35,7 @@ from api.service.access import Access, GmAccess
 from api.service.callers import Caller
 from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import changes, differences, labels, records
+from api.texts.journal import JournalReader
 from api.texts.narration import Narrator
 from domain.actions import Publish
 from domain.input import times
@@ -177,6 +178,7 @@ class Page(ApiRequest):
             "ended": known.state.ended,
             "has_arena": known.game.battle_system(known.rules) is not None,
             "told": Narrator(known, self.words).as_written,
+            "read_entry": JournalReader(access.journal, known, self.words).read,
             "sheet_lines": partial(records.sheet, game=known.game, words=self.words),
             "rule_line": partial(differences.rule_line, words=self.words),
             "rule_title": partial(differences.rule_title, words=self.words),

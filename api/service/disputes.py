@@ -1,8 +1,11 @@
 """Disputes: a claim about an account or an action, and the ruling that closes it."""
 
+from collections.abc import Container
 from copy import copy
 from functools import partial
 from typing import Annotated, Any
+
+from msgspec import Struct
 
 from api.service import dispute_views
 from api.service.access import Access, GmAccess
@@ -22,6 +25,7 @@ from replays.journal.entries import Record
 from replays.queries import explanations, settlements
 
 MAX_OPEN = 50  # of one player, or of the GMs
+_LATELY, _MOST_OFFERED = 500, 10  # entries looked through for corrections, and those offered
 
 
 class Claim(Value, frozen=True):
@@ -52,6 +56,16 @@ class Disputes(Answer):
     """Those that the caller may see."""
 
     disputes: list[DisputeView]
+
+
+class Proposal(Struct, frozen=True):
+    """What a ruling would come to now. The lists hold seqs."""
+
+    case: DisputeView
+    cited: list[int]
+    sure: list[int]  # these changed what is disputed
+    likely: list[int]  # these seem to make up for it
+    others: list[int]
 
 
 async def open_dispute(access: Access, claim: Claim) -> DisputeView:
@@ -109,6 +123,28 @@ def rewriting(access: GmAccess, dispute: Dispute) -> list[int]:
     """The corrections that have changed what it is about, since it was opened."""
     matter, start = dispute_views.matter_of(dispute), dispute.opened.action.seq
     return settlements.rewriting(access.journal, matter, start)
+
+
+async def propose(
+    access: GmAccess, dispute_id: str, also: Container[int], without: Container[int]
+) -> Proposal:
+    """What belongs to a ruling is cited without being asked for, so none can be forgotten."""
+    dispute, journal = find(access, dispute_id), access.journal
+
+    def work_out() -> Proposal:
+        end, opened = journal.present.seq, dispute.opened.action.seq
+        sure = rewriting(access, dispute)
+        adding = settlements.adding(journal, dispute_views.matter_of(dispute), opened)
+        likely = [seq for seq in adding if seq not in sure]
+        recent = (r.seq for r in journal.records[-_LATELY:] if settlements.can_carry_out(r))
+        others = [seq for seq in recent if seq not in sure + likely][-_MOST_OFFERED:]
+        chosen = [n for n in likely if n not in without] + [n for n in others if n in also]
+        cited = sorted(seq for seq in sure + chosen if seq <= end)
+        return Proposal(
+            dispute_views.worked_out(access, dispute, cited, end), cited, sure, likely, others
+        )
+
+    return await access.work(work_out)
 
 
 def _same_dispute(change: Change, earlier: list[Record[Any]]) -> str:

@@ -84,18 +84,18 @@ def order_title(order: Json, words: Words) -> str:
     return words.say("report.order", title=title, parts=parts) if parts else title
 
 
-def cause(entry: ExplainedPosting | WhyNot, words: Words, *, with_ref: bool = True) -> str:
+def cause(entry: ExplainedPosting | WhyNot, words: Words, *, keys: bool = True) -> str:
     """The action behind a posting, as far as its reader may know it."""
     parts = [f"#{entry.seq}"] if entry.seq is not None else []
     parts.append(words.say("phrase.scene", number=entry.scene) if entry.scene else "")
     if action := entry.action:
         parts.append(action_title(action, words))
-        parts.append(f"({action['ref']})" if with_ref and "ref" in action else "")
+        parts.append(f"({action['ref']})" if keys and "ref" in action else "")
     return " ".join(filter(None, parts)) or words.say("phrase.before_first_scene")
 
 
-def posting_title(posting: ExplainedPosting, words: Words) -> str:
-    return f"{cause(posting, words)}: {posting_change(posting, words)}"
+def posting_title(posting: ExplainedPosting, words: Words, *, keys: bool = True) -> str:
+    return f"{cause(posting, words, keys=keys)}: {posting_change(posting, words)}"
 
 
 def posting_change(posting: ExplainedPosting, words: Words) -> str:
@@ -104,9 +104,9 @@ def posting_change(posting: ExplainedPosting, words: Words) -> str:
     return f"{account_title(posting, words)} {posting.amount:+} → {posting.balance}"
 
 
-def step_rows(posting: ExplainedPosting, words: Words) -> list[list[str]]:
+def step_rows(posting: ExplainedPosting, words: Words, *, keys: bool = True) -> list[list[str]]:
     return [
-        [step.text, words.term("basis", step.basis), f"{step.sentence} [{step.rule}]"]
+        [step.text, words.term("basis", step.basis), step.sentence + f" [{step.rule}]" * keys]
         for step in posting.steps
     ]
 

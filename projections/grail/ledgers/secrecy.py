@@ -154,4 +154,4 @@ def warnings(war: War, character: Character, rules: GrailRules) -> Iterator[Caut
         yield "low_secrecy", {"secrecy": left}
     # The GM has the next scene to play a sanction out. After that it is only a count.
     if character.sanctions and war.scene <= character.sanctioned_in + 1:
-        yield "sanctioned", {"count": character.sanctions}
+        yield "sanctioned", {"count": character.sanctions, "scene": character.sanctioned_in}
