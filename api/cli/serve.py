@@ -28,7 +28,6 @@ from api.http import observing
 from api.http.app import create_app
 from api.service import addresses, founding
 from api.service import demo as samples
-from api.service.callers import OPERATOR
 from api.service.ledger import Ledger
 from api.service.safekeeping import daily_path
 from api.service.settings import Settings
@@ -187,7 +186,7 @@ async def _prepare(terminal: Terminal, ledger: Ledger, url: str, demo: bool) -> 
         for name, campaign in (await samples.load(ledger)).items():
             token = (await founding.reissue(ledger, campaign, "demo")).gm_token
             terminal.say("serve.demo", name=name, token=token, url=f"{url}/v1/campaigns/{campaign}")
-    return await sessions.sign(ledger, OPERATOR, sessions.TICKET_SECONDS)
+    return await sessions.ticket(ledger)
 
 
 def _open(terminal: Terminal, link: str) -> None:

@@ -72,8 +72,10 @@ class Page(ApiRequest):
         self.cookies: list[Cookie] = []
         self.context: Json = {}
         self._forms: list[Form] = []
-        self.session = ""
         language = self.words.language
+        self.session, self.is_gms_browser = "", False
+        self.host = request.headers.get("host", "")
+        self.browser = sessions.Browser(self.ledger, self.host, request.cookies, self.set_cookie)
         if self.params.get("lang") in LANGUAGES:
             self.set_cookie("lang", self.params["lang"])
         elif request.cookies.get("lang") in LANGUAGES:
@@ -136,16 +138,20 @@ class Page(ApiRequest):
         return int(number) if number.isdecimal() and len(number) < 10 else 0
 
     async def identify(self) -> Caller:
-        for campaign in dict.fromkeys([self.path.get("id"), None]):
-            cookie = self.raw.cookies.get(sessions.cookie_name(campaign), "")
-            if cookie and (caller := await sessions.check(self.ledger, cookie)):
-                self.session, sent = cookie, self.field("_csrf").encode()
-                if self.posted is not None and not hmac.compare_digest(
-                    sent, sessions.csrf_token(cookie).encode()
-                ):
-                    raise ForbiddenError.of("bad_csrf")
-                return caller
-        raise UnauthorizedError.of("signed_out")
+        """`?as=` chooses a link that this browser has opened. Without it, a GM only looks."""
+        if not (held := await self.browser.at(self.path.get("id"))):
+            raise UnauthorizedError.of("signed_out")
+        wanted = self.params.get("as")
+        own = next((s for s in held if not s.caller.is_gm and s.caller.id == wanted), None)
+        chosen, self.is_gms_browser = own or held[0], held[0].caller.is_gm
+        self.session, self.eyes = chosen.cookie, None if own else wanted
+        if self.posted is not None:
+            if self.eyes is not None:
+                raise ForbiddenError.of("only_looking")
+            expected = sessions.csrf_token(self.session).encode()
+            if not hmac.compare_digest(self.field("_csrf").encode(), expected):
+                raise ForbiddenError.of("bad_csrf")
+        return chosen.caller
 
     async def idempotency(self) -> entries.Request | None:
         """Each form carries a key, so that a second click or a reload records nothing more."""
@@ -169,7 +175,7 @@ class Page(ApiRequest):
         self.choices = Choices(self.words, known, own)
         scene = known.game.scene(known.state) if known.state.scene else None
         self.context = {
-            "campaign": access.journal.created.name,
+            "campaign": access.name,
             "viewer": access.caller,
             "game": known.game,
             "accounts": known.game.accounts_under(known.rules),
@@ -277,8 +283,7 @@ async def _answer(asked: Page, handler: Handler) -> ASGIResponse:
         return await handler(asked)
     except Exception as failure:
         error, status, _ = problems.diagnose(failure, asked.admitted, asked.words)
-        messages = [asked.words.refusal(refusal) for refusal in error.refusals]
-        return asked.render("error.html", status, messages=messages, signed_out=status == 401)
+        return asked.render("error.html", status, refusals=error.refusals, fault=status)
 
 
 def page(path: str, max_body: int = MIB) -> Callable[[Handler], Handler]:

@@ -43,6 +43,8 @@ class ApiRequest:
         self.admitted: Caller | None = None
         self._entered: Access | None = None
         self._body: bytes | None = None
+        # Those of a player or of the public, through which a GM wants to read.
+        self.eyes = request.query_params.get("as") if request.scope["query_string"] else None
 
     def token(self) -> str | None:
         scheme, _, token = self.raw.headers.get("authorization", "").partition(" ")
@@ -63,8 +65,8 @@ class ApiRequest:
         access = await Access.begin(self.ledger, await self.caller(), self.path["id"], self.words)
         self._entered = access
         if self.reads:
-            if self.raw.scope["query_string"] and "as" in self.raw.query_params:
-                access.look_as(self.raw.query_params["as"])
+            if self.eyes is not None:
+                access.look_as(self.eyes)
         elif self.raw.method == "POST":
             access.request = await self.idempotency()
             if (tags := self.raw.headers.get("if-match", "*").strip()) != "*":

@@ -81,7 +81,7 @@ def foresee(access: GmAccess, wanted: Mapping[str, NewPlayer]) -> list[str]:
     return [line for line in after if line not in before]
 
 
-def _find(access: Access, player_id: str) -> PlayerSeated:
+def find(access: Access, player_id: str) -> PlayerSeated:
     if player_id not in access.administration.players:
         raise NotFoundError.of("not_found", thing="player")
     return access.administration.players[player_id]
@@ -125,7 +125,7 @@ def _with_token(access: Access, change: Change, player: Player, maker: str | Non
 
 def _again(access: Access, change: Change, player_id: str, maker: str | None) -> Player:
     """Answers a repeated request. A token that cannot be told again has to be replaced."""
-    player = _described(access, _find(access, player_id))
+    player = _described(access, find(access, player_id))
     if token := maker and recall(access, player_id, maker):
         return replace(player, token=token)
     return _with_token(access, change, player, maker)
@@ -156,7 +156,7 @@ async def seat_all(
 async def update(access: GmAccess, player_id: str, wanted: PlayerChange) -> Player:
 
     def plan(change: Change) -> Player:
-        player = _find(access, player_id)
+        player = find(access, player_id)
         characters = player.characters if wanted.characters is None else wanted.characters
         return _seat(access, change, player_id, wanted.name or player.name, characters)
 
@@ -167,13 +167,13 @@ async def rotate(access: GmAccess, player_id: str, maker: str | None = None) -> 
     """Gives a player a new token. The old one stops working at once, as do the seat's webhooks."""
 
     def plan(change: Change) -> Player:
-        return _with_token(access, change, _described(access, _find(access, player_id)), maker)
+        return _with_token(access, change, _described(access, find(access, player_id)), maker)
 
     return await access.write(plan, lambda change, _: _again(access, change, player_id, maker))
 
 
 def _unseat(access: Access, change: Change, player_id: str) -> None:
-    access.note(change, PlayerRemoved(_find(access, player_id).id))
+    access.note(change, PlayerRemoved(find(access, player_id).id))
     for webhook in access.administration.webhooks.values():
         if webhook.added.audience == player_id:
             access.note(change, WebhookRemoved(webhook.added.id))
@@ -190,7 +190,7 @@ async def restore(access: GmAccess, player_ids: Iterable[str], seq: int) -> None
         events = (record.action for record in access.administration.records[:seq])
         earlier = {event.id: event for event in events if isinstance(event, PlayerSeated)}
         for player_id in dict.fromkeys(player_ids):
-            if was := earlier.get(_find(access, player_id).id):
+            if was := earlier.get(find(access, player_id).id):
                 _seat(access, change, player_id, was.name, was.characters)
             else:
                 _unseat(access, change, player_id)
