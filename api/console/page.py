@@ -72,10 +72,10 @@ class Page(ApiRequest):
         self.cookies: list[Cookie] = []
         self.context: Json = {}
         self._forms: list[Form] = []
-        language = self.words.language
         self.session, self.is_gms_browser = "", False
         self.host = request.headers.get("host", "")
         self.browser = sessions.Browser(self.ledger, self.host, request.cookies, self.set_cookie)
+        language = self.words.language
         if self.params.get("lang") in LANGUAGES:
             self.set_cookie("lang", self.params["lang"])
         elif request.cookies.get("lang") in LANGUAGES:

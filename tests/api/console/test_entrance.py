@@ -95,7 +95,7 @@ def test_a_new_link_works_in_the_tab_that_refused_the_old_one(server, gm, sign_i
     expect(page.get_by_role("link", name="My page")).to_be_visible()
 
     page.goto(f"{server.url}/c/{gm.id}/manage")
-    expect(page.locator("main .error")).to_have_text("Only the GM may see or do this.")
+    expect(page.locator("main .error")).to_have_text("Only a GM can do this.")
 
 
 def test_two_servers_on_one_host_keep_their_sessions_apart(server, sign_in, tmp_path):
