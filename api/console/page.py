@@ -80,7 +80,8 @@ class Page(ApiRequest):
             self.set_cookie("lang", self.params["lang"])
         elif request.cookies.get("lang") in LANGUAGES:
             language = request.cookies["lang"]
-        self.words = PlainWords(language)
+        self.words = words = PlainWords(language)
+        words.time_zone = self.zone
         self.choices = Choices(self.words)
 
     @property

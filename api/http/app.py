@@ -9,7 +9,7 @@ from functools import partial
 
 from litestar import Litestar
 
-from api.console.pages import PAGES
+from api.console.pages import PAGES, entrance
 from api.http import openapi, problems
 from api.http.routes import TOPICS
 from api.service.ledger import Ledger
@@ -38,7 +38,11 @@ def create_app(settings: Settings) -> Litestar:
     return Litestar(
         [*(route.for_litestar() for topic in TOPICS for route in topic.routes), *PAGES.values()],
         lifespan=[running],
-        exception_handlers={Exception: problems.respond, 500: problems.respond},
+        exception_handlers={
+            Exception: problems.respond,
+            404: entrance.no_page,
+            500: problems.respond,
+        },
         openapi_config=None,
         logging_config=None,
     )

@@ -1,9 +1,13 @@
-"""Signing in and out."""
+"""Signing in and out, and arriving where there is no page."""
 
+from typing import Any
+
+from litestar import Request, Response
 from litestar.response.base import ASGIResponse
 
 from api.console import sessions
-from api.console.page import Page, page
+from api.console.page import HEADERS, Page, page
+from api.http import problems
 from api.service.callers import Caller
 from api.service.errors import UnauthorizedError
 
@@ -46,3 +50,11 @@ async def leave(page: Page) -> ASGIResponse:
         return page.redirect("/join")
     await page.browser.sign_out()
     return page.redirect("/join?left")
+
+
+def no_page(request: Request[Any, Any, Any], failure: Exception) -> Response[Any]:
+    """A browser is told so by a page, and a program by a problem document."""
+    if request.url.path.startswith("/v1") or "text/html" not in request.headers.get("accept", ""):
+        return problems.respond(request, failure)
+    drawn = Page(request, max_body=0).render("error.html", fault=404)
+    return Response(drawn.body, status_code=404, media_type="text/html", headers=HEADERS)

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from litestar.response.base import ASGIResponse
 
-from api.console.choices import Choices, Options
+from api.console.choices import Choices
 from api.console.forms import Form, record
 from api.console.links import Links
 from api.console.page import Page
@@ -23,35 +23,34 @@ class Seats:
     def __init__(self, page: Page, access: GmAccess) -> None:
         self._page, self._access = page, access
         self._state, self._seats = access.journal.present.state, players.seats(access)
-        self._players = players.listing(access)
-        choices = Choices(page.words, access.journal.present)
-        choices.fixed["characters"] = self._offered()
+        self._players, cast = players.listing(access), self._state.characters
+        self._holders = {key: seating.holders(self._seats, key) for key in cast}
+        self._free = {k for k, h in cast.items() if not (h.npc or h.fallen or self._holders[k])}
         self.roster = page.form("roster", record())
-        self.adding = page.form("player", NewPlayer, None, choices)
+        self.adding = page.form("player", NewPlayer, None, self._offered())
         self.changing = {
-            p.id: page.form(f"change {p.id}", NewPlayer, p.as_json(), choices)
+            p.id: page.form(f"change {p.id}", NewPlayer, p.as_json(), self._offered(p.name))
             for p in self._players
         }
         self.cautions: list[str] = []  # of the form that was posted, which has stored nothing
 
-    def _is_free(self, character: str) -> bool:
-        holder = self._state.characters[character]
-        return not (holder.npc or holder.fallen or seating.holders(self._seats, character))
-
     @property
     def unseated(self) -> list[list[str]]:
-        teams = ([*filter(self._is_free, team)] for team in seating.teams(self._state))
+        teams = ([key for key in team if key in self._free] for team in seating.teams(self._state))
         return [team for team in teams if team]
 
-    def _offered(self) -> Options:
+    def _offered(self, player: str = "") -> Choices:
         """By team, and first those who need a player."""
         cast = (key for team in seating.teams(self._state) for key in team)
-        return [(key, self._label(key)) for key in sorted(cast, key=lambda k: not self._is_free(k))]
+        ordered = sorted(cast, key=lambda key: key not in self._free)
+        choices = Choices(self._page.words, self._access.journal.present)
+        choices.fixed["characters"] = [(key, self._label(key, player)) for key in ordered]
+        return choices
 
-    def _label(self, character: str) -> str:
+    def _label(self, character: str, player: str) -> str:
         holder, say = self._state.characters[character], self._page.say
         name = self._page.words.who(character)
-        if names := seating.holders(self._seats, character):
+        if names := [each for each in self._holders[character] if each != player]:
             return f"{name} ({say('seats.held_by', names=names)})"
         if holder.npc or holder.fallen:
             return f"{name} ({say('seats.fallen' if holder.fallen else 'seats.npc')})"

@@ -96,6 +96,8 @@ def test_a_new_link_works_in_the_tab_that_refused_the_old_one(server, gm, sign_i
 
     page.goto(f"{server.url}/c/{gm.id}/manage")
     expect(page.locator("main .error")).to_have_text("Only a GM can do this.")
+    assert page.goto(f"{server.url}/c/{gm.id}/jour").status == 404
+    expect(page.locator("main")).to_contain_text("The address may be mistyped")
 
 
 def test_two_servers_on_one_host_keep_their_sessions_apart(server, sign_in, tmp_path):

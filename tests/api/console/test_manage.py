@@ -220,7 +220,7 @@ def test_tokens_and_webhooks_are_told_apart_and_named_when_they_end(sign_in, tmp
 def test_a_war_is_made_renamed_shelved_and_imported(server, sign_in):
     page = sign_in(server.admin)
     page.wait_for_function("() => document.cookie.includes('zone=')")
-    page.context.add_cookies([{"name": "zone", "value": "Asia/Seoul", "url": server.url}])
+    page.context.add_cookies([seoul := {"name": "zone", "value": "Asia/Seoul", "url": server.url}])
     enter(page, {"name": "Spring war"}, "create")
     press(page, "Create")
     key = page.url.rpartition("/c/")[2]
@@ -240,10 +240,12 @@ def test_a_war_is_made_renamed_shelved_and_imported(server, sign_in):
     assert "shelved" not in war.get("")
     press(page, "Put on the shelf")
 
+    page.context.add_cookies([seoul])
     page.goto(server.url)
     expect(tile := page.locator(f'[href="/c/{key}"]')).to_be_hidden()
     unfold(page, "On the shelf")
     expect(tile).to_contain_text("Summer war")
+    expect(tile).to_contain_text("KST")
     rows = page.locator(".wars .tile").all_text_contents()
     assert len(set(rows)) == len(rows)
     assert_accessible(page)
