@@ -176,7 +176,7 @@ def test_a_post_needs_the_csrf_token_and_the_same_origin(server, gm, session):
         assert client.post(path, data=signed, headers=headers).status_code == 403
         assert client.post("/join", data={"token": gm.token}, headers=headers).status_code == 403
     assert "Mina" not in json.dumps(gm.get("/players"))
-    assert client.post(path, data=signed, headers={"Origin": server.url}).status_code == 200
+    assert client.post(path, data=signed, headers={"Origin": server.url}).status_code == 303
     assert "Mina" in json.dumps(gm.get("/players"))
 
 

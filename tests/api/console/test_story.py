@@ -53,11 +53,10 @@ def add_team(gm, master, name, servant):
 
 def invite(gm, name, characters):
     follow(gm, "Manage")
-    enter(gm, {"name": name}, "player")
     for character in characters:
-        gm.locator(f'#form-player [value="{character}"]').check()
-    press(gm, "Add a player")
-    return gm.locator("pre", has_text="/join#").inner_text()
+        gm.locator(f'[name="seat/{character}"]').fill(name)
+    press(gm, "Seat them and make their links")
+    return gm.locator("[data-show] pre").inner_text()
 
 
 def test_a_war_from_its_creation_to_a_changed_rule(server, sign_in):
@@ -196,7 +195,7 @@ def test_an_imported_duel_has_a_deck_builder_and_a_duel_page(server, sign_in, tm
     page = sign_in(server.admin)
     (broken := tmp_path / "broken.yaml").write_text("name: [")
     page.locator("#file").set_input_files(broken)
-    expect(page.locator("#import-error")).to_be_visible()
+    expect(page.locator("#toast")).to_contain_text("broken.yaml:1")
     with page.expect_navigation():
         page.locator("#file").set_input_files(SAMPLE_DUEL)
     expect(page.locator("header")).to_contain_text("霧の湖の決闘")
