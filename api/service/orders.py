@@ -41,6 +41,10 @@ class Declaration(Value, frozen=True):
     stance: Stance | None = None
     row: Row | None = None
 
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text.strip() or self.actions or self.stance or self.row)
+
 
 class OrderRevision(Answer, kw_only=True):
     """One version of a character's orders."""
@@ -100,7 +104,7 @@ def check_character(known: Replay, character: str) -> None:
         raise RefusedError.of("fallen", character=character)
 
 
-def _author(access: Access, orders: Orders, known: Replay, character: str) -> str | None:
+def author(access: Access, orders: Orders, known: Replay, character: str) -> str | None:
     """Checks that the caller may write these orders now. Returns who overrides them, if it does."""
     own, overrider = access.speaks_for(), orders.overrides().get(character)
     # A relay never overrides: being allowed to would tell it who is whose partner.
@@ -134,46 +138,37 @@ def writable(access: Access, known: Replay) -> list[str]:
     return [key for key in dict.fromkeys(own) if key in holders and not holders[key].fallen]
 
 
+def viewer_for(access: Access, character: str) -> Viewer:
+    """Orders that the GM enters are checked as their player's would be."""
+    return Viewer(frozenset([character] if access.caller.is_gm else access.characters))
+
+
 def read_declaration(
     access: Access, known: Replay, character: str, wanted: Declaration, *, for_now: bool = True
-) -> tuple[tuple[Json, ...], list[Refusal]]:
-    """Its actions as they are stored, and what may keep them from being carried out."""
-    if not (wanted.text.strip() or wanted.actions or wanted.stance or wanted.row):
+) -> tuple[Declaration, list[Refusal]]:
+    """With its actions as they are stored, and what may keep them from being carried out."""
+    if wanted.is_blank:
         raise MalformedError.of("empty", "/text", field="text")
     actions, warnings = declaring.read_orders(wanted.actions, known, character)
-    viewer = Viewer(frozenset([character] if access.caller.is_gm else access.characters))
+    viewer = viewer_for(access, character)
     warnings += declaring.check_orders(actions, known, viewer, for_now=for_now)
-    return tuple(plain(actions)), warnings
+    return replace(wanted, actions=tuple(plain(actions))), warnings
 
 
 async def declare(access: Access, number: int, character: str, wanted: Declaration) -> DeclaredView:
     known, character = await access.known(), as_id(character)
     published = await access.campaign.published()
-    partner = published.state.partners.get(character)
 
-    def read_orders() -> tuple[tuple[Json, ...], list[Refusal]]:
-        _author(access, scheduling.orders_of(access, known, number), known, character)
+    def read_orders() -> tuple[Declaration, list[Refusal]]:
+        author(access, scheduling.orders_of(access, known, number), known, character)
         return read_declaration(access, known, character, wanted)
 
-    stored, warnings = await access.work(read_orders)  # before the lock, which others wait for
+    read, warnings = await access.work(read_orders)  # before the lock, which others wait for
 
     def plan(change: Change) -> DeclaredView:
         orders = scheduling.orders_of(access, known, number)
-        overrider = _author(access, orders, known, character)
-        record = orders.last(character, overrider)
-        declared = Declared(
-            new_id(),
-            orders.start.seq,
-            character,
-            wanted.text,
-            stored,
-            partner,
-            overrider,
-            stance=wanted.stance,
-            row=wanted.row,
-        )
-        if not record or _content(record.action) != _content(declared):
-            orders.file.add(record := access.note(change, declared))
+        record, is_new = note_declared(access, change, orders, known, published, character, read)
+        if is_new:
             scheduling.close_if_all_in(access, change, orders, published)
         words = known.speaking(access.words)
         taken: Json = asdict(orders.status()) | {
@@ -186,8 +181,45 @@ async def declare(access: Access, number: int, character: str, wanted: Declarati
     return await access.write(plan)
 
 
-def _content(declared: Declared) -> tuple[object, ...]:
-    return declared.text, declared.actions, declared.stance, declared.row
+def content(written: Declared) -> Declaration:
+    held: Json = {field: getattr(written, field) for field in Declaration.__struct_fields__}
+    return Declaration(**held)
+
+
+def note_declared(
+    access: Access,
+    change: Change,
+    orders: Orders,
+    known: Replay,
+    published: Replay,
+    character: str,
+    read: Declaration,
+) -> tuple[Record[Declared], bool]:
+    """Returns the revision that says so, and whether it is a new one."""
+    overrider = author(access, orders, known, character)
+    if (last := orders.last(character, overrider)) and content(last.action) == read:
+        return last, False
+    partner = published.state.partners.get(character)
+    declared = Declared(
+        new_id(),
+        orders.start.seq,
+        character,
+        partner=partner,
+        overridden_by=overrider,
+        **asdict(read),
+    )
+    orders.file.add(record := access.note(change, declared))
+    return record, True
+
+
+def note_withdrawn(
+    access: Access, change: Change, orders: Orders, known: Replay, character: str
+) -> Record[Declared] | None:
+    if not (last := orders.last(character, author(access, orders, known, character))):
+        return None
+    blank = replace(last.action, id=new_id(), withdrawn=True, **asdict(Declaration()))
+    orders.file.add(record := access.note(change, blank))
+    return record
 
 
 async def withdraw(access: Access, number: int, character: str) -> None:
@@ -195,11 +227,14 @@ async def withdraw(access: Access, number: int, character: str) -> None:
 
     def plan(change: Change) -> None:
         orders = scheduling.orders_of(access, known, number)
-        if last := orders.last(character, _author(access, orders, known, character)):
-            blank = replace(last.action, text="", actions=(), stance=None, row=None)
-            access.note(change, replace(blank, id=new_id(), withdrawn=True))
+        note_withdrawn(access, change, orders, known, character)
 
     await access.write(plan)
+
+
+def may_read(access: Access, known: Replay, declared: Declared) -> bool:
+    readers = {declared.character, declared.partner, declared.overridden_by}
+    return access.caller.is_gm or known.state.revealed or not readers.isdisjoint(access.characters)
 
 
 def _described(access: Access, record: Record[Declared]) -> OrderRevision:
@@ -220,13 +255,11 @@ def _described(access: Access, record: Record[Declared]) -> OrderRevision:
 
 async def listing(access: Access, number: int) -> Declarations:
     """The declarations that the caller may read, each with its revisions."""
-    known, own = await access.known(), set(access.characters)
+    known = await access.known()
     orders = scheduling.orders_of(access, known, number)
 
     def readable(record: Record[Declared]) -> bool:
-        declared = record.action
-        readers = (declared.character, declared.partner, declared.overridden_by)
-        return access.caller.is_gm or known.state.revealed or not own.isdisjoint(readers)
+        return may_read(access, known, record.action)
 
     held, declarations, withdrawn = orders.holding(), [], []
     for character, records in orders.file.revisions.items():

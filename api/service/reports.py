@@ -1,5 +1,6 @@
 """Text to paste: a scene's posts and messages, the chronicle and the ending."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from api.service import scheduling
 from api.service.access import Access
 from api.texts import reports
 from api.texts.markup import Line
-from api.texts.reports import Chronicle, Layout, Report, Reporter
+from api.texts.reports import Chronicle, Layout, Passage, Report, Reporter
 from domain.refusals import NotFoundError
 from projections.views.answers import EventView
 from projections.views.viewers import Viewer
@@ -49,6 +50,17 @@ async def message(access: Access, seq: int, event: EventView) -> list[Line]:
     reporter = _reporter(access, known, Layout())
     eyes = None if access.caller.is_gm else replace(viewer, revealed=known.state.revealed)
     return await access.work(lambda: reporter.message(seq, event, eyes))
+
+
+async def stories(access: Access, numbers: Iterable[int]) -> dict[int, list[Passage]]:
+    """Those scenes as the caller knows them. A reveal leaves each as it was told."""
+    known, viewer = await access.known(), Viewer(frozenset(access.characters))
+
+    def tell() -> dict[int, list[Passage]]:
+        reporter = _reporter(access, known, Layout())
+        return {number: list(reporter.passages(number, viewer)) for number in numbers}
+
+    return await access.work(tell)
 
 
 async def chronicle(access: Access, layout: Layout) -> Chronicle:

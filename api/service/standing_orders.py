@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from api.service import scheduling
 from api.service.access import Access
 from api.service.callers import new_id
 from api.service.errors import ForbiddenError
-from api.service.orders import Declaration, check_character, read_declaration
+from api.service.orders import Declaration, check_character, content, read_declaration
 from api.service.storage.writer import Change
 from domain.answers import Answer
 from domain.values import Json, as_id
@@ -37,8 +37,7 @@ class DefaultOrders(Answer):
 
 
 def _described(order: StandingOrderSet) -> DefaultOrder:
-    content = {field: getattr(order, field) for field in Declaration.__struct_fields__}
-    return DefaultOrder(character=order.character, **content)
+    return DefaultOrder(character=order.character, **asdict(content(order)))
 
 
 def listing(access: Access) -> DefaultOrders:
@@ -47,35 +46,34 @@ def listing(access: Access) -> DefaultOrders:
     return DefaultOrders([_described(order) for order in readable if not order.withdrawn])
 
 
-def _check_author(access: Access, known: Replay, character: str) -> None:
+def check_author(access: Access, known: Replay, character: str) -> None:
     if not (access.caller.is_gm or character in access.speaks_for()):
         raise ForbiddenError.of("not_your_character")
     check_character(known, character)
 
 
-def _keep(access: Access, known: Replay, order: StandingOrderSet, change: Change) -> None:
-    """Once a scene takes no orders, it takes no new standing order either."""
-    _check_author(access, known, order.character)
+def note(access: Access, known: Replay, character: str, read: Declaration, change: Change) -> str:
+    """A blank one withdraws. A scene that takes no orders takes no new standing order either."""
+    check_author(access, known, character)
+    order = StandingOrderSet(new_id(), 0, character, withdrawn=read.is_blank, **asdict(read))
     if orders := scheduling.current(access, access.journal.present):
         in_time = orders.is_open_to_gm if access.caller.is_gm else orders.is_open
         order = replace(order, scene=orders.start.seq, late=not in_time)
-    access.note(change, order)
+    return access.note(change, order).action.id
 
 
 async def put(access: Access, character: str, wanted: Declaration) -> DefaultOrder:
     known, character = await access.known(), as_id(character)
-    _check_author(access, known, character)
-    actions, warnings = await access.work(
+    check_author(access, known, character)
+    read, warnings = await access.work(
         partial(read_declaration, access, known, character, wanted, for_now=False)
     )
-    order = StandingOrderSet(
-        new_id(), 0, character, wanted.text, actions, stance=wanted.stance, row=wanted.row
-    )
-    await access.write(partial(_keep, access, known, order))
+    await access.write(partial(note, access, known, character, read))
     words = known.speaking(access.words)
-    return replace(_described(order), warnings=[documents.refusal(w, words) for w in warnings])
+    faults = [documents.refusal(warning, words) for warning in warnings]
+    return DefaultOrder(character=character, **asdict(read), warnings=faults)
 
 
 async def withdraw(access: Access, character: str) -> None:
-    order = StandingOrderSet(new_id(), 0, as_id(character), "", withdrawn=True)
-    await access.write(partial(_keep, access, await access.known(), order))
+    known = await access.known()
+    await access.write(partial(note, access, known, as_id(character), Declaration()))

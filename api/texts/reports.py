@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from api.texts import battles, ending, markup, standings
 from api.texts.markup import Bullet, Format, Heading, Line, Paragraph
@@ -66,6 +66,15 @@ class Chronicle(Answer):
 
     format: str
     parts: list[str]
+
+
+class Passage(Struct, frozen=True):
+    """One event of a story. It has a `seq` if it moved a number that its reader could dispute."""
+
+    lines: list[Line]
+    type: str | None = None
+    seq: int | None = None
+    turns: list[Line] = []
 
 
 def unplayed(replay: Replay, readers: Sequence[Reader]) -> list[Reader]:
@@ -221,6 +230,20 @@ class Reporter:
             if log and (turns := battles.turn_by_turn(log, words)):
                 yield Heading(words.say("tale.title", region=log.region), 2)
                 yield from turns
+
+    def passages(self, number: int, viewer: Viewer) -> Iterator[Passage]:
+        """A scene as one reader knows it, the public and the private together."""
+        for outcome in (*self._asides.late_battles.get(number, ()), *self._known.scene(number)):
+            if lines := self._told(outcome, viewer):
+                if outcome.scene < number:
+                    late = self._words.say("report.late_battle", scene=outcome.scene)
+                    lines.insert(0, Paragraph(late))
+                seen = viewers.action(outcome, viewer) or {}
+                moved = viewers.perceived(outcome, viewer)[0]
+                turns = list(self._turns([outcome], viewer))
+                yield Passage(lines, seen.get("type"), outcome.seq if moved else None, turns)
+        if asides := self._asides.of(number, viewer, self._words):
+            yield Passage(asides)
 
     def chronicle(self, viewer: Viewer) -> Chronicle:
         known, words = self._known, self._words

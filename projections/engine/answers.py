@@ -50,6 +50,13 @@ class Encounter(Answer):
     sides: list[Json] | None = None
 
 
+class GradedDossier(Struct, frozen=True):
+    """What each grade that a team has reached opened, in words, and the fields known besides."""
+
+    grades: list[list[str]]
+    besides: Json
+
+
 class Findings(Struct, frozen=True):
     """What the GM should know of a drafted scene, in a game that has a map."""
 

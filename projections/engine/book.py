@@ -76,6 +76,14 @@ class Notice(Struct, frozen=True, gc=False):
     changes: AccountKey | None = None
 
 
+class Price(Struct, frozen=True, gc=False):
+    """What a check has found that an action will cost."""
+
+    payer: str
+    account: AccountKey
+    amount: int
+
+
 @lru_cache(maxsize=4096)
 def _single_step(rule: str, amount: int) -> tuple[Step, ...]:
     # Most postings have one step, and a long campaign repeats a few hundred of them.
@@ -85,12 +93,22 @@ def _single_step(rule: str, amount: int) -> tuple[Step, ...]:
 class Book(Generic[S, R]):
     """Checks may only `refuse`. Effects change the state, and numbers only by posting."""
 
-    __slots__ = ("notices", "postings", "refusals", "rules", "sheet_postings", "state", "totals")
+    __slots__ = (
+        "notices",
+        "postings",
+        "prices",
+        "refusals",
+        "rules",
+        "sheet_postings",
+        "state",
+        "totals",
+    )
 
     def __init__(self, state: S, rules: R) -> None:
         self.state = state
         self.rules = rules
         self.refusals: list[Refusal] = []
+        self.prices: list[Price] | None = None  # kept only for a quote
         self.postings: list[Posting] = []
         self.sheet_postings: list[Posting] = []
         self.notices: list[Notice] = []
@@ -113,6 +131,10 @@ class Book(Generic[S, R]):
         """For a check: what one posting of that cost will take, as house rules alter it."""
         return cost
 
+    def quote(self, holder: Holder, account: AccountKey, price: int) -> None:
+        if self.prices is not None and price > 0:
+            self.prices.append(Price(holder.id, account, price))
+
     def afford(
         self, holder: Holder, account: str, cost: int, rule: str, pointer: str, spare: int = 0
     ) -> None:
@@ -123,6 +145,7 @@ class Book(Generic[S, R]):
         self, holder: Holder, account: str, price: int, rule: str, pointer: str, spare: int = 0
     ) -> None:
         """The same for a `price`, or for the sum of several."""
+        self.quote(holder, account, price)
         has = holder.balances.get(account, 0) + spare
         self.refusals += shortfall(holder.id, account, price, has, rule, pointer)
 

@@ -9,7 +9,7 @@ from typing import Any
 from domain.actions import Action
 from domain.refusals import LedgerError, Refusal
 from domain.rules.rule_set import RuleSet
-from projections.engine.book import Book
+from projections.engine.book import Book, Price
 from projections.engine.house import holdings, program
 from projections.engine.house.book import HouseBook
 from projections.engine.mechanics import Procedure
@@ -42,10 +42,15 @@ class Fold:
 
         As an order of a `team`, it is spared the house rules that read what that team cannot know.
         """
+        return self.quote(action, team)[0]
+
+    def quote(self, action: Action, team: Set[str] | None) -> tuple[list[Refusal], list[Price]]:
+        """The same, and the prices that the checks came across."""
         state, house = self.state, self.house
         book = HouseBook(state, house, action, None, team) if house else Book(state, self.rules)
+        book.prices = prices = list[Price]()
         self._check(book, self.game.procedures[type(action)], action)
-        return self._in_force(book.refusals, action)
+        return self._in_force(book.refusals, action), prices
 
     def _check(self, book: Book[Any, Any], procedure: Procedure, action: Action) -> object:
         """Returns what the effects are to be called with."""

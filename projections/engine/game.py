@@ -12,13 +12,21 @@ from domain.values import Json
 from domain.wording import Caution, Words
 from projections.engine import telling
 from projections.engine.accounts import AnyAccount, SheetAccount, Table
-from projections.engine.answers import CharacterView, Findings, RegionView, SceneView, Standing
+from projections.engine.answers import (
+    CharacterView,
+    Findings,
+    GradedDossier,
+    RegionView,
+    SceneView,
+    Standing,
+)
 from projections.engine.book import Book, Bound, R, S
 from projections.engine.calculator import BattleSystem
 from projections.engine.house import holdings
 from projections.engine.house.facts import Host
 from projections.engine.live import LivePlay
 from projections.engine.mechanics import Drafting, Mechanic, Procedure, one_by_one
+from projections.engine.ordering import Offering
 from projections.engine.outcome import Outcome
 from projections.engine.posted import SheetReader
 from projections.engine.state import AccountKey, Fact, parts
@@ -41,6 +49,8 @@ class Game(ABC, Generic[S, R]):
     sheets: ClassVar[tuple[type[Action], ...]]
     host: ClassVar[Host[Any, Any]]
     """What it offers to house rules."""
+    offering: ClassVar[Offering[Any, Any]]
+    """What it offers to a player who writes orders."""
     circumstances: ClassVar[tuple[str, ...]]
     """The fields of a standing that are neither balances, conditions nor of the sheet."""
 
@@ -151,6 +161,12 @@ class Game(ABC, Generic[S, R]):
     @abstractmethod
     def dossier(self, state: S, rules: R, character: str, observers: Sequence[str]) -> Json:
         """What the observers know of the sheet of a character outside their team."""
+
+    def graded_dossier(
+        self, state: S, rules: R, character: str, observers: Sequence[str], words: Words
+    ) -> GradedDossier:
+        """The same and no more, by the grade of intel that opened it, in a game that has those."""
+        return GradedDossier([], self.dossier(state, rules, character, observers))
 
     @abstractmethod
     def as_known(self, state: S, team: Set[str]) -> S:

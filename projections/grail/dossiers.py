@@ -54,6 +54,12 @@ def fields(subject: Character, rules: GrailRules, low: int, high: int) -> Json:
     return shown
 
 
+def opened_at(subject: Character, rules: GrailRules, grade: int) -> Json:
+    """The fields of that one grade, under the keys that the words have for them."""
+    shown = fields(subject, rules, grade - 1, grade)
+    return {_MASTERS.get(k, k) if subject.role == "master" else k: v for k, v in shown.items()}
+
+
 def texts(subject: Character, rules: GrailRules, held: Grades) -> dict[str, tuple[str, ...]]:
     return {
         track: written[: held.get(track_in(rules, track), best_of(held))]
@@ -83,11 +89,8 @@ def _opened(
 ) -> Iterator[tuple[str, Json]]:
     sheet, low, high = subject.sheet, best_of(before), best_of(after)
     for grade in range(low + 1, high + 1):
-        if shown := fields(subject, rules, grade - 1, grade):
-            named = {
-                _MASTERS.get(k, k) if subject.role == "master" else k: v for k, v in shown.items()
-            }
-            yield "sheet_opened", {"grade": grade, "shown": named}
+        if shown := opened_at(subject, rules, grade):
+            yield "sheet_opened", {"grade": grade, "shown": shown}
     if isinstance(sheet, AddServant):
         if sheet.workshop and not before["workshop"] and after["workshop"]:
             yield "workshop_found", {"region": sheet.workshop}

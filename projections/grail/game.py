@@ -10,7 +10,7 @@ from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddServant
 from domain.values import Json
 from domain.wording import Caution, Words
-from projections.engine.answers import Findings, RegionView, SceneView, Standing
+from projections.engine.answers import Findings, GradedDossier, RegionView, SceneView, Standing
 from projections.engine.calculator import BattleSystem
 from projections.engine.game import Game, Offered
 from projections.engine.mechanics import Procedure, one_by_one
@@ -33,6 +33,7 @@ from projections.grail.mechanics import (
     upgrades,
 )
 from projections.grail.mechanics.scenes import day_of
+from projections.grail.ordering import WarOffering
 from projections.grail.posted import WarSheetReader
 from projections.grail.state import War, WarBook, WarDraft
 
@@ -45,6 +46,7 @@ class GrailWar(Game[War, GrailRules]):
     sheets = (AddServant, AddMaster)
     sheet_reader = WarSheetReader()
     host = WarHost()
+    offering = WarOffering()
     circumstances = ("role", "region", "away")
     personal = recasting.PERSONAL
     milestones = frozenset(
@@ -117,6 +119,12 @@ class GrailWar(Game[War, GrailRules]):
     ) -> Json:
         looking = [state.characters[observer] for observer in observers]
         return views.dossier(state, rules, state.characters[character], looking)
+
+    def graded_dossier(
+        self, state: War, rules: GrailRules, character: str, observers: Sequence[str], words: Words
+    ) -> GradedDossier:
+        looking = [state.characters[observer] for observer in observers]
+        return views.graded_dossier(state, rules, state.characters[character], looking, words)
 
     def as_known(self, state: War, team: Set[str]) -> War:
         return views.as_known(state, team)

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddServant, Phantasm
 from domain.values import Json
-from projections.engine.answers import RegionView
+from domain.wording import Words
+from projections.engine.answers import GradedDossier, RegionView
 from projections.engine.mechanics import only
 from projections.engine.state import Fact
 from projections.grail import dossiers
@@ -30,6 +31,25 @@ def dossier(
         facts = war.public.union(*(observer.known for observer in observers))
         shown |= _names(sheet, facts, dossiers.opens_phantasms(rules, best))
     return shown
+
+
+def graded_dossier(
+    war: War, rules: GrailRules, subject: Character, observers: Sequence[Character], words: Words
+) -> GradedDossier:
+    held = dossiers.grades(observers, subject.id, rules)
+    best, texts = dossiers.best_of(held), dossiers.texts(subject, rules, held)
+    grades: list[list[str]] = []
+    for grade in range(1, best + 1):
+        shown = dossiers.opened_at(subject, rules, grade)
+        grades.append([words.format_field({key: shown[key]}, "shown") for key in shown])
+        grades[-1] += (
+            words.say("phrase.on_track", track=track, text=written[grade - 1])
+            for track, written in texts.items()
+            if len(written) >= grade and written[grade - 1].strip()
+        )
+    told = {"dossier", *dossiers.fields(subject, rules, 0, best)}
+    whole = dossier(war, rules, subject, observers)
+    return GradedDossier(grades, {key: whole[key] for key in whole if key not in told})
 
 
 def _to_last_text(grades: tuple[str, ...]) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ from projections.spell_cards import attacks, cast, decks, duels, exchanges, sess
 from projections.spell_cards.accounts import ACCOUNTS
 from projections.spell_cards.house import StoryHost
 from projections.spell_cards.live import LiveDuels
+from projections.spell_cards.ordering import StoryOffering
 from projections.spell_cards.state import Story, StoryBook
 
 
@@ -33,6 +34,7 @@ class GensouEngi(Game[Story, SpellCardRules]):
     usual_rules = "gensou-engi"
     sheets = (act.AddDuelist,)
     host = StoryHost()
+    offering = StoryOffering()
     live_play = LiveDuels()
     milestones = frozenset(
         {"start_duel", "activate_card", "end_session", "retire", "duel_won", "duel_drawn"}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from domain.actions import Action, StartScene
 from domain.answers import Answer
@@ -17,6 +17,8 @@ from replays.journal.replay import Replay
 from replays.scenes import events
 from replays.scenes.events import Declared, StandingOrderSet
 from replays.scenes.schedule import Schedule
+
+Closer = Literal["deadline", "gm", "all_in"]
 
 
 class SceneFile(Part, kw_only=True):
@@ -134,6 +136,15 @@ class Orders:
     @property
     def is_open(self) -> bool:
         return not self.is_closed and (self.deadline is None or now() <= self.deadline)
+
+    @property
+    def closed_by(self) -> Closer | None:
+        """Why it takes no more orders from players."""
+        if closed := self.file.closed:
+            return "all_in" if closed.all_in else "gm"
+        if self.deadline and now() > self.deadline:
+            return "deadline"
+        return None if self.is_open else "gm"
 
     @property
     def is_open_to_gm(self) -> bool:

@@ -1,69 +1,127 @@
-"""The form for orders, and the GM's page for entering anyone's."""
+"""Taking the form for orders: on a player's page, as standing orders, and from the GM."""
 
 from collections.abc import Sequence
 
 from litestar.response.base import ASGIResponse
-from msgspec import inspect as shapes
 
-from api.console.choices import Choices
-from api.console.forms import Form, record
+from api.console import order_views
+from api.console.order_form import OrderForm
 from api.console.page import CAMPAIGN, Page, page
-from api.service import orders
-from api.service.access import Access
-from api.service.orders import Declarations
-from domain.input.reading import read, shape_of
-from domain.refusals import NotFoundError
-from domain.values import Text
-from replays.journal.decoding import one_of
-from replays.journal.replay import Replay
+from api.console.toasts import Undo
+from api.service import team_orders
+from api.service.errors import ForbiddenError
+from api.service.team_orders import Desk, SceneDesk, StandingDesk, Version
+from domain.refusals import ConflictError, MalformedError, NotFoundError, RefusedError
+from domain.values import as_id
+
+FORMS = ("orders", "withdraw_orders", "undo_orders")
 
 
-def order_form(
-    page: Page, known: Replay, character: str, listed: Declarations, own: Sequence[str] = ()
-) -> Form:
-    game, choices = known.game, Choices(page.words, known, own or [character])
-    choices.defaults = {"actor": character}
-    kinds = shapes.VarTupleType(shape_of(one_of(game.declarable)))
-    gms = {field for fields in game.declarable.values() for field in fields} - {"item"}
-    omit = ["ref", "note", "public_note", "waive", "declaration", *gms]
-    omit += [] if game.host.has_map else ["stance", "row"]
-    declared = next((each for each in listed.declarations if each.character == character), None)
-    initial = (
-        {key: declared.held(key) for key in orders.Declaration.__struct_fields__}
-        if declared
-        else {}
-    )
-    return page.form(
-        f"orders {character}",
-        record(text=Text, actions=kinds, stance=orders.Stance, row=orders.Row),
-        initial,
-        choices,
-        omit=omit,
-        hidden=["actor"],
-        seldom=["skill_uses", "stance", "row"],
-    )
+async def take(
+    page: Page, desk: Desk, characters: Sequence[str], back: str
+) -> OrderForm | ASGIResponse:
+    """The form to show, or the way `back` once something is stored."""
+    name = page.field("_form")
+    if name in FORMS[1:]:
+        return await _take_button(page, desk, back)
+    form = OrderForm(desk, page.words, page.posted if name == "orders" else None)
+    await desk.access.work(lambda: _include(form, characters))
+    if name == "orders" and not form.parts:
+        raise ForbiddenError.of("not_your_character")
+    if not form.submitted:
+        return form
+    if obstacle := _obstacle(page, form):
+        form.errors.append(obstacle)
+        return form
+    try:
+        ids = await desk.send(form.wanted())
+    except (ConflictError, ForbiddenError, MalformedError, RefusedError) as error:
+        form.refuse(error)
+        for part in form.catch_up() if isinstance(error, ConflictError) else ():
+            now = order_views.held(desk, part.character, page.words)
+            part.errors.append(page.say("orders.now_holds", orders=now.lines if now else None))
+        return form
+    doubts = sum(bool(line.warnings) for p in form.parts if p.is_changed for line in p.lines)
+    said = "sent_with_doubts" if doubts else "sent" if desk.for_now else "standing_saved"
+    return page.done(back, page.say(f"orders.{said}", count=doubts), undo=_undo(page, ids))
 
 
-async def declare(access: Access, form: Form, number: int, character: str) -> bool:
-    """`number` is the scene that the form was shown for, so a late post cannot land in the next."""
-    if form.submitted:
-        with form.catching():
-            if form.button == "withdraw":
-                await orders.withdraw(access, number, character)
-            else:
-                wanted = read(form.data, orders.Declaration)
-                await orders.declare(access, number, character, wanted)
-            return True
-    return False
+def _include(form: OrderForm, characters: Sequence[str]) -> None:
+    """With the part of each partner whose orders a command spell lets a player write."""
+    desk = form.desk
+    parts = [form.include(character) for character in characters]
+    if not isinstance(desk, SceneDesk) or desk.access.caller.is_gm:
+        return
+    for part in parts:
+        if (partner := desk.known.state.partners.get(part.character)) in (None, *characters):
+            continue
+        assert partner
+        is_cast = desk.overrider(partner) and not desk.scene.means_to_override(part.character)
+        is_left_over = form.submitted and not part.is_changed and form.has_typed(partner)
+        if part.overrides or is_cast or is_left_over:
+            form.include(partner)
+
+
+def _obstacle(page: Page, form: OrderForm) -> str | None:
+    if isinstance(desk := form.desk, SceneDesk):
+        if (then := page.shown_number()) != (now := desk.scene.number):
+            form.catch_up()
+            return page.say("orders.moved_on", then=then, now=now)
+        if closer := desk.closed_by:
+            return f"{page.say(f'orders.closed.{closer}')} {page.say('orders.not_sent')}"
+    return None if any(part.is_changed for part in form.parts) else page.say("orders.unchanged")
+
+
+async def _take_button(page: Page, desk: Desk, back: str) -> ASGIResponse:
+    if isinstance(desk, SceneDesk) and page.shown_number() != desk.scene.number:
+        raise ConflictError.of("scene_closed", scene=page.shown_number())
+    if page.field("_form") == "undo_orders":
+        await desk.take_back(page.field("id").split())
+        return page.done(back, page.say("orders.restored"))
+    seen, _, character = page.field("id").partition(" ")
+    ids = await desk.send({character: Version(id=seen)})
+    return page.done(back, page.say("orders.withdrawn", character=character), undo=_undo(page, ids))
+
+
+def _undo(page: Page, ids: list[str]) -> Undo | None:
+    here = f"{page.raw.url.path}?{page.raw.url.query}".removesuffix("?")
+    return Undo("undo_orders", " ".join(ids), page.shown_number(), here) if ids else None
+
+
+def status_of(form: OrderForm | None) -> int:
+    return 422 if form and form.is_refused else 200
+
+
+@page(CAMPAIGN + "/standing-orders")
+async def standing_orders(page: Page) -> ASGIResponse:
+    access, known = await page.enter()
+    desk = StandingDesk(access, known)
+    characters = [] if known.state.ended else desk.writable()
+    form = await take(page, desk, characters, page.url("standing-orders"))
+    if not isinstance(form, OrderForm):
+        return form
+    rows = await access.work(lambda: [order_views.row(desk, key, page.words) for key in characters])
+    return page.render("standing.html", status_of(form), form=form, rows=rows)
 
 
 @page(CAMPAIGN + "/scene/orders/{character}")
 async def enter_orders(page: Page) -> ASGIResponse:
     access, present = await page.enter_as_gm()
-    if (character := page.path["character"]) not in present.state.characters:
+    if (character := as_id(page.path["character"])) not in present.state.characters:
         raise NotFoundError.of("not_found", thing="character")
-    listed = await orders.listing(access, present.state.scene)
-    form = order_form(page, present, character, listed)
-    if await declare(access, form, page.shown_number(), character):
+    if not present.state.scene:
         return page.redirect(page.url("scene"))
-    return page.render("orders.html", form=form, character=character, orders=listed)
+    desk = await team_orders.scene_desk(access, present.state.scene)
+    is_playing = not (present.state.ended or present.state.characters[character].fallen)
+    form = await take(page, desk, [character] if is_playing else [], page.url("scene"))
+    if not isinstance(form, OrderForm):
+        return form
+    row, revisions = await access.work(
+        lambda: (
+            order_views.row(desk, character, page.words),
+            list(order_views.revisions(desk, character, page.words)),
+        )
+    )
+    return page.render(
+        "orders.html", status_of(form), form=form, desk=desk, row=row, revisions=revisions
+    )

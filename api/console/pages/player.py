@@ -1,32 +1,73 @@
-"""A player's own page."""
+"""A player's own page, and the story so far."""
 
 from litestar.response.base import ASGIResponse
 
-from api.console.page import Page
-from api.console.pages.orders import declare, order_form
-from api.service import battles, feeds, orders, queries
+from api.console import news, order_views, team_views
+from api.console.order_form import OrderForm
+from api.console.page import CAMPAIGN, Page, page
+from api.console.pages import orders
+from api.service import reports, scheduling, team_orders
 from api.service.access import Access
+from api.service.queries import Moment
+from domain.refusals import ConflictError
+from domain.values import Json
 from replays.journal.replay import Replay
-
-RECENT_EVENTS = 40
 
 
 async def own_page(page: Page, access: Access, known: Replay) -> ASGIResponse:
-    state, listed, forms = (await queries.state(access))[0], None, {}
-    if number := known.state.scene:
-        listed = await orders.listing(access, number)
-        for character in orders.writable(access, known):
-            form = forms[character] = order_form(page, known, character, listed, access.characters)
-            if await declare(access, form, page.shown_number(), character):
-                return page.redirect(page.url())
+    state, seen, desk, form = known.state, await access.perspective(), None, None
+    own = [key for key in access.characters if key in state.characters]
+    playing = [key for key in own if not state.characters[key].fallen]
+    if playing and state.scene and not state.ended:
+        desk = await team_orders.scene_desk(access, state.scene)
+        if not isinstance(taken := await orders.take(page, desk, playing, page.url()), OrderForm):
+            return taken
+        form = taken
+    elif page.field("_form") in orders.FORMS:
+        raise ConflictError.of("scene_closed", scene=page.shown_number())
+
+    def look() -> Json:
+        team = list(team_views.members(seen))
+        standing = [each.view.id for each in team if each.view.status != "fallen"]
+        return {
+            "team": team,
+            "dossiers": team_views.dossiers(seen),
+            "rows": [order_views.row(desk, key, page.words) for key in standing] if desk else [],
+            "head": seen.state().head,
+        }
+
     return page.render(
         "player.html",
-        state=state,
-        own=access.characters,
-        orders=listed,
-        forms=forms,
-        sheets={key: await queries.character(access, key) for key in state.characters},
-        messages=(await access.work((await access.perspective()).messages))[::-1],
-        events=(await feeds.latest(access, RECENT_EVENTS))[::-1],
-        battles=[b for b in await battles.listing(access) if b.status == "running"],
+        orders.status_of(form),
+        seated=bool(access.characters),
+        own=own,
+        playing=playing,
+        desk=desk,
+        form=form,
+        news=await news.gather(access, known),
+        **await access.work(look),
+    )
+
+
+@page(CAMPAIGN + "/story")
+async def story(page: Page) -> ASGIResponse:
+    """One scene as its reader was told it, by default the last that is over."""
+    access, known = await page.enter()
+    last, narrator = known.state.scene, scheduling.narrator(access, known)
+    asked = page.query(Moment).scene
+    number = max(0, last - (not known.state.ended)) if asked is None else min(asked, last)
+    seen = await access.perspective()
+    desk = await team_orders.scene_desk(access, number) if number else None
+
+    def look() -> Json:
+        ordered = dict(order_views.of_team(desk, page.words)) if desk else {}
+        return {"messages": seen.messages()[::-1], "orders": ordered}
+
+    return page.render(
+        "story.html",
+        number=number,
+        titles=[narrator.title(each) for each in range(last + 1)],
+        passages=(await reports.stories(access, [number]))[number],
+        cursor=access.administration.cursors.hide,
+        **await access.work(look),
     )

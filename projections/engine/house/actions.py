@@ -73,7 +73,9 @@ def _check_cost(book: HouseBook, effect: Effect, scope: Scope, payer: Holder) ->
     account, cost = effect.account, effects.amount_of(effect, scope)
     assert account
     kept = max(0, account.floor[0]) if account.floor else 0
-    has = payer.balances.get(effects.key_of(effect, scope, payer) or "", 0) - kept
+    key = effects.key_of(effect, scope, payer) or ""
+    book.quote(payer, key or account.name, cost)
+    has = payer.balances.get(key, 0) - kept
     for refusal in shortfall(payer.id, account.name, cost, has, scope.rule, "/activity"):
         if item := effect.written.item:
             refusal = replace(refusal, code="not_enough_of", params=refusal.params | {"item": item})

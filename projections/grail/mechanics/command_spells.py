@@ -102,8 +102,9 @@ def _casting(
 
 
 def _check(book: WarBook, spell: CommandSpell) -> None:
-    book.refusals += faults(_casting(book, spell), book.rules)
+    book.refusals += faults(casting := _casting(book, spell), book.rules)
     master = book.state.characters[spell.actor]
+    book.quote(master, "command_spells", casting.price or 0)
     if not book.can_stand or (servant := book.state.partner(master)) is None:
         return
     if spell.kind in _CAST_TOGETHER and not whereabouts.together(book.state, master, servant):

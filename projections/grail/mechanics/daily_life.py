@@ -15,7 +15,7 @@ from projections.grail import dossiers, whereabouts
 from projections.grail.ledgers import intel, inventory, purse, secrecy, trust, vitals
 from projections.grail.state import Character, War, WarBook, WarDraft, WarMechanic
 
-_GOING_OUT = ("outing", "romance")
+GOING_OUT = ("outing", "romance")
 _AWARD = "daily_life.award"
 
 
@@ -78,7 +78,7 @@ def _check_reward(book: WarBook, action: DailyLife, activity: ActivityRule, rule
 def _check_company(book: WarBook, action: DailyLife, rule: str) -> None:
     if action.actor in action.companions:
         book.reject("own_companion", "daily_life.companions", "/companions", character=action.actor)
-    elif action.companions and action.activity not in _GOING_OUT:
+    elif action.companions and action.activity not in GOING_OUT:
         book.refuse(
             "no_companions", "daily_life.companions", "/companions", activity=action.activity
         )
@@ -102,7 +102,7 @@ def _live(book: WarBook, action: DailyLife) -> None:
     # 1. All who take part spend their scene on it, and are a little less talked about.
     for name in _taking_part(war, action):
         whereabouts.occupy(war, name, action.region)
-        if action.activity in _GOING_OUT:
+        if action.activity in GOING_OUT:
             war.now.away.add(name)
         recovery = book.rules.secrecy.recovery
         secrecy.ACCOUNT.award(book, war.characters[name], "secrecy", "secrecy.recovery", recovery)
@@ -121,7 +121,7 @@ def _live(book: WarBook, action: DailyLife) -> None:
 
     # 3. What is learnt of others, and how company goes.
     _learn(book, action, actor, activity, rule)
-    if action.trust_change and action.activity in _GOING_OUT:
+    if action.trust_change and action.activity in GOING_OUT:
         _grow_closer(book, action, actor)
 
     # 4. What is found, and what a Master regains.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from domain.grail.actions import BuyItem, Rest, SellItem, UseItem
+from domain.grail.rules import GrailRules
 from domain.tally import Tally, loss
 from projections.engine.mechanics import by_team, one_by_one
 from projections.grail.ledgers import inventory, purse, vitals
@@ -38,10 +39,14 @@ def _check_owned(book: WarBook, action: SellItem | UseItem) -> None:
         book.refuse("lacks_item", "trade.owned", "/item", character=action.actor, item=action.item)
 
 
+def proceeds(item: str, rules: GrailRules) -> Tally:
+    price = Tally(f"items.{item}", rules.items[item].price)
+    return price.under("trade.sale_divisor", rules.trade.sale_divisor)
+
+
 def _sell(book: WarBook, action: SellItem) -> None:
     seller, rule = book.state.characters[action.actor], "trade.sale_divisor"
-    proceeds = Tally(f"items.{action.item}", book.rules.items[action.item].price)
-    book.post(seller, "funds", rule, proceeds.under(rule, book.rules.trade.sale_divisor))
+    book.post(seller, "funds", rule, proceeds(action.item, book.rules))
     inventory.change(book, seller, action.item, -1, rule)
 
 
