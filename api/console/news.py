@@ -35,9 +35,12 @@ async def gather(access: Access, known: Replay) -> News:
     addressed, story = [], list[Line]()
     for number, passages in (await reports.stories(access, range(first, state.scene + 1))).items():
         addressed += [each for each in passages if each.type in ADDRESSED]
-        lines = [line for each in passages if each.type not in ADDRESSED for line in each.lines]
-        if number and lines:  # the cast's arrival is no news
-            story += [Heading(narrator.title(number)), *lines]
+        old = (*ADDRESSED, "start_scene") if number < state.scene else ADDRESSED
+        told = [each for each in passages if each.type not in old]
+        if number and told:  # the cast's arrival is no news
+            lines = [Heading(narrator.title(number)), *(x for each in told for x in each.lines)]
+            # A scene that has more to tell than its opening is the newer news.
+            story = lines + story if told[-1].type != "start_scene" else story + lines
     closing = await access.work(lambda: list(ending.lines(narrator))) if state.revealed else []
     return News(
         addressed,

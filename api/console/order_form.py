@@ -256,7 +256,8 @@ class OrderForm:
             if isinstance(ask.samples[0], int):
                 return Input("number", ask.field, label, text, ask.required)
             return Input("text", ask.field, label, text, ask.required)
-        options = [] if ask.required and ask.preset else [("", "")]
+        blank = words.say("console.orders.choose" if ask.required else "console.orders.no_answer")
+        options = [] if ask.required and ask.preset else [("", blank)]
         for option in ask.options:
             price = ordering.priced(option.prices, words) if _sets_price(ask) else ""
             options.append(

@@ -65,7 +65,8 @@ def members(seen: Perspective) -> Iterator[Member]:
         member = Member(view, [], {}, records.sheet(view, game, words))
         for field in fields:
             held = entry.held(field) if field in game.balances else labels.in_column(entry, field)
-            if isinstance(held, int) and (held or field in accounts):
+            is_its_own = field in accounts and accounts[field].role in (None, view.role)
+            if isinstance(held, int) and (held or is_its_own):
                 most = entry.held(f"max_{field}") if field in game.balances else None
                 text = str(held) if most is None else f"{held}/{most}"
                 member.numbers.append(Figure(field, text, None, field in accounts, held, most))

@@ -13,7 +13,7 @@ from api.service.errors import ForbiddenError
 from api.service.orders import Declaration, content
 from api.service.storage.writer import Change
 from domain.input.reading import reread
-from domain.refusals import ConflictError, located
+from domain.refusals import ConflictError, MalformedError, Refusal, RefusedError, located
 from domain.values import pointer_to
 from replays.journal.decoding import game_action_type
 from replays.journal.entries import Record
@@ -67,7 +67,7 @@ class Desk(ABC):
 
     async def send(self, wanted: Mapping[str, Version]) -> list[str]:
         """A blank one withdraws. Returns the ids of the new revisions, for `take_back`."""
-        read = await self.access.work(lambda: {k: self._read(k, v) for k, v in wanted.items()})
+        read = await self.access.work(partial(self._read_all, wanted))
 
         def plan(change: Change) -> list[str]:
             self._renew()
@@ -77,6 +77,18 @@ class Desk(ABC):
             return self._note(change, dict(sorted(changed.items(), key=self._turn)))
 
         return await self.access.write(plan)
+
+    def _read_all(self, wanted: Mapping[str, Version]) -> dict[str, Declaration]:
+        """The faults of all are told at once."""
+        read, refusals = {}, list[Refusal]()
+        for character, version in wanted.items():
+            try:
+                read[character] = self._read(character, version)
+            except (MalformedError, RefusedError) as error:
+                refusals += error.refusals
+        if refusals:
+            raise RefusedError(*refusals)
+        return read
 
     def _read(self, character: str, wanted: Version) -> Declaration:
         access, known = self.access, self.known

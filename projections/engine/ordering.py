@@ -12,7 +12,7 @@ from projections.engine.book import Price, R, S
 from projections.engine.state import State
 
 Term = tuple[str, Any]
-"""A vocabulary and a value in it. `who` is that of characters, and "" that of plain text."""
+"""A vocabulary and a value in it. It may be any format of `Words`: `who`, `+`, or "" for text."""
 
 # A house activity may want any amount, so it is open if it takes one of these.
 _AMOUNTS = (1, 2, 3, 5, 10, 20, 50, 100, 0, -1)

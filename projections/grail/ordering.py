@@ -26,7 +26,7 @@ from projections.grail.mechanics import daily_life, items, upgrades
 from projections.grail.state import Character, Scene, War
 
 _ACTIVITIES = ("study", "work", "chores", "outing", "romance", "mission")
-_MOST_SPLITS = 20  # of a price between funds and merit
+_MOST_NUMBERS = 20  # to pick from
 
 
 class WarOffering(Offering[War, GrailRules]):
@@ -85,7 +85,7 @@ def _main(war: War, rules: GrailRules, actor: Character) -> Iterator[Offer]:
     yield offer(act.Scout, actor.id, region, method, _golden_rule(actor, "intel"))
     yield offer(act.Rest, actor.id, anywhere)
     for activity in _ACTIVITIES:
-        asks = _daily_asks(war, actor, activity, getattr(rules.daily_life, activity))
+        asks = _daily_asks(war, rules, actor, activity)
         day = offer(act.DailyLife, actor.id, *asks, activity=("activity", activity))
         yield replace(day, terms=day.terms[1:])
     yield offer(act.Feed, actor.id, region, Blank("victims", (1,), preset=True))
@@ -97,7 +97,8 @@ def _main(war: War, rules: GrailRules, actor: Character) -> Iterator[Offer]:
         yield Offer(order, (("action", "form_contract"),), [partner, anywhere])
 
 
-def _daily_asks(war: War, actor: Character, activity: str, terms: ActivityRule) -> Iterator[Ask]:
+def _daily_asks(war: War, rules: GrailRules, actor: Character, activity: str) -> Iterator[Ask]:
+    terms: ActivityRule = getattr(rules.daily_life, activity)
     if rewards := list(_rewards(war, actor, terms)):
         # A reward that is not asked for is not given, so one that needs no subject is preset.
         yield Pick("reward", rewards, required=False, preset="subject" not in rewards[0].fields)
@@ -106,7 +107,10 @@ def _daily_asks(war: War, actor: Character, activity: str, terms: ActivityRule) 
         company = [[key] for key in (*partner, *_others(war, actor, "subject"))]
         company += [partner + one for one in company[1:] if partner]
         yield pick("companions", "who", company, required=activity == "romance")
-        yield Blank("trust_change", (0,), required=False)
+        most = min(rules.trust.move, _MOST_NUMBERS)
+        yield pick(
+            "trust_change", "+", (*range(most, 0, -1), *range(-1, -most - 1, -1)), required=False
+        )
     if terms.restores and not actor.is_servant:
         yield pick("restore", "account", ("luck", "conviction"), required=False)
     # Which regions have the tags that it needs is the GM's to know.
@@ -159,7 +163,7 @@ def _spending(rules: GrailRules, actor: Character) -> Iterator[Offer]:
 
 def _trade(war: War, rules: GrailRules, actor: Character) -> Iterator[Offer]:
     for item, terms in rules.items.items():
-        shares = dict.fromkeys([*range(min(terms.price, _MOST_SPLITS)), terms.price])
+        shares = dict.fromkeys([*range(min(terms.price, _MOST_NUMBERS)), terms.price])
         splits = [Option({"funds": n} if n else {}, (("", n),)) for n in shares]
         yield offer(act.BuyItem, actor.id, Pick("funds", splits, preset=True), item=("item", item))
     owned = [item for item in actor.items() if item in rules.items]

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from domain.refusals import Refusal
+from domain.wording import Words
 from tests.support import ordering
 from tests.support.order_form import add, answer, choose, declare, part, prose, status, unfold
 from tests.support.ordering import adjust, after, order, scout, spell, war
@@ -63,7 +65,10 @@ def test_a_team_declares_at_once_and_never_over_what_it_has_not_seen(server, sig
     choose(page, "azure", "Scout", Region="temple")
     order(seat, "azure", scout("harbor"))
     declare(page)
-    expect(part(page, "azure").locator(".error")).to_contain_text("It now says: Scout · harbor")
+    overtaken = Words().refusal(Refusal("orders_changed", {"character": "azure"}))
+    expect(part(page, "azure").locator(".error")).to_have_text(
+        f"{overtaken} It now says: Scout · harbor"
+    )
     assert declared(gm)["seoyeon"]["text"] == "At the bakery."
     declare(page)
     assert doings(declared(gm)["azure"]) == [scout("temple")]
@@ -71,6 +76,13 @@ def test_a_team_declares_at_once_and_never_over_what_it_has_not_seen(server, sig
     press(page, "Undo", said(page))
     assert declared(gm)["seoyeon"]["text"] == "At the bakery."
     assert doings(declared(gm)["azure"]) == [scout("harbor")]
+
+    # An Undo that another order has overtaken is refused.
+    press(page, "Withdraw", status(page, "azure"))
+    order(seat, "azure", scout("harbor"))
+    said(page).get_by_role("button", name="Undo").click()
+    expect(said(page)).to_contain_text(Words().say("refusal.orders_moved_on"))
+    settle(page)
 
     # Withdrawing one leaves what is being typed for the other.
     unfold(page)
@@ -86,7 +98,7 @@ def test_what_was_typed_outlasts_a_rule_a_deadline_closing_and_the_scene(server,
     gm = founded(server, adjust("seoyeon", "merit", 2))
     page = sign_in(gm.seat("seoyeon").token, width=375)
     choose(page, "seoyeon", "Scout", Region="harbor")
-    add(page, "seoyeon", "Guess keyword", Subject="crimson", Guess="egg")
+    add(page, "seoyeon", "Guess keyword", About="crimson", Guess="egg")
     prose(page, "seoyeon").fill("I wait in the fog.")
 
     def assert_kept():

@@ -39,7 +39,8 @@ def test_a_full_war_fits_a_phone_and_the_usual_order_takes_three_taps(server, si
     # One who plays both has both in the form.
     page.goto(f"{server.url}/join#{gm.seat('minjun', 'crimson').token}")
     expect(page.locator(".order-part > legend")).to_have_text([NAMES["minjun"], NAMES["crimson"]])
-    assert height(page) <= 2_900
+    page.get_by_text("지시 작성").click()
+    assert height(page) <= 2_100
     assert_fits(page)
 
 
