@@ -4,7 +4,6 @@ An input's value is the part of an order that it stands for, so a post is read w
 Those may have changed since it was shown, and it is for the checks to say what still stands.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from functools import reduce
 from itertools import chain, count, groupby
 from typing import Literal
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from api.console.filling import Posted, check_size
@@ -19,7 +19,7 @@ from api.service import orders
 from api.service.orders import Declaration
 from api.service.team_orders import Desk, Version
 from api.texts import ordering
-from domain.input.patches import merge_patch
+from domain.input.patches import merge_patch, plain
 from domain.input.reading import read
 from domain.refusals import LedgerError, MalformedError, located
 from domain.values import Json, pointer_to
@@ -29,7 +29,7 @@ from replays.scenes.lines import digest
 from replays.scenes.offering import Outlook, answered
 
 _MOST_ROWS = 120
-_LONGEST_PART = 4_000  # of an order's JSON in one input
+_MOST_NESTED = 200  # records and lists in one input
 
 
 @dataclass
@@ -90,13 +90,13 @@ def _mark(written: Declaration) -> str:
 
 
 def _encoded(part: Json) -> str:
-    return json.dumps(part, ensure_ascii=False, separators=(",", ":"))
+    return msgspec.json.encode(part).decode()
 
 
 def _decoded(text: str) -> Json:
-    with suppress(ValueError, RecursionError):
-        if len(text) <= _LONGEST_PART and isinstance(part := json.loads(text), dict):
-            return dict(read(part, Json))
+    with suppress(msgspec.DecodeError):
+        if text.count("{") + text.count("[") <= _MOST_NESTED:
+            return msgspec.json.decode(text, type=Json)
     raise MalformedError.of("bad_csrf")
 
 
@@ -233,9 +233,9 @@ class OrderForm:
         return line
 
     def _as_written(self, outlook: Outlook, order: Json) -> str:
-        if outlook.read(order) is None:
+        if (action := outlook.read(order)) is None:
             raise MalformedError.of("bad_csrf")
-        return ordering.in_a_line(order, (), self.desk.known, self._words)
+        return ordering.in_a_line(plain(action), (), self.desk.known, self._words)
 
     def _offered(self, offer: Offer, order: Json, key: str, *, chosen: bool = True) -> Line:
         words, given = self._words, answered(offer, order) or [None] * len(offer.asks)

@@ -151,7 +151,7 @@ def _spells(rules: GrailRules, actor: Character) -> Iterator[Offer]:
 
 def _spending(rules: GrailRules, actor: Character) -> Iterator[Offer]:
     for upgrade in act.UPGRADES[actor.role]:
-        asks: list[Ask] = [Blank("target", ("?",))] if upgrade == "new_strategy" else []
+        asks: list[Ask] = [Blank("target", ("a", "b"))] if upgrade == "new_strategy" else []
         if targets := upgrades.targets_of(actor, upgrade, rules):
             asks.append(pick("target", targets[1], targets[0]))
         yield offer(act.SpendExperience, actor.id, *asks, upgrade=("upgrade", upgrade))

@@ -1,5 +1,9 @@
 """The form for orders, in Chromium."""
 
+import json
+import re
+
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -81,7 +85,7 @@ def test_a_team_declares_at_once_and_never_over_what_it_has_not_seen(server, sig
     press(page, "Withdraw", status(page, "azure"))
     order(seat, "azure", scout("harbor"))
     said(page).get_by_role("button", name="Undo").click()
-    expect(said(page)).to_contain_text(Words().say("refusal.orders_moved_on"))
+    expect(said(page)).to_contain_text(Words().refusal(Refusal("orders_moved_on")))
     settle(page)
 
     # Withdrawing one leaves what is being typed for the other.
@@ -119,7 +123,7 @@ def test_what_was_typed_outlasts_a_rule_a_deadline_closing_and_the_scene(server,
     assert_in_view(page.locator("#form-orders > .error", has_text="The deadline has passed"))
     assert_kept()
 
-    gm.post("/scenes/1/reopen", expect=204)
+    gm.post("/scenes/1/reopen", expect=200)
     gm.post("/scenes/1/close", expect=204)
     page.reload()
     expect(page.locator("[data-notice]")).to_be_visible()
@@ -257,3 +261,41 @@ def test_the_gm_enters_orders_and_tells_the_revisions_apart(server, sign_in):
     expect(revisions.first.locator("h3")).to_contain_text("holds")
     expect(revisions.locator("time")).to_have_count(4)
     assert_accessible(page)
+
+
+def test_a_mangled_form_is_refused_and_nobody_elses_orders_can_be_touched(server):
+    gm = founded(server)
+    theirs = order(gm, "minjun", scout("bridge"))["id"]
+    partners = order(gm, "azure", scout("bridge"))["id"]
+    rest = json.dumps({"type": "rest", "actor": "seoyeon"})
+    row = {"/seoyeon/extra#": "0", "/seoyeon/0": rest}
+    odd = ["{", "[]", "{}", '{"type": []}', '{"a":' * 5_000, rest.replace("seoyeon", "minjun")]
+    posts = [
+        *({"/seoyeon/add": each} for each in odd),
+        *(row | {"/seoyeon/0/pick/region": each} for each in ('{"region": 7}', '{"x": 1e999}')),
+        row | {"/seoyeon/0/number/" + "a/" * 2_000: "9" * 5_000, "/seoyeon/stance": "dance"},
+        row | {"/seoyeon/0/number/region": "9" * 400},
+        {"/seoyeon/main": "nothing"},
+        {"/seoyeon/text": "x" * 500_000},
+        {
+            "/azure/shown": "x",
+            "/azure/seen": partners,
+            "/azure/text": "Obey.",
+            "/seoyeon/shown": "",
+        },
+        *({"_form": "undo_orders", "id": each} for each in (theirs, partners, "")),
+        *(
+            {"_form": "withdraw_orders", "id": each}
+            for each in (f"{theirs} minjun", f"{partners} azure", "")
+        ),
+    ]
+    before = declared(gm)
+    with httpx.Client(base_url=server.url, trust_env=False) as client:
+        client.post("/join", data={"token": gm.seat("seoyeon").token})
+        csrf = re.search(r'name="_csrf" value="(\w+)"', client.get(f"/c/{gm.id}").text)[1]
+        form = {"_form": "orders", "_csrf": csrf, "_number": 1, "/seoyeon/shown": "x"}
+        for fields in posts:
+            status_code = client.post(f"/c/{gm.id}", data=form | fields).status_code
+            assert 400 <= status_code < 500, str(fields)[:100]
+        assert declared(gm) == before
+        assert client.post(f"/c/{gm.id}", data=form | row).status_code == 303

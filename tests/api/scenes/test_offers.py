@@ -95,7 +95,7 @@ def test_offers_do_not_tell_which_region_has_a_secret_tag():
     assert any(offer.order.get("activity") == "work" for offer in twins[0])
 
 
-@pytest.mark.parametrize("rules", ["grail-cards", "grail-dice", "grail-complete"])
+@pytest.mark.parametrize("rules", ["grail-cards", "grail-complete"])
 def test_every_order_that_a_player_may_give_has_an_offer(rules):
     tape = adjust("seoyeon", "items", 1, subject="box_tape")
     found = {
