@@ -124,7 +124,7 @@ def test_what_was_typed_outlasts_a_rule_a_deadline_closing_and_the_scene(server,
     assert_kept()
 
     gm.post("/scenes/1/reopen", expect=200)
-    gm.post("/scenes/1/close", expect=204)
+    gm.post("/scenes/1/close", expect=200)
     page.reload()
     expect(page.locator("[data-notice]")).to_be_visible()
     expect(reason).to_contain_text("The GM has closed this scene")
