@@ -20,7 +20,9 @@ CORRECTIONS = [
     {"type": "start_scene", "phase": "day", "deadline": "2040-01-01T21:00:00+09:00"},
     {"type": "publish"},
 ]
-WRITTEN_BY_THE_GM = re.compile("Élise Moreau|association|Roland|Orlando|Jumong|Circe|Kirke|swine|island|Aeaea|Jing Ke")
+WRITTEN_BY_THE_GM = re.compile(
+    "Élise Moreau|association|Roland|Orlando|Jumong|Circe|Kirke|swine|island|Aeaea|Jing Ke"
+)
 
 
 def visit(page, gm, path):
