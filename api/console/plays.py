@@ -1,6 +1,7 @@
 """Between a play and its row in a form: a `pick`, some `extras`, a `target`, and any details."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from domain.input.reading import Loose
 from domain.refusals import RefusedError
@@ -17,7 +18,8 @@ def targets(repertoire: Repertoire) -> list[str]:
 
 def is_blank(row: Json, repertoire: Repertoire) -> bool:
     """A target is ticked from the start, and means nothing by itself."""
-    return not any(path != "/target" or repertoire.stated for path, _ in filled(row))
+    idle = ("/queued",) if repertoire.stated else ("/queued", "/target")
+    return all(path in idle for path, _ in filled(row))
 
 
 def filled(data: object, at: str = "") -> Iterator[tuple[str, str]]:
@@ -48,42 +50,41 @@ def play_of(row: Json, repertoire: Repertoire, at: str) -> Json:
                 raise RefusedError.of("one_of_these", at, titles=alike)
             play[field] = play[field] + value if field in play else value
     for field, value in row.items():
-        if field not in ("pick", "extras") and value is not False:
+        if field not in ("pick", "extras", "queued") and value is not False:
             play[field] = play.get(field, {}) | value if isinstance(value, dict) else value
     if repertoire.picks:
         reached = offers[0].targets if offers else ()
         target = play.pop("target", None)
-        if len(reached) > 1 and not target:
-            raise RefusedError.of("whom_to_strike", at, title=offers[0].title)
-        play.update({"target": target if reached[1:] else reached[0]} if reached else {})
+        if reached:
+            play["target"] = target if target and reached[1:] else reached[0]
     return play
 
 
-def _without(play: object, part: object) -> object:
-    if isinstance(play, dict) and isinstance(part, dict):
-        left = {key: _without(value, part.get(key)) for key, value in play.items()}
-        return {key: value for key, value in left.items() if value not in (None, [], {})}
-    if isinstance(play, list | tuple):
-        return [each for each in play if not (isinstance(part, list) and each in part)]
-    return None if play == part else play
+def _without(play: Json, part: Json) -> Json:
+    left: Json = {}
+    for field, value in play.items():
+        if isinstance(value, dict):
+            left[field] = _without(value, part.get(field, {}))
+        elif isinstance(value, list | tuple):
+            left[field] = [each for each in value if each not in part.get(field, ())]
+        elif value != part.get(field):
+            left[field] = value
+    return {field: value for field, value in left.items() if value not in ([], {})}
 
 
 def _is_in(offer: Offer, play: Json) -> bool:
     """By its first field, which says what it is. Any other says how it is best played."""
-    field, value = next(iter(offer.play.items()), ("", None))
-    return bool(field) and not _without(value, _listed(play.get(field)))
-
-
-def _listed(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else value
+    what = dict(islice(offer.play.items(), 1))
+    return bool(what) and not _without(what, play)
 
 
 def row_of(play: Json, repertoire: Repertoire) -> Json:
+    """What is on offer no more stays in the row as it is."""
     pick = next((offer for offer in repertoire.picks if _is_in(offer, play)), None)
     extras = [offer for offer in repertoire.extras if _is_in(offer, play)]
     row = {field: value for field, value in play.items() if field != "actor"}
     for offer in filter(None, (pick, *extras)):
-        row = _without(row, offer.play)  # type: ignore[assignment]
+        row = _without(row, offer.play)
     if repertoire.picks:
         row["pick"] = (pick or repertoire.picks[-1]).key
     return row | {"extras": [offer.key for offer in extras]}

@@ -128,6 +128,12 @@ async def _views(access: Access, found: Iterable[Submission]) -> list[Submission
     return await access.work(lambda: [_view(access, known, each) for each in submissions])
 
 
+def waiting_sheets(access: Access) -> list[Json]:
+    """Of those that the caller may see and that are not approved, as they were handed in."""
+    waiting = (each for each in _visible(access).values() if each.status != "approved")
+    return [each.submitted.action.read.sheet for each in waiting]
+
+
 async def listing(access: Access) -> list[SubmissionView]:
     return await _views(access, _visible(access).values())
 

@@ -15,7 +15,7 @@ def turn_by_turn(log: BattleLog, words: Words) -> list[Line]:
     lines: list[Line] = []
     for turn in (turn for turn in log.log if turn.turn):
         lines.append(Heading(words.say("battle.turn", turn=turn.turn), 3))
-        lines += map(Bullet, [*_story(turn, words)] or [words.say("tale.nothing")])
+        lines += map(Bullet, [*story(turn, words)] or [words.say("tale.nothing")])
         if left := [*_left(turn.fighters, words)]:
             lines.append(Paragraph(" / ".join(left)))
     return lines
@@ -23,9 +23,12 @@ def turn_by_turn(log: BattleLog, words: Words) -> list[Line]:
 
 def title(log: BattleLog, scene: int, words: Words) -> str:
     """When, where and who, which tells it from any other battle in a list."""
-    parts = [words.say("phrase.scene", number=scene), words.where(log.region)]
     named = (words.format_field([*side], "who") for side in sides(log))
-    return " · ".join([*parts, words.say("tale.against").join(named)])
+    return f"{setting(log, scene, words)} · {words.say('tale.against').join(named)}"
+
+
+def setting(log: BattleLog, scene: int, words: Words) -> str:
+    return f"{words.say('phrase.scene', number=scene)} · {words.where(log.region)}"
 
 
 def sides(log: BattleLog) -> list[dict[str, FighterView]]:
@@ -45,7 +48,7 @@ def page(log: BattleLog, taken_back: Iterable[int], words: Words) -> list[Line]:
     return lines + [Paragraph(words.say("tale.decided"))] * log.decided
 
 
-def _story(turn: TurnLog, words: Words) -> Iterator[str]:
+def story(turn: TurnLog, words: Words) -> Iterator[str]:
     last = [m for m in turn.moves if m.card in _AFTER_THE_HITS or m.result == "retreat"]
     moves = [move for move in turn.moves if move not in last]
     while moves:

@@ -26,7 +26,7 @@ Fields = dict[str, list[tuple[str, str]] | None]
 
 
 class Repertoire(Struct, frozen=True, kw_only=True):
-    """A play is one of the `picks`, with any of the `extras`."""
+    """A play is one of the `picks`, with any of the `extras`. The last pick is to do nothing."""
 
     picks: Sequence[Offer] = ()
     extras: Sequence[Offer] = ()

@@ -23,6 +23,7 @@ from api.service.battles.turns import (
     play_turn,
     repertoires,
     take_back,
+    taken_back,
 )
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "show_recorded",
     "take_back",
     "take_joining_back",
+    "taken_back",
     "text",
     "told",
     "version",

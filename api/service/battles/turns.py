@@ -162,6 +162,13 @@ async def play_turn(access: GmAccess, battle_id: str, data: object) -> PlayedBat
     return await show(access, await access.write(plan, same_battle, slow=True))
 
 
+def taken_back(access: GmAccess, battle_id: str) -> dict[str, list[Json]]:
+    """Each character's play in the next turn as it was played before, if it was."""
+    battle = access.administration.battles[battle_id]
+    then = battle.taken_back.get(battle.next_turn)
+    return {key: [play] for key, play in then.shown.items()} if then else {}
+
+
 async def take_back(access: GmAccess, battle_id: str, number: int) -> None:
     """Only the last turn, named by its number, so that a retry takes back no second one."""
 
