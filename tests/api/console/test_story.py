@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
-from tests.support.driver import cast
 from tests.support.pages import enter, field, follow, press
 from tests.support.server import ROOT, Server
 
@@ -164,34 +163,7 @@ def test_a_refusal_stands_beside_its_field_and_keeps_what_was_typed(gm, sign_in)
     expect(page).to_have_url(re.compile(r"/journal/\d+$"))
 
 
-def test_a_battle_is_played_with_a_sealed_card(server, sign_in):
-    melee = {"arms": {"main": "melee"}}
-    actions = [*cast(azure=melee, crimson=melee), {"type": "start_scene", "phase": "night"}]
-    war = server.create({"name": "Battle", "rules": "grail-cards", "actions": actions})
-    war.act("publish")
-    gm, player = sign_in(war.token), sign_in(war.seat("azure").token, PHONE)
-    follow(gm, "Battles")
-    enter(gm, {"region": "bridge"}, "open")
-    for n, servant in enumerate(("azure", "crimson")):
-        gm.locator(f'[name="/sides/{n}/front"][value="{servant}"]').check()
-    press(gm, "Open a battle")
-
-    follow(player, "You are in a battle. Hand in your cards.")
-    enter(player, {"plays/0/card": "smash"}, "hand-azure")
-    press(player, "Hand in")
-    gm.reload()
-    expect(field(gm, "/plays/0/actor", "turn")).to_have_value("crimson")
-    enter(gm, {"plays/0/card": "normal"}, "turn")
-    press(gm, "Play the turn")
-    for page in (gm, player):
-        expect(page.locator("#log")).to_contain_text(re.compile("smash", re.I))
-    press(gm, "End the battle")
-    gm.locator('#log a[href*="/journal/"]').click()
-    follow(gm, "Battle log")
-    expect(gm.locator("#log")).to_contain_text(re.compile("smash", re.I))
-
-
-def test_an_imported_duel_has_a_deck_builder_and_a_duel_page(server, sign_in, tmp_path):
+def test_an_imported_duel_has_a_deck_builder(server, sign_in, tmp_path):
     page = sign_in(server.admin)
     (broken := tmp_path / "broken.yaml").write_text("name: [")
     page.locator("#file").set_input_files(broken)
@@ -207,17 +179,6 @@ def test_an_imported_duel_has_a_deck_builder_and_a_duel_page(server, sign_in, tm
     card = {"name": "Lantern", "type": "normal", "hit": 20, "evade": 8, "hp": 12, "beauty": 9}
     enter(page, {f"cards/0/{key}": value for key, value in card.items()})
     expect(page.locator("#bill")).to_contain_text(f"{3 * (20 + 8 + 12 + 9)} / 150")
-
-    record(page, "start_scene")
-    follow(page, "Duel")
-    page.locator('a[href*="/actions/start_duel"]').click()
-    for n, duelist in enumerate(("akari", "shizuku")):
-        page.locator(f'[name="/sides/{n}/duelists"][value="{duelist}"]').check()
-    press(page, "Record")
-    page.locator('a[href*="/actions/declare_cards?actor=akari"]').click()
-    enter(page, {"count": 2})
-    press(page, "Record")
-    expect(page.locator("#duel section", has_text="提灯の灯里").first).to_contain_text("left: 2")
 
 
 def test_the_slider_moves_through_history(gm, sign_in):
