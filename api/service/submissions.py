@@ -20,6 +20,7 @@ from domain.input.patches import merge_patch, plain
 from domain.input.reading import reread
 from domain.refusals import ConflictError, NotFoundError, RefusedError, located
 from domain.values import MAX_LIST, Json, Reason, Seq, Value
+from domain.wording import Words
 from projections.engine.posted import Transcript
 from projections.views import documents
 from replays.journal.decoding import one_of
@@ -95,9 +96,18 @@ def _sheet(submission: Submission, known: Replay) -> Action:
     return sheet
 
 
+def speaking(access: Access, known: Replay) -> Words:
+    """A sheet that waits is called by its name, also where another one names it."""
+    waiting = (each for each in _visible(access).values() if each.status != "approved")
+    written = (each.submitted.action.read.sheet for each in waiting)
+    names = {sheet["id"]: sheet["name"] for sheet in written if "name" in sheet}
+    words = known.speaking(access.words)
+    return words.knowing({**names, **words.names}, words.terms)
+
+
 def _view(access: Access, known: Replay, submission: Submission) -> SubmissionView:
     submitted, ruling = submission.submitted.action, submission.ruling
-    words = known.speaking(access.words)
+    words = speaking(access, known)
     sheet, links = sheets.linked(_sheet(submission, known), known.state)
     check = sheets.priced(sheet, known.rules, words)
     check = check.of_post(replace(submitted.read, inferred=submitted.read.inferred + links), words)
@@ -126,12 +136,6 @@ def _view(access: Access, known: Replay, submission: Submission) -> SubmissionVi
 async def _views(access: Access, found: Iterable[Submission]) -> list[SubmissionView]:
     submissions, known = list(found), await access.known()
     return await access.work(lambda: [_view(access, known, each) for each in submissions])
-
-
-def waiting_sheets(access: Access) -> list[Json]:
-    """Of those that the caller may see and that are not approved, as they were handed in."""
-    waiting = (each for each in _visible(access).values() if each.status != "approved")
-    return [each.submitted.action.read.sheet for each in waiting]
 
 
 async def listing(access: Access) -> list[SubmissionView]:

@@ -122,7 +122,7 @@ def _joining_form(page: Page, known: Replay, system: BattleSystem, view: PlayedB
 async def _join(page: Page, access: GmAccess, view: PlayedBattleView, form: Form) -> ASGIResponse:
     await battles.join(access, view.id, form.data)
     come = [*form.data.get("front", ()), *form.data.get("back", ())]
-    return _done(page, view, "joined", Undo("unjoin", come[0]), characters=come)
+    return _done(page, view, "joined", Undo("unjoin", str(come[0])), characters=come)
 
 
 class _Ending:

@@ -11,7 +11,6 @@ from api.console.page import CAMPAIGN, Page, page
 from api.service import play, posting
 from api.service.access import GmAccess
 from api.texts.narration import Narrator
-from domain.actions import Publish
 from domain.input.reading import Loose
 from domain.refusals import ConflictError, NotFoundError
 from domain.values import Json
@@ -106,20 +105,17 @@ def _growth(page: Page, view: LiveView, kinds: dict[str, Any]) -> Iterator[tuple
 
 
 async def _run_session(page: Page, access: GmAccess, known: Replay, closing: Form) -> ASGIResponse:
-    """Each of these is published at once, since players move by what is published."""
-    actions: list[Json] = []
+    """Players move by what is published, so each of these is. A session's start always is."""
+    actions: list[Json] = [{"type": "publish"}]
     said = "published"
     if page.field("_form") != "publish":
         if page.shown_number() != known.state.scene:
             raise ConflictError.of("play_went_on")
         access.expected_seqs = [str(known.seq)]
-        if closing.submitted:
-            said = "succeeded" if closing.button == "success" else "failed"
-            actions.append(closing.data | {"success": closing.button == "success"})
-        else:
-            said = "session_started"
-            actions.append({"type": "start_scene"})
-    wanted = [read_action(Loose(action), known.game) for action in actions]
-    publication = [] if access.journal.created.auto_publish and wanted else [Publish()]
-    await posting.post_all(access, [*wanted, *publication], None)
+        actions, said = [{"type": "start_scene"}], "session_started"
+    if closing.submitted:
+        success = closing.button == "success"
+        actions = [closing.data | {"type": "end_session", "success": success}, {"type": "publish"}]
+        said = "succeeded" if success else "failed"
+    await posting.post_all(access, [read_action(Loose(each), known.game) for each in actions], None)
     return page.done(page.url("duel"), page.say(f"duels.{said}"))

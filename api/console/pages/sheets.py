@@ -37,7 +37,7 @@ async def paste(page: Page) -> ASGIResponse:
     if page.field("_form") == "withdraw":
         await submissions.withdraw(access, page.field("id"))
         return page.done(page.url("sheets"), page.say("sheet_pages.withdrawn"))
-    handed_in = await _listing(page, access)
+    page.words, handed_in = submissions.speaking(access, known), await submissions.listing(access)
     verdicts = {
         each.id: page.form(f"verdict {each.id}", Verdict, seldom=["name"])
         for each in handed_in
@@ -64,20 +64,12 @@ async def paste(page: Page) -> ASGIResponse:
         form=form,
         checked=checked,
         replaced=replaced,
-        handed_in=sorted(handed_in, key=lambda each: each.status != "approved")[::-1],
+        handed_in=sorted(handed_in, key=lambda each: each.status == "approved"),
         verdicts=verdicts,
         players=access.administration.players,
         texts=texts,
         for_people=partial(_for_people, page, known, is_gm=access.caller.is_gm),
     )
-
-
-async def _listing(page: Page, access: Access) -> list[SubmissionView]:
-    """A sheet that waits is called by its name, also where another one names it."""
-    written = submissions.waiting_sheets(access)
-    names = {sheet["id"]: sheet["name"] for sheet in written if "name" in sheet}
-    page.words = access.words = page.words.knowing(names | dict(page.words.names), page.words.terms)
-    return await submissions.listing(access)
 
 
 def _own_id(checked: BillView, known: Replay) -> Json:

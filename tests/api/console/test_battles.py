@@ -4,7 +4,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from domain.wording import Words
+from api.console.plain_words import PlainWords
 from tests.support.pages import (
     assert_accessible,
     assert_fits,
@@ -26,7 +26,7 @@ PHONE = 375
 
 
 def refusal(code, **params):
-    return Words("en").say(f"refusal.{code}", **params)
+    return PlainWords("en").say(f"refusal.{code}", **params)
 
 
 def war_of(server, rules="grail-cards"):
@@ -296,7 +296,7 @@ def test_a_list_tells_battles_apart_by_what_its_reader_knows(server, sign_in):
     expect(page.locator("#running")).to_contain_text(f"Waiting for: {ARCHER}")
 
     page.goto(f"{page.url}?as={war.seat('violet').player}")
-    expect(page.locator("#running")).to_contain_text(f"Scene 1 · 대교 · {ARCHER} vs. {CASTER}")
+    expect(page.locator("#running")).to_contain_text(f"Scene 2 · 대교 · {ARCHER} vs. {CASTER}")
     expect(page.locator("#running")).not_to_contain_text("Waiting")
 
 

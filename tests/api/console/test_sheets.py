@@ -79,7 +79,8 @@ def test_a_deck_is_built_saved_sent_changed_and_recorded(server, sign_in, tmp_pa
     pages.enter(page, {"cards/0/hp": 13})
     pages.press(page, "Submit to the GM")
     (sent,) = gm.get("/submissions")["submissions"]
-    assert (sent["version"], key := sent["check"]["sheet"]["id"]) == (2, checked["sheet"]["id"])
+    key = checked["sheet"]["id"]
+    assert (sent["version"], sent["check"]["sheet"]["id"]) == (2, key)
 
     pages.follow(desk := sign_in(gm.token), "Sheets")
     expect(desk.locator("#submissions")).to_contain_text("灯符「宵」")
