@@ -39,7 +39,8 @@ async def build(page: Page, access: Access, known: Replay, seldom: Collection[st
     gms = () if access.caller.is_gm else (*_GMS, *(reader.gm_decides if reader else ()))
     initial = replaced.check.sheet if replaced else None
     kind = known.game.action_types[tag]
-    form = page.form("action", kind, initial, omit=[*gms, "/stats/phantasm"], seldom=seldom)
+    derived = [] if "phantasm" in (initial or {}).get("stats", ()) else ["/stats/phantasm"]
+    form = page.form("action", kind, initial, omit=[*gms, *derived], seldom=seldom)
     bill = _bill(page, form, known)
     if form.button == "bill":
         return page.render("bill.html", bill=bill)

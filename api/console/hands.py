@@ -149,10 +149,10 @@ class Hands:
         """Whether it needs the reader's eyes."""
         view = self._view
         in_front = view.fighters[seat.character].row == "front"
-        is_due = seat.character in view.awaited or (in_front and not view.sealed)
-        return (
-            is_due or seat in self._changed or (in_front and not self._is_gm) or not self.seats[1:]
-        )
+        if not view.sealed:
+            return in_front or bool(seat.rows(self._part(seat))) or view.decided
+        is_main = not self._is_gm and (in_front or len(self.seats) == 1)
+        return is_main or seat.character in view.awaited or seat in self._changed
 
     @property
     def is_changed(self) -> bool:

@@ -64,7 +64,9 @@ class _Hand(ABC, Generic[B]):
             beside = [{"actor": master.id, "spells": [spell]}] if master and spell else []
             try:
                 after, cards = self.trial([{"actor": fighter.id} | play, *beside])
-                return _Tried(self._spent(self.trial(beside)[0], after), cards, spell)
+                # Another's released Phantasm goes on by itself, and is among them.
+                own = [card for card in cards if card.actor.id == fighter.id]
+                return _Tried(self._spent(self.trial(beside)[0], after), own, spell)
             except RefusedError as error:
                 refusals.append(error.refusals[0])
         return refusals[0]

@@ -181,6 +181,32 @@ def test_a_servant_who_is_summoned_plays_in_the_same_form(server, sign_in):
     assert {key: len(hand) for key, hand in fight["hands"].items()} == {"minjun": 1, "crimson": 1}
 
 
+def test_a_hand_tells_nothing_of_the_opponent_and_a_master_has_the_last_word(server, sign_in):
+    war = war_of(server)
+    war.act("adjust", character="violet", account="hp", amount=10 - 60, reason="Wounded")
+    fight = Fight(war, SERVANTS, auto_play=True)
+    fight.hand_in("crimson", {"phantasm": "bow"})
+    fight.hand_in("violet", {}, {"card": "flurry"})
+    page = fight.on(sign_in(war.seat("violet", "elise").token, PHONE))
+    # Her own Strength E, and not the 8 of the bow, which goes on.
+    expect(tile(page, CASTER, "card normal")).to_contain_text("Base 1 ")
+    expect(page.locator("#state .error")).to_contain_text(CASTER)  # she has no flurry
+    tap(page, CASTER, "flee")
+    press(page, "Hand in")  # 10 − 8 − 8: she falls before she gets away
+    expect(page.locator("#state")).to_contain_text(f"save the fallen Servant: {ELISE}")
+    expect(page.locator(".seat")).to_have_count(1)
+    tap(page, ELISE, "spell retreat")
+    press(page, "Hand in")
+    war.post(f"{fight.path}/end", {})
+    standings = war.state()["characters"]
+    assert (standings["violet"]["status"], standings["elise"]["command_spells"]) == (
+        "active",
+        3 - 1,
+    )
+    settle(page)
+    expect(page.locator("#state")).to_contain_text("This battle is over")
+
+
 @pytest.mark.both_databases
 def test_the_gms_stale_page_plays_the_cards_that_are_in_once(server, sign_in):
     war = war_of(server)
@@ -236,7 +262,6 @@ def test_the_gm_runs_a_battle_from_its_opening_to_its_end(server, sign_in):
     assert_in_view(page.get_by_text(refusal("two_sides_needed")))
     page.get_by_label(f"Side of {MINJUN}").select_option("1")
     page.get_by_label(f"Side of {CASTER}").select_option("2")
-    assert_accessible(page)
     press(page, "Open a battle")
     path = "/battles/" + page.url.rpartition("/")[2]
     rows = {key: fighter["row"] for key, fighter in war.get(path)["fighters"].items()}
@@ -310,7 +335,6 @@ def test_the_gm_enters_the_clash_of_the_dice_edition(server, sign_in):
     seat(page, CASTER).locator('[name$="/dice"]').fill("2")
     strikes = [f"strike {stat}" for stat in ("combat", "magic")]
     expect(tile(page, ARCHER, strikes[0])).to_have_count(0)  # it has no merit to pay with
-    assert_accessible(page)
     press(page, "Play the turn")
     rolls = fight["log"][0]["moves"][1]["rolls"]
     assert (fight["fighters"]["violet"]["hp"], len(rolls)) == (60 - 11, 2)

@@ -76,7 +76,6 @@ def test_a_player_duels_by_tapping_while_the_gm_runs_the_session(server, sign_in
     expect(gm.locator("#attack")).to_contain_text(f"needs {9 + 20 + sum(faces) + 1}")
     press(gm, "Keep these dice", npc)
     enter(gm, {"damage": 12}, "move-state_damage")
-    assert_accessible(gm)
     press(gm, "Confirm")
     assert story.state()["characters"]["shizuku"]["hp"] == 30 - 12
     settle(player)

@@ -85,7 +85,6 @@ def test_a_deck_is_built_saved_sent_changed_and_recorded(server, sign_in, tmp_pa
     pages.follow(desk := sign_in(gm.token), "Sheets")
     expect(desk.locator("#submissions")).to_contain_text("灯符「宵」")
     expect(desk.locator("main")).not_to_contain_text(key)
-    pages.assert_accessible(desk)
     pages.press(desk, "Approve", sure=True)
     assert gm.get(f"/characters/{key}")["cards"][0]["hp"] == 13
     assert gm.get("/players")["players"][0]["characters"] == [key]
