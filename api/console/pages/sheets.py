@@ -9,7 +9,7 @@ from api.console import builder
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
 from api.service import posting, sheets, submissions
-from api.service.access import Access, GmAccess
+from api.service.access import GmAccess
 from api.service.callers import new_id
 from api.service.sheets import Pasted
 from api.service.submissions import Approval, SendingBack, SubmissionView
