@@ -37,7 +37,7 @@ from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import changes, differences, labels, records
 from api.texts.journal import JournalReader
 from api.texts.narration import Narrator
-from domain.actions import Publish
+from domain.actions import Publish, StartScene
 from domain.input import times
 from domain.input.patches import plain
 from domain.refusals import MalformedError
@@ -246,9 +246,12 @@ class Page(ApiRequest):
         action = self._entered.journal.records[receipt.seq].action
         title = labels.action_title(plain(action), self.words)
         said = " ".join([self.say("recorded", title=title), *receipt.warnings])
-        is_told = isinstance(action, Publish) or getattr(action, "reveal", False)
-        undo = None if is_told else Undo("undo", number=receipt.seq, at=self.url("undo"))
+        is_told = isinstance(action, Publish | StartScene) or getattr(action, "reveal", False)
+        undo = None if is_told else self.voiding(receipt.seq, receipt.seq)
         return self.done(location, said, undo=undo)
+
+    def voiding(self, first: int, last: int) -> Undo:
+        return Undo("undo", str(last - first + 1), first, self.url("undo"))
 
     def back(self) -> str:
         """The campaign's page that a form was posted from."""

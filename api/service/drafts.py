@@ -28,7 +28,7 @@ from replays.scenes.battle_events import BattleOpened
 from replays.scenes.draft_views import SceneDraftView
 from replays.scenes.drafting import SceneDraft
 from replays.scenes.editing import LineEdit
-from replays.scenes.events import SceneClosed
+from replays.scenes.events import LineEdited, SceneClosed
 from replays.scenes.orders import Orders, OrdersStatus
 from replays.scenes.recording import Recording
 
@@ -113,6 +113,23 @@ async def edit(access: GmAccess, number: int, wanted: DraftEdits) -> SceneDraftV
         return _view(access, scheduling.running(access, number))
 
     return await access.write(plan, again, slow=True)
+
+
+async def take_back(access: GmAccess, number: int, line: str) -> None:
+    """Gives a line the edit that it had before its last one."""
+
+    def plan(change: Change) -> None:
+        orders = scheduling.running(access, number)
+        events = (record.action for record in reversed(access.administration.records))
+        place = (orders.start.seq, line)
+        edits = (e for e in events if isinstance(e, LineEdited) and (e.scene, e.line) == place)
+        if (last := next(edits, None)) is None:
+            raise ConflictError.of("line_gone")
+        if line in orders.file.settled:
+            raise ConflictError.of("line_recorded")
+        scheduling.note(access, change, orders, next(edits, LineEdited(*place, last.character)))
+
+    await access.write(plan, lambda change, earlier: None)
 
 
 def _next_start(access: Access, wanted: Finishing) -> Action:

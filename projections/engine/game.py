@@ -176,6 +176,10 @@ class Game(ABC, Generic[S, R]):
         """The map, in a game that has one."""
         return None
 
+    def ready_map(self, words: Words) -> list[Action]:
+        """The actions that lay out a map for a table that has none of its own."""
+        return []
+
     def calendar(self, starts: Sequence[Action]) -> list[SceneView]:
         """The scenes that those actions started, as their headings name them."""
         return [SceneView(number) for number in range(1, len(starts) + 1)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from domain.actions import Action
 from domain.bills import Bill
-from domain.grail import sheet_check
+from domain.grail import ready_map, sheet_check
 from domain.grail.actions import Rest, StartWarScene
 from domain.grail.rules import GrailRules
 from domain.grail.sheets import AddMaster, AddServant
@@ -131,6 +131,9 @@ class GrailWar(Game[War, GrailRules]):
 
     def regions(self, state: War, *, secrets: bool) -> list[RegionView]:
         return views.regions(state, secrets=secrets)
+
+    def ready_map(self, words: Words) -> list[Action]:
+        return list(ready_map.regions(words))
 
     def calendar(self, starts: Sequence[Action]) -> list[SceneView]:
         scenes: list[SceneView] = []

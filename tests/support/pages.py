@@ -31,6 +31,11 @@ def press(page, name, within=None, *, sure=False):
         (within or page).get_by_role("button", name=name, exact=True).click()
         if sure:
             page.locator('#sure [value="yes"]').click()
+    answered(page)
+
+
+def answered(page):
+    """Waits until no form is being sent or drawn anew."""
     expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
 
 

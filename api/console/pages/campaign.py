@@ -1,12 +1,21 @@
 """A campaign's first page, and taking back what was just recorded."""
 
+from typing import Annotated
+
 from litestar.response.base import ASGIResponse
+from msgspec import Meta
 
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import player, scene
 from api.service import posting
 from api.service.queries import Moment
 from domain.corrections import Void
+from domain.input.reading import Loose, Typed, read
+from domain.values import Value
+
+
+class _Batch(Value, frozen=True):
+    count: Annotated[int, Meta(ge=1, le=posting.MAX_CORRECTIONS)] = 1
 
 
 @page(CAMPAIGN)
@@ -25,5 +34,7 @@ async def undo(page: Page) -> ASGIResponse:
     access, _ = await page.enter_as_gm()
     if page.field("_form") != "undo":
         return page.redirect(page.url())
-    await posting.post(access, Void(page.shown_number(), reason=page.say("undone_reason")))
+    first, count = page.shown_number(), read(Loose(count=Typed(page.field("id"))), _Batch).count
+    seqs, reason = reversed(range(first, first + count)), page.say("undone_reason")
+    await posting.post_all(access, [Void(seq, reason=reason) for seq in seqs])
     return page.done(page.back(), page.say("undone"))

@@ -1,53 +1,87 @@
-"""Running a scene: its orders, the drafted actions, publishing, and the texts to paste."""
+"""The GM's home: what the scene needs, its draft, and finishing it."""
 
 from litestar.response.base import ASGIResponse
-from msgspec import inspect as shapes
 
-from api.console.forms import record
+from api.console import agenda
 from api.console.page import CAMPAIGN, Page, page
-from api.service import drafts, orders, posting, reports, scheduling
+from api.console.pages import setup
+from api.console.scene_forms import SceneForms
+from api.console.toasts import Undo
+from api.service import drafts, orders, posting, scheduling
+from api.service.access import GmAccess
+from api.service.drafts import DraftEdits
 from api.texts.reports import Layout
 from domain.actions import Publish
-from domain.input.reading import read, shape_of
-from replays.journal.decoding import game_action_type
+from domain.refusals import ConflictError
+from replays.scenes.editing import LineEdit
 
 
 @page(CAMPAIGN + "/scene")
 async def scene(page: Page) -> ASGIResponse:
     access, present = await page.enter_as_gm()
-    if page.field("_form") == "publish":
-        note = {"public_note": page.field("public_note") or None}
-        await posting.post(access, read(note, Publish))
-        return page.redirect(page.url("scene") + "#texts")
-    if not (number := present.state.scene):
-        return page.render("scene.html")
-    if page.field("_form") == "close":
-        await scheduling.close(access, page.shown_number())
-        return page.redirect(page.url("scene") + "#draft")
-    draft = None if present.state.ended else await drafts.show(access, number)
-    actions = shapes.VarTupleType(shape_of(game_action_type(present.game)))
-    form, preview = (
-        page.form(
-            "draft",
-            record(actions=actions),
-            {"actions": draft.actions if draft else []},
-            seldom=["skill_uses"],
-        ),
-        None,
+    if not page.params.keys().isdisjoint(Layout.__struct_fields__):
+        return page.redirect(f"{page.url('texts')}?{page.raw.url.query}")
+    if answer := await _press(page, access):
+        return answer
+    if not (number := present.state.scene) and not present.state.ended:
+        return await setup.guide(page)
+    if present.state.ended:
+        return page.render("scene.html", waiting=await agenda.waiting(access))
+    draft = await drafts.show(access, number)
+    forms = SceneForms(page, access, present, draft)
+    if answer := await forms.take():
+        return answer
+    listed, warnings = (
+        await orders.listing(access, number),
+        present.game.before_next_scene(present.state),
     )
-    if form.submitted:
-        with form.catching():
-            batch = await posting.read_batch(access, form.data)
-            preview = await posting.post_all(access, batch, dry_run=form.button != "record")
-            if form.button == "record":
-                return page.redirect(page.url("scene") + "#publish")
-    layout = page.query(Layout)
     return page.render(
         "scene.html",
-        orders=await orders.listing(access, number),
         draft=draft,
-        form=form,
-        preview=preview,
-        layout=layout,
-        report=await reports.scene(access, number, layout),
+        forms=forms,
+        groups=agenda.by_region(draft, page.words),
+        fought=agenda.fought(draft),
+        idle=[line for line in draft.lines if agenda.is_idle(line)],
+        declared={each.character: each for each in listed.declarations},
+        waiting=await agenda.waiting(access),
+        cautions=[page.words.warning(caution) for caution in warnings],
+        paused=scheduling.show(access).paused,
     )
+
+
+async def _press(page: Page, access: GmAccess) -> ASGIResponse | None:
+    """The buttons that have no fields."""
+    number, key, undo = page.shown_number(), page.field("id"), None
+    match pressed := page.field("_form"):
+        case "close":
+            await scheduling.close(access, number)
+            undo = Undo("reopen", number=number)
+        case "reopen":
+            await scheduling.reopen(access, number)
+            undo = Undo("close", number=number)
+        case "pause":
+            await scheduling.pause(access)
+            undo = Undo("resume")
+        case "resume":
+            await scheduling.resume(access)
+            undo = Undo("pause")
+        case "old_deadline":
+            await scheduling.move_deadline(access, number, {"deadline": key or None})
+        case "publish":
+            _check_unchanged(access, number)
+            await posting.post(access, Publish())
+        case "revert":
+            await drafts.edit(access, number, DraftEdits((LineEdit(key, undo=True),)))
+            undo = Undo("take_back", key, number)
+        case "take_back":
+            await drafts.take_back(access, number, key)
+        case _:
+            return None
+    return page.done(page.url("scene"), page.say(f"pressed.{pressed}"), undo=undo)
+
+
+def _check_unchanged(access: GmAccess, seq: int) -> None:
+    """A second click finds its own publication, and is answered from that."""
+    is_repeated = access.request and access.journal.made_by(access.request.key)
+    if access.journal.present.seq != seq and not is_repeated:
+        raise ConflictError.of("more_to_publish")

@@ -1,5 +1,5 @@
 // The pages are drawn by the server, and work as plain forms. These handlers do the rest.
-import { $, all, debounced } from "./dom.js";
+import { $, all, debounced, reveal } from "./dom.js";
 import { follow, refresh } from "./live.js";
 import { goTo, noteTyping, post, redraw, restoreForms, send } from "./sending.js";
 import { forget, keep, rework } from "./typed.js";
@@ -81,7 +81,9 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  if (target.hasAttribute("data-copy")) copy(target);
+  const linked = target.matches('a[href^="#"]') && document.getElementById(target.hash.slice(1));
+  if (linked) reveal(linked);
+  else if (target.hasAttribute("data-copy")) copy(target);
   else if (target.hasAttribute("data-discard")) discard(target.closest("[data-notice]"));
   else if (target.hasAttribute("data-dismiss")) target.closest(".toast").remove();
 });

@@ -6,10 +6,17 @@ import { ask, complain, show, showAnother, toastOf } from "./showing.js";
 import { forget, isTouched, notify, postedForms, restore, rework } from "./typed.js";
 
 let queue = Promise.resolve();
-const inTurn = (job) => (queue = queue.then(() => paused(job)).catch(reportError));
+let queued = 0;
 const sending = new WeakSet();
 let typedSince = new Set();
 let shownAddress = location.pathname + location.search;
+
+function inTurn(job) {
+  queued += 1;
+  document.body.setAttribute("aria-busy", "true");
+  queue = queue.then(() => paused(job)).catch(reportError);
+  return queue.finally(() => --queued || document.body.removeAttribute("aria-busy"));
+}
 
 export const noteTyping = (field) => typedSince.add(field);
 
@@ -21,8 +28,8 @@ export function post(form, does, values = new FormData(form)) {
 }
 
 function failed(answer) {
-  const said = answer ? all("main .error", answer.fresh).map((error) => error.textContent) : [];
-  complain(said.join("\n") || document.body.dataset.unreachable);
+  const said = answer && !answer.response.ok ? all("main .error", answer.fresh).map((error) => error.textContent) : [];
+  complain(said.join("\n") || document.body.dataset[answer ? "outdated" : "unreachable"]);
   if (answer) setTimeout(refresh);
 }
 
@@ -65,12 +72,10 @@ export function send(form, button) {
   inTurn(async () => {
     try {
       if (question && !(await isSure(question, asked))) return;
-      document.body.ariaBusy = "true";
       typedSince = new Set();
       await take(form, await post(form, button?.name && [button.name, button.value]));
     } finally {
       sending.delete(form);
-      document.body.ariaBusy = null;
     }
   });
 }
@@ -78,7 +83,7 @@ export function send(form, button) {
 async function take(form, answer) {
   if (answer?.file) return save(answer);
   const { response, fresh } = answer ?? {};
-  if (!answer || !(response.ok || response.redirected || fresh.getElementById(idOf(form)))) return failed(answer);
+  if (!answer || !(response.redirected || fresh.getElementById(idOf(form)))) return failed(answer);
   toastOf(fresh);
   if (!response.redirected) return showAnswered(form, fresh);
   if (form.getAttribute("action") === "/leave") sessionStorage.clear();
