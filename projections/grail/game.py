@@ -157,7 +157,7 @@ class GrailWar(Game[War, GrailRules]):
         return Rest(character)
 
     def next_scene(self, state: War) -> Json:
-        return {"phase": "night" if state.now.phase == "day" else "day"}
+        return {"phase": "night" if state.scene and state.now.phase == "day" else "day"}
 
     def before_next_scene(self, state: War) -> Iterator[Caution]:
         yield from victory.warnings(state)

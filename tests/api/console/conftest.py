@@ -47,19 +47,25 @@ def sign_in(browser, server):
     """Opens a token's link, or a whole link, in a browser profile of its own."""
     contexts, faults = [], []
 
-    def check_status(response):
-        if response.status >= 500:
-            faults.append(f"{response.status} from {response.url}")
+    def watch(page):
+        def check_status(response):
+            if response.status >= 500 and response.status not in page.expected_statuses:
+                faults.append(f"{response.status} from {response.url}")
 
-    def open_page(token, width=1280, locale="en-US"):
-        context = browser.new_context(viewport={"width": width, "height": 800}, locale=locale)
+        page.expected_statuses = set()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("response", check_status)
+
+    def open_page(token, width=1280, locale="en-US", timezone="UTC"):
+        context = browser.new_context(
+            viewport={"width": width, "height": 800}, locale=locale, timezone_id=timezone
+        )
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.expose_function("reportViolation", lambda violation: faults.append(violation))
         context.add_init_script(WATCH_POLICY)
+        context.on("page", watch)
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("response", check_status)
         page.goto(token if "/join#" in token else f"{server.url}/join#{token}", wait_until="commit")
         page.wait_for_url(lambda url: "/join" not in url)
         return page
