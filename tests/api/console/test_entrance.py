@@ -3,11 +3,14 @@
 import hashlib
 import hmac
 import time
+from html import unescape
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from api.console.plain_words import PlainWords
+from domain.refusals import Refusal
 from tests.support.browsing import console, forms_of
 from tests.support.pages import assert_accessible, assert_fits, follow, press
 from tests.support.server import Server
@@ -54,7 +57,8 @@ def test_looking_through_a_players_eyes_sends_nothing(server, gm):
     with console(server, gm.token) as client:
         assert "You see what seoyeon sees" in client.get(path).text
         answer = client.post(path, data=write_orders(client, path, "Not mine to give"))
-    assert answer.status_code == 403 and "only looking" in answer.text  # only_looking
+    assert answer.status_code == 403
+    assert PlainWords().refusal(Refusal("only_looking", {})) in unescape(answer.text)
     assert gm.get("/scenes/current/declarations")["declarations"] == []
 
 

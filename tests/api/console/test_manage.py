@@ -6,6 +6,8 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
+from api.console.plain_words import PlainWords
+from domain.refusals import Refusal
 from tests.support import scenarios
 from tests.support.browsing import console, forms_of
 from tests.support.full_war import MASTERS, NAMES, SERVANTS, full_war
@@ -64,7 +66,9 @@ def test_a_full_table_is_seated_at_once(server, manage):
     page = manage(gm := server.create(full_war()), 375)
     cast = [key for team in zip(MASTERS, SERVANTS, strict=True) for key in team]
     press(page, "Seat them and make their links")
-    expect(page.get_by_role("alert")).to_contain_text("at least one")  # nobody_named
+    expect(page.get_by_role("alert")).to_have_text(
+        PlainWords().refusal(Refusal("nobody_named", {}))
+    )
     expect(page.locator(".roster label")).to_have_text([NAMES[key] for key in cast])
     page.locator(".roster input").first.focus()
     for number in range(14):
