@@ -29,6 +29,8 @@ export function morph(old, fresh, { held, sent, typedSince = new Set() }) {
   function attributes(old, next) {
     // What is folded is the reader's choice, except around the form that was just sent.
     const isReaders = (name) => name === "open" && !(sent && old.contains(sent));
+    // A fold opens when the server has a new reason for that.
+    if (next.dataset.opens && next.dataset.opens !== old.dataset.opens) old.open = true;
     for (const name of old.getAttributeNames()) {
       if (!next.hasAttribute(name) && !isReaders(name)) old.removeAttribute(name);
     }
