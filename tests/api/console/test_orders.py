@@ -7,6 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+import api  # noqa: F401 (it has the words of these refusals)
 from domain.refusals import Refusal
 from domain.wording import Words
 from tests.support import ordering
@@ -133,11 +134,19 @@ def test_what_was_typed_outlasts_a_rule_a_deadline_closing_and_the_scene(server,
     ordering.finish(gm)
     declare(page)
     expect(page.locator("#form-orders > .error")).to_contain_text("written for scene 1")
+    settle(page)
     assert_kept()
     assert declared(gm) == declared(gm, 2) == {}
     declare(page)
     guess = {"type": "guess_keyword", "subject": "crimson", "guess": "egg"}
     assert doings(declared(gm, 2)["seoyeon"]) == [guess, scout("harbor")]
+
+    # The form is folded away once it is sent, and comes back with the next scene.
+    expect(prose(page, "seoyeon")).to_be_hidden()
+    ordering.finish(gm)
+    settle(page)
+    expect(prose(page, "seoyeon")).to_be_visible()
+    expect(prose(page, "seoyeon")).to_have_value("")
 
 
 def test_only_what_can_be_paid_is_offered_and_each_doubt_stays_beside_its_action(server, sign_in):
