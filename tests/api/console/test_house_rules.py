@@ -165,7 +165,8 @@ def test_a_player_declares_an_activity_and_sees_what_the_house_gives(server, sig
     press(page, "Declare")
 
     table = sign_in(gm.token)
-    expect(table.get_by_role("img", name="오염도")).to_be_visible()
+    follow(table, "Table")
+    expect(table.locator("#charts")).to_contain_text("오염도")
     expect(table.locator(".timeline").last).to_contain_text("광전사")
     follow(table, "Scene")
     expect(table.locator("#draft h4")).to_have_text("마력 공급")
