@@ -62,7 +62,7 @@ def war(server):
     sides = [{"front": ["crimson"]}, {"front": ["azure"]}]
     battle = gm.post("/battles", {"region": "bridge", "sides": sides})["id"]
     gm.post(f"/battles/{battle}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})
-    player.put(f"/battles/{battle}/cards/azure", {"plays": [{"phantasm": "sword"}]})
+    player.put(f"/battles/{battle}/cards/azure", {"plays": [{"card": "smash"}]})
     return campaign, gm, player, {"character": ["azure"], "battle": [battle]}
 
 
