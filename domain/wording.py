@@ -147,6 +147,10 @@ class Words(string.Formatter):
         """What a field holds. To those who write keys, its keywords are as they are written."""
         return self.format_field(held, format_spec)
 
+    def told(self, record: Json) -> Json:
+        """Those of its fields that are shown. To those who write keys, all."""
+        return record
+
     def together(self, parts: Sequence[str]) -> str:
         *first, last = parts or [self.say("phrase.none")]
         listed = self.say("phrase.comma").join(first)

@@ -26,8 +26,12 @@ def marked_with(marks: Json) -> tuple[str, ...]:
 
 
 def vocabularies_of(field: str) -> tuple[str, ...]:
-    """A field has none if it holds only numbers or people's own text."""
-    return tuple(_marked().get(field, ()))
+    return tuple(filter(None, _marked().get(field, ())))
+
+
+def is_written(field: str) -> bool:
+    """Whether an action or a rule has it, so that its marks say all that it can hold."""
+    return field in _marked()
 
 
 @cache
@@ -47,6 +51,7 @@ def _marks_in(annotated: shapes.Type, field: str) -> Iterator[tuple[str, str]]:
         yield field, role if role == "region" else WHO
     if isinstance(shape, shapes.StructType):
         for each in shape.fields:
+            yield each.encode_name, ""
             yield from _marks_in(each.type, each.encode_name)
     for inner in getattr(shape, "types", ()):
         yield from _marks_in(inner, field)

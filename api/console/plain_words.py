@@ -10,7 +10,7 @@ from datetime import UTC, datetime, tzinfo
 from functools import cache
 from typing import Any, Self
 
-from api.console.keywords import WHO, every_vocabulary, vocabularies_of
+from api.console.keywords import WHO, every_vocabulary, is_written, vocabularies_of
 from domain.input import times
 from domain.refusals import Refusal
 from domain.rules.house import TABLES
@@ -19,11 +19,11 @@ from domain.values import Json
 from domain.wording import Words, catalog
 from replays.journal.replay import Replay
 
-_LABELS = ("field", "parameter", "menu", "section")
+_LABELS = ("field", "parameter", "menu", "situation", "section")
 _GROWN = ("stat", "skill", "card", "account")
 _MOST_CHOICES = 20
-_TOLD_BY = {"type": "action", "status": "status", "partner": WHO, "role": "role"}
-"""Of the fields that no action's type marks."""
+_NAMED = (WHO, "region", "phantasm")
+_UNMARKED = {"type": ("action",), "id": _NAMED}
 
 
 @cache
@@ -51,9 +51,16 @@ class PlainWords(Words):
         own = f"plain.{key}"
         return _plainly(self.language, super().template(own if self.has(own) else key))
 
+    def say(self, key: str, /, **params: Any) -> str:
+        if key == "difference.back_dates":
+            field = params["rule"].rpartition(".")[2]
+            params |= {side: self.value(field, params[side]) for side in ("before", "after")}
+        return super().say(key, **params)
+
     def term(self, vocabulary: str, value: str) -> str:
         if vocabulary == "field":
-            return super().term(self._best([value], _LABELS), value)
+            field = "name" if value == "id" else value  # an id is shown as its name
+            return super().term(self._best([field], _LABELS), field)
         if vocabulary == "phantasm":
             return self.titles.get(value, value)
         return self.who(value) if vocabulary == WHO else super().term(vocabulary, value)
@@ -83,7 +90,8 @@ class PlainWords(Words):
             for key in (key for key in ("value", "nearest") if params.get(key)):
                 named[key] = self.term(vocabulary, params[key])
         elif "{value}" in template and isinstance(params.get("value"), str):
-            named["value"] = self.value(field, params["value"])
+            is_keyword = refusal.code == "unknown_name"
+            named["value"] = self.value("" if is_keyword else field, params["value"])
         return named
 
     def _label(self, written: str, field: str) -> str:
@@ -109,16 +117,15 @@ class PlainWords(Words):
 
     def called(self, value: str) -> str:
         """A keyword or an id of whatever kind."""
-        return self._called([value], (WHO, "region", "phantasm", *every_vocabulary()))[0]
+        return self._called([value], (*_NAMED, *every_vocabulary()))[0]
 
     def value(self, field: str, held: Any, format_spec: str = "") -> str:
         if isinstance(held, dict):
-            kinds = (*vocabularies_of(field), "field", "parameter")
-            labels = self._called([str(key) for key in held], kinds)
+            comma = self.say("phrase.comma")
             pairs = (
-                f"{a} {self.value(k, v)}" for a, (k, v) in zip(labels, held.items(), strict=True)
+                f"{self._key(field, k)} {self.value(k, v)}" for k, v in self.told(held).items()
             )
-            return f"({self.say('phrase.comma').join(pairs)})"
+            return f"({comma.join(pairs)})"
         if isinstance(held, list | tuple):
             return self.format_field([self.value(field, each) for each in held], "")
         if not isinstance(held, str):
@@ -127,7 +134,22 @@ class PlainWords(Words):
             return self.format_field(held, "rule")
         if field == "deadline" and (moment := times.moment(held)):
             return self.time(moment)
-        return self._called([held], (*vocabularies_of(field), _TOLD_BY.get(field, "")))[0]
+        if not is_written(field) and self._knows(field, held):
+            return self.term(field, held)
+        if not is_written(field):
+            return self.called(held)
+        return self._called([held], (*vocabularies_of(field), *_UNMARKED.get(field, ()), ""))[0]
+
+    def _key(self, field: str, key: str) -> str:
+        """Of a record or a table that the field holds."""
+        if key == "id":
+            return self.term("field", key)
+        first = vocabularies_of(field) if is_written(field) else ("situation",)
+        return self._called([key], (*first, WHO, *_LABELS, *every_vocabulary()))[0]
+
+    def told(self, record: Json) -> Json:
+        is_named = "name" in record or "title" in record
+        return {key: held for key, held in record.items() if key != "id" or not is_named}
 
     def time(self, moment: datetime) -> str:
         return super().time(moment.astimezone(self.time_zone))

@@ -38,7 +38,7 @@ def told(action: Json, game: AnyGame, words: Words) -> str:
 def fields(action: Json, game: AnyGame, words: Words) -> Iterator[str]:
     """A line for each field, or for each entry of a list of records."""
     types = _types(action_shapes(game).get(action["type"]))
-    for key, value in action.items():
+    for key, value in words.told(action).items():
         if key in _UNTOLD or key == "actor":
             continue
         shape, label = types.get(key, shapes.AnyType()), words.term("field", key)
@@ -56,7 +56,7 @@ def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words) -
     shown = {
         key: _value(data[key], kind, game, words, key)
         for key, kind in _types(shape).items()
-        if key in data
+        if key in words.told(data)
     }
     who = " → ".join(shown.pop(key) for key in ("actor", "from", "to") if key in shown)
     details = ", ".join(f"{words.term('field', key)} {value}" for key, value in shown.items())

@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 PROPER_NAMES = ("Grail Ledger", "English", "Discord", "AutoMod", "Markdown", "BBCode", "Webhook")
 _SAID_BY = ("title", "alt", "placeholder", "aria-label", "aria-description", "label", "data-sure")
 _NOT_TEXT = ("hidden", "checkbox", "radio", "range", "datetime-local")
-_ADDRESS = re.compile(r"https?://\S*")
+_TO_COPY = re.compile(r"https?://\S*|[0-9a-f]{64}|\bgl_\S+")  # addresses, hashes and tokens
 _ZONE = re.compile(r"[A-Z]\w+(/[A-Z][\w+-]+)+")
 _ZONES = available_timezones()
 _JARGON = re.compile(r"`[^`]*`|\d{4}-\d\d-\d\d[T ]\d\d|[\w.-]*[a-z]{2}[\w.-]*|\bID\b", re.ASCII)
@@ -39,7 +39,7 @@ def jargon(html, written=()):
     (parser := _Shown()).feed(html)
     found = {}
     for text in filter(_JARGON.search, parser.texts):
-        rest = _ZONE.sub(lambda zone: "" if zone[0] in _ZONES else zone[0], _ADDRESS.sub("", text))
+        rest = _ZONE.sub(lambda zone: "" if zone[0] in _ZONES else zone[0], _TO_COPY.sub("", text))
         for allowed in sorted((*PROPER_NAMES, *written), key=len, reverse=True):
             rest = rest.replace(allowed, " ")
         found |= dict.fromkeys(_JARGON.findall(rest), text.strip()[:120])

@@ -103,7 +103,9 @@ class Reader:
             pages[path] = self.read(path, language="ko")
             for link in map(html.unescape, re.findall(r'href="(/c/[^"#]+)', pages[path])):
                 kind = re.sub(r"=[^&]*|\d+|(?<=/characters/)[^/?]+", "", link)
-                if kind not in kinds and not re.search(r"/(rules|actions|house)/|/journal/\d+/", link):
+                if kind not in kinds and not re.search(
+                    r"/(rules|actions|house)/|/journal/\d+/", link
+                ):
                     kinds.add(kind)
                     waiting.append(link)
         return pages
@@ -174,7 +176,8 @@ def test_no_page_shows_a_word_that_is_for_programs(server, table):
             client.cookies.clear()
             reader.crawl(["/", "/join", f"/c/{gm.id}"])
             found |= reader.found
-    assert not found, "\n".join(f"{word} · {where}" for word, where in found.items())
+    by_place = {where: [word for word in found if found[word] == where] for where in found.values()}
+    assert not found, "\n".join(f"{words} · {where!r}" for where, words in by_place.items())
 
 
 def test_the_sweep_finds_each_kind(server, gm):

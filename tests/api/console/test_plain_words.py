@@ -22,7 +22,7 @@ HTTP = ("console.api.", "refusal.bad_idempotency_key")
 WRITTEN_BY_HAND = (
     *("refusal.many_documents", "refusal.outside_fence", "refusal.entry_invalid"),
     *("refusal.no_extends", "refusal.fixed_key", "refusal.change_extends"),
-    *("refusal.unknown_fact", "refusal.unknown_name", "refusal.expression_syntax"),
+    *("refusal.unknown_fact", "refusal.expression_syntax"),
     *("refusal.expression_value", "refusal.looping_macro", "refusal.slow_pattern"),
     *("refusal.bad_pattern", "webhook.discord_220001"),
 )
