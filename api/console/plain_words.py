@@ -29,6 +29,8 @@ _UNMARKED = {"type": ("action",), "id": _NAMED}
 @cache
 def _plainly(language: str, template: str) -> str:
     quoted: str = catalog(language)["plain.phrase.quoted"]
+    if language == "ja":  # whose spaces only set Latin letters apart
+        template = re.sub(r" ?(`{field}`|{rule}) ?", r"\1", template)
     template = template.replace("`{field}`", quoted.format(text="{field}"))
     return re.sub(r"[Ss]eq (?={)", "#", template).replace("{rule}", "{rule:rule}")
 
@@ -120,6 +122,8 @@ class PlainWords(Words):
         return self._called([value], (*_NAMED, *every_vocabulary()))[0]
 
     def value(self, field: str, held: Any, format_spec: str = "") -> str:
+        if isinstance(held, dict) and field == "text":
+            return self.own(held)
         if isinstance(held, dict):
             comma = self.say("phrase.comma")
             pairs = (
@@ -156,12 +160,15 @@ class PlainWords(Words):
 
     def rule(self, rule: str, value: Any = None) -> str:
         """By its name if it has one, or else by its sentence."""
-        if value is None and self.rules:
-            value = self.rules.parameter(rule)
         section, _, key = rule.partition(".")
         if section in TABLES:
-            return self.own((value or {}).get("name") or key)
-        return stated(rule, value, self) or f"{self.term('section', section)} · {key}"
+            entries = getattr(self.rules, section, {})
+            entry = entries.get(key) or entries.get(key.partition(".")[0])  # or a part of it
+            return self.own((value or {}).get("name") or (entry and entry.name) or key)
+        if value is None and self.rules:
+            value = self.rules.parameter(rule)
+        sentence = stated(rule, value, self) or f"{self.term('section', section)} · {key}"
+        return sentence.rstrip(".。")
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "entries":

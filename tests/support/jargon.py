@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 PROPER_NAMES = ("Grail Ledger", "English", "Discord", "AutoMod", "Markdown", "BBCode", "Webhook")
 _SAID_BY = ("title", "alt", "placeholder", "aria-label", "aria-description", "label", "data-sure")
 _NOT_TEXT = ("hidden", "checkbox", "radio", "range", "datetime-local")
-_TO_COPY = re.compile(r"https?://\S*|[0-9a-f]{64}|\bgl_\S+")  # addresses, hashes and tokens
+_TO_COPY = re.compile(r"https?://\S*|[0-9a-f]{64}|\bgrail_\S+")  # addresses, hashes and tokens
 _ZONE = re.compile(r"[A-Z]\w+(/[A-Z][\w+-]+)+")
 _ZONES = available_timezones()
 _JARGON = re.compile(r"`[^`]*`|\d{4}-\d\d-\d\d[T ]\d\d|[\w.-]*[a-z]{2}[\w.-]*|\bID\b", re.ASCII)

@@ -7,18 +7,17 @@ from typing import Any
 from litestar.response.base import ASGIResponse
 from msgspec import Struct
 
-from api.console import builder, forms
+from api.console import builder
 from api.console.page import CAMPAIGN, Page, page
 from api.console.recording import DETAILS, DRAFTED, entry_at, first_shown_at, record
+from api.console.revising import revise
 from api.service.access import Access, GmAccess
 from domain.actions import ReviseSheet
 from domain.corrections import Insert
-from domain.input.patches import patch_between, plain
-from domain.input.reading import shape_of
+from domain.input.reading import Typed
 from domain.refusals import NotFoundError
 from domain.values import Json
 from domain.wording import catalog
-from projections.engine.recasting import FIXED
 from projections.views.answers import EventView
 from replays.journal.replay import Replay
 
@@ -81,10 +80,10 @@ async def act(page: Page) -> ASGIResponse:
         return await builder.build(page, access, known, DETAILS)
     gm = access.as_gm()
     initial: Json = {key: page.params[key] for key in _PREFILLED if key in page.params}
-    if after:
-        return await _insert(page, gm, kind, {"after": after, "action": initial})
     if kind is ReviseSheet:
         return await _revise(page, gm, known)
+    if after:
+        return await _insert(page, gm, kind, {"after": after, "action": initial})
     form = page.form("action", kind, initial, omit=DRAFTED, seldom=DETAILS)
     return await record(page, gm, form, lines=[] if "activity" in initial else [_help(page, tag)])
 
@@ -99,26 +98,23 @@ async def _insert(page: Page, access: GmAccess, kind: Any, initial: Json) -> ASG
 
 
 async def _revise(page: Page, access: GmAccess, present: Replay) -> ASGIResponse:
-    """The whole sheet is shown, and only what was changed in it is sent."""
-    shown_at, character = first_shown_at(page, present), page.params.get("character", "")
-    then, said = await access.work(lambda: access.journal.at(shown_at)), _help(page, "revise_sheet")
-    if (holder := then.state.characters.get(character)) is None:
-        cast = page.choices.ids("character")
-        links = [_Link(name, _onward(page, "revise_sheet", character=key)) for key, name in cast]
+    """From the sheet as it was first shown, or as it was where the revision is inserted."""
+    shown_at, entry = first_shown_at(page, present), _inserted_after(page, access)
+    seq = min(entry.seq or 0, shown_at) if entry else shown_at
+    then = await access.work(lambda: access.journal.corrected(seq, shown_at))
+    said = page.say("recording.goes_after") if entry else _help(page, "revise_sheet")
+    if (holder := then.state.characters.get(page.params.get("character", ""))) is None:
+        links = [
+            _Link(page.words.who(key), _onward(page, "revise_sheet", character=key))
+            for key in then.state.characters
+        ]
         groups = {page.say("recording.whose_sheet"): links}
         title = page.words.term("action", "revise_sheet")
-        return page.render("actions.html", title=title, help=said, groups=groups)
-    common: Any = shape_of(ReviseSheet)
-    fields = {f.name: f.type for f in common.fields if f.name not in ("character", "patch")}
-    fixed = [f"/patch/{key}" for key in (*FIXED, "stats/phantasm") if key not in ("type", "id")]
-    kind = forms.record(patch=type(holder.sheet), **fields)
-    initial = {"patch": {"name": page.words.who(character)} | plain(holder.sheet)}
-    form = page.form("action", kind, initial, omit=fixed, seldom=DETAILS)
-    form.labels["/patch"] = page.say("sheet")
-    action = form.data | {"type": "revise_sheet", "character": character}
-    if form.submitted:
-        action["patch"] = patch_between(form.untouched()["patch"], form.data["patch"])
-    title = page.say("recording.revise_title", character=character)
-    return await record(
-        page, access, form, action=action, title=title, lines=[said], shown_at=shown_at
-    )
+        return page.render("actions.html", title=title, help=said, entry=entry, groups=groups)
+
+    def inserting(revision: Json) -> Json:
+        return {"type": "insert", "after": Typed(page.params["after"]), "action": revision}
+
+    correcting = inserting if page.params.get("after") else None
+    context = {"lines": [said], "entry": entry, "shown_at": shown_at}
+    return await revise(page, access, holder.sheet, correcting, **context)

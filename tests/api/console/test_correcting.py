@@ -1,5 +1,7 @@
 """Amending and changing rules in Chromium."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.hosting import WAR
@@ -33,7 +35,7 @@ def test_two_gms_who_amend_different_fields_do_not_undo_each_other(gm, sign_in):
 def test_a_rule_is_changed_emptied_and_set_back(gm, sign_in):
     page = open_at(sign_in, gm, "rules/contracts.upkeep")
     confirm(page, value=8, scope="from_now")
-    expect(page.locator("main")).to_contain_text("contracts.upkeep: 5 → 8")
+    expect(page.locator("main")).to_contain_text(": 5 → 8")
     page = open_at(sign_in, gm, "rules/secrecy.recovery")
     enter(page, {"reason": "r", "value": 10})
     press(page, "See the difference")
@@ -48,7 +50,7 @@ def test_a_rule_is_changed_emptied_and_set_back(gm, sign_in):
         *("source", "source", "house")
     ]
     follow(page, "Rules")
-    expect(page.locator("#changes")).to_contain_text("secrecy.recovery: 10 → 20")
+    expect(page.locator("#changes")).to_contain_text(re.compile(r"20 secrecy.*: 10 → 20"))
 
 
 def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
@@ -71,8 +73,6 @@ def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
 
 
 def test_a_waiver_without_effect_is_said_so_on_the_entry(gm, sign_in):
-    page = open_at(sign_in, gm, "actions/publish")
-    page.get_by_text("More", exact=True).click()
-    enter(page, {"waive": "secrecy.exposed"})
-    press(page, "Record")
-    expect(page.locator(".note")).to_contain_text("secrecy.exposed had no effect")
+    seq = gm.act("publish", waive=["secrecy.exposed"])["seq"]
+    page = open_at(sign_in, gm, f"journal/{seq}")
+    expect(page.locator("main")).to_contain_text(re.compile(r"Waiving “.*secrecy.*” had no effect"))

@@ -6,7 +6,7 @@ import pytest
 from markupsafe import escape
 
 from api.console.page import OWN_ROWS
-from domain.wording import Words
+from api.console.plain_words import PlainWords
 from tests.support import scenarios
 from tests.support.browsing import console, forms_of
 from tests.support.mangling import LONGER, SCRAPS
@@ -84,7 +84,7 @@ def test_repeated_rows_count_once_and_too_many_are_refused(table):
 
 
 def worded(code, **params):
-    return escape(Words().say(f"refusal.{code}", **params))
+    return escape(PlainWords().say(f"refusal.{code}", **params))
 
 
 def test_a_post_needs_a_session_its_token_and_a_form(table):

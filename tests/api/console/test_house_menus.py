@@ -5,10 +5,9 @@ from html import unescape
 
 import pytest
 
-import api  # noqa: F401 (for its words)
+from api.console.plain_words import PlainWords
 from domain.rules import gallery
 from domain.rules.house import TABLES
-from domain.wording import Words
 from tests.simulator.comparison import quoted
 from tests.support import scenarios
 from tests.support.browsing import console, forms_of
@@ -42,8 +41,9 @@ def meaning(part):
 
 
 def save(client, path, **typed):
-    form = forms_of(client.get(path).text)["action"] | {f"/{k}": v for k, v in typed.items()}
-    return client.post(path, data=form | {"_do": "record"})
+    if (shown := previewed(client, path, **typed)).status_code != 200:
+        return shown
+    return client.post(path, data=forms_of(shown.text)["action"] | {"_do": "record"})
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_what_is_left_open_is_asked_for(server, gm, path, typed, code):
 
 
 def said(answer, code, **params):
-    return answer.status_code == 422 and Words().say(f"refusal.{code}", **params) in unescape(
+    return answer.status_code == 422 and PlainWords().say(f"refusal.{code}", **params) in unescape(
         answer.text
     )
 
@@ -141,6 +141,27 @@ def test_a_file_imported_from_the_start_brings_along_the_later_entries_that_it_n
         assert (misspelt.status_code, "rules.yaml:4" in misspelt.text) == (422, True)
         assert save(client, f"{house}/import", **file("fame")).status_code == 303
     assert "x" in gm.get("/rules")["house"]
+
+
+@pytest.mark.parametrize("extends", ["extends", "기반", "ベース"])
+def test_a_file_removes_the_entries_that_it_leaves_empty(server, extends):
+    gm = server.create({"name": "w", "rules": "grail-complete"})
+    text = f"{extends}: current\nhouse:\n  starving: null\n  never_there:\n"
+    file = {"file_name": "rules.yaml", "file_data": b64encode(text.encode()).decode()}
+    before = gm.get("/rules")["house"].keys()
+    with console(server, gm.token) as client:
+        assert save(client, f"/c/{gm.id}/house/import", **file).status_code == 303
+    assert before - gm.get("/rules")["house"].keys() == {"starving"}
+
+
+def test_a_message_names_people_in_its_authors_language(server, gm):
+    rule = {"name": "인사", "text": "인사합니다.", "on": "rest", "do/0/does": "tell"}
+    with console(server, gm.token) as client:
+        client.headers["Accept-Language"] = "ko"
+        save(client, f"/c/{gm.id}/house/new/house", **rule, **{"do/0/message": "{본인}, {안녕}"})
+        shown = forms_of(client.get(f"/c/{gm.id}/house/edit/house/인사").text)["action"]
+    assert shown["/do/0/message"] == ["{본인}, {안녕}"]
+    assert gm.act("rest", actor="seoyeon")["notices"][-1]["message"] == "한서연, {안녕}"
 
 
 def test_conditions_may_be_either_and_compare_two_facts(server):

@@ -86,7 +86,7 @@ def test_a_plain_wording_needs_no_parameter_that_the_other_lacks():
         ("unknown_id", {"id": "sabre", "role": "servant", "nearest": "saber"}, "“푸른 기사”"),
         ("already_void", {"seq": 4, "by": 9}, "#4는 이미 #9에서 무효 처리되었습니다."),
         ("conflicts", {"count": 2, "seqs": [5, 7]}, "2건(#5, #7)"),
-        ("not_removable", {"value": "command_spells.count"}, "“마스터의 령주는 3획입니다.”"),
+        ("not_removable", {"value": "command_spells.count"}, "“마스터의 령주는 3획입니다”"),
     ],
 )
 def test_a_refusal_names_labels_terms_and_sentences(code, params, expected):
