@@ -38,6 +38,10 @@ class Seen(Struct, frozen=True):
     def __str__(self) -> str:
         return f"{self.typed}.{self.seq}.{self.result}"
 
+    def still_holds(self, action: Action, seq: int) -> bool:
+        """Without working it out again: neither the action nor the journal is another."""
+        return (self.typed, self.seq) == (_digest(action), str(seq))
+
 
 class Preview(Struct, frozen=True):
     result: DifferenceView | ReceiptView | None
@@ -55,8 +59,9 @@ class Preview(Struct, frozen=True):
         return "moved" if seen.seq != self.seen.seq and seen.result != self.seen.result else None
 
 
-async def foresee(access: GmAccess, action: Action, typed: str) -> Preview:
-    """`typed` is its form's digest. Raises what recording would, but lists any conflicts."""
+async def foresee(access: GmAccess, action: Action) -> Preview:
+    """Raises what recording it would raise, but lists a correction's conflicts."""
+    typed = _digest(action)
     seq, result = access.journal.present.seq, await _tried(access, action)
     played = _played(action, access.journal)
     questions = [*_questions(action, played, result, access)]

@@ -1,5 +1,6 @@
 """What every form of an action or a correction ends in: a preview, or its entry in the journal."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from litestar.response.base import ASGIResponse
@@ -17,6 +18,7 @@ from domain.input.reading import Loose
 from domain.refusals import NotFoundError
 from domain.values import Json
 from projections.views.answers import EventView
+from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_action
 from replays.journal.replay import Replay
 from replays.queries import feeds
@@ -46,29 +48,34 @@ async def record(
     *,
     correction: bool = False,
     action: Json | None = None,
+    so_far: Callable[[], Awaitable[DifferenceView | None]] | None = None,
     **context: Any,
 ) -> ASGIResponse:
-    """`action` is what the form stands for, if that is not its data."""
+    """`action` is what the form stands for, if that is not its data.
+
+    `so_far` gives what a change from now on would have done, to show beside its preview.
+    """
     held = None
     if form.submitted:
         with form.catching("/corrections/0"):
             wanted = read_action(Loose(action or form.data), access.journal.game)
             if not isinstance(answer := await attempt(page, access, form, wanted), Held):
                 return answer
-            held = answer
+            held, context["would_have"] = answer, so_far and await so_far()
     return page.render("action.html", form=form, held=held, correction=correction, **context)
 
 
 async def attempt(page: Page, access: GmAccess, form: Form, wanted: Action) -> ASGIResponse | Held:
     """Records it, unless its GM asks for a preview or has not seen the present one."""
-    if not is_repeated(access):
-        seen = Seen.parse(page.field("_seen"))
-        preview = await previews.foresee(access, wanted, form.digest)
+    seen, seq = Seen.parse(page.field("_seen")), access.journal.present.seq
+    confirmed = form.button == "record" and (seen.still_holds(wanted, seq) or is_repeated(access))
+    if not confirmed:
+        preview = await previews.foresee(access, wanted)
         if form.button != "record":
             return Held(preview)
         if objection := preview.objection(seen, correction=isinstance(wanted, Correction)):
             return Held(preview, objection)
-        access.expected_seqs = [preview.seen.seq] if seen.typed else None
+    access.expected_seqs = [str(seq)] if seen.typed else None  # or another write could slip in
     receipt = await posting.post(access, wanted)
     return page.recorded(receipt, _way_back(page, receipt.seq))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from litestar.response.base import ASGIResponse
@@ -10,7 +11,7 @@ from api.console.forms import Form
 from api.console.house import menus
 from api.console.house.menus import Adoption
 from api.console.page import CAMPAIGN, Page
-from api.console.recording import is_repeated, record
+from api.console.recording import record
 from api.service import posting
 from api.service.access import GmAccess
 from domain.corrections import ChangeRules, Scope
@@ -36,7 +37,7 @@ async def propose(
     **context: Any,
 ) -> ASGIResponse:
     """`changes` makes those of `change_rules` from what was chosen in the form."""
-    action = would_have = None
+    action = so_far = None
     if form.submitted:
         with form.catching():
             chosen = form.read()
@@ -44,8 +45,8 @@ async def propose(
             _learn_names(page, changed)
             if chosen.scope == "retroactive":
                 changed = _always(changed, access.journal.present)
-            elif not is_repeated(access):
-                would_have = await _so_far(access, changed)
+            else:
+                so_far = partial(_so_far, access, changed)
             action = {
                 "type": "change_rules",
                 "changes": changed,
@@ -55,7 +56,7 @@ async def propose(
             }
         form.submitted = action is not None
     return await record(
-        page, access, form, correction=True, action=action, would_have=would_have, **context
+        page, access, form, correction=True, action=action, so_far=so_far, **context
     )
 
 

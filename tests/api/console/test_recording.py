@@ -70,14 +70,14 @@ def test_only_what_was_previewed_is_confirmed(gm, visit):
     press(page, "Undo", said(page))
     assert gm.get("/rules")["contracts"]["upkeep"] == 5
 
-    for path, before, after, buttons in (
-        ("journal/46/amend", {"action/turns": 7}, {"action/turns": 8}, ("See the difference", "Confirm")),
-        ("actions/adjust?character=azure&account=merit", {"amount": 1}, {"amount": 2}, ("Preview", "Record")),
-    ):  # fmt: skip
+    for path, number, buttons in (
+        ("journal/46/amend", "action/turns", ("See the difference", "Confirm")),
+        ("actions/adjust?character=azure&account=merit", "amount", ("Preview", "Record")),
+    ):
         page, seq = visit(gm, path), gm.state()["seq"]
-        enter(page, before | {"reason": "r"})
+        enter(page, {number: 7, "reason": "r"})
         press(page, buttons[0])
-        enter(page, after)
+        enter(page, {number: 8})
         press(page, buttons[1])
         assert_held(page, gm, seq, "changed after its preview")
 
@@ -134,7 +134,7 @@ def test_what_cannot_be_undone_or_told_apart_is_asked_about(gm, visit):
         press(page, "Record" if path == "add_master" else "Confirm")
         assert (last(gm)["action"]["type"], page.url.rpartition("/")[2]) == (path, gm.id)
         undoable = path not in ("publish", "end_campaign")
-        expect(said(page).get_by_role("button", name="Undo")).to_have_count(undoable)
+        expect(said(page).get_by_role("button", name="Undo")).to_have_count(int(undoable))
 
 
 def test_a_mended_name_stays_with_its_player_and_leads_back_to_the_dispute(gm, visit):
@@ -151,8 +151,8 @@ def test_a_mended_name_stays_with_its_player_and_leads_back_to_the_dispute(gm, v
 
 
 def test_voiding_names_its_entry_and_explains_each_way_out(gm, visit):
-    page = visit(gm, "journal/53/void", width=375, locale="ko-KR")
-    expect(page.locator("h1")).to_have_text("#53 예장 구입 무효 처리")
+    page = visit(gm, "journal/52/void", width=375, locale="ko-KR")
+    expect(page.locator("h1")).to_have_text("#52 예장 구입 무효 처리")
     expect(page.locator("#entry")).to_contain_text("박스테이프")
     expect(page.locator(".explained li")).to_have_text(
         [re.compile(f"^{w} .+다") for w in ("거부", "건너뛰기", "유지")]
@@ -161,14 +161,14 @@ def test_voiding_names_its_entry_and_explains_each_way_out(gm, visit):
     press(page, "차이 보기")
     expect(page.locator(".preview")).to_contain_text("이대로는 확정할 수 없습니다")
     press(page, "확정")
-    assert_in_view(page.get_by_text("뒤의 기록 1건(#56)"))
+    assert_in_view(page.get_by_text("뒤의 기록 1건(#55)"))
     assert_fits(page)
     enter(page, {"on_conflict": "skip"})
     press(page, "차이 보기")
     press(page, "확정")
     assert last(gm)["action"] == {
         "type": "void",
-        "target": 53,
+        "target": 52,
         "reason": "오기",
         "on_conflict": "skip",
     }
@@ -184,6 +184,7 @@ def test_ranks_phantasms_targets_and_waivers_are_picked(gm, visit):
     enter(page, {"account": "items"})
     expect(offered(page, "/subject").first).to_have_text("Crystal ball", ignore_case=True)
 
+    gm.act("adjust", character="azure", account="experience", amount=-1000, reason="r")
     page = visit(gm, "actions/spend_experience?actor=azure")
     enter(page, {"upgrade": "skill_rank"})
     expect(offered(page, "/target")).to_have_text(["Magic Resistance", "Bravery", "Instinct"])
