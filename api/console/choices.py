@@ -136,7 +136,10 @@ class Choices:
         """For one value of the `record`. None where there is nothing to choose from."""
         vocabularies = marked_with(marks)
         if isinstance(shape, shapes.LiteralType):
-            return Offer(self.terms(next(iter(vocabularies), key), map(str, shape.values)))
+            # In the order of the words, since a shape has them by the alphabet of their keywords.
+            vocabulary, values = next(iter(vocabularies), key), [*map(str, shape.values)]
+            ordered = dict.fromkeys([*spellings(vocabulary).values(), *values])
+            return Offer(self.terms(vocabulary, (each for each in ordered if each in values)))
         if "offered" in marks:
             return Offer([(each, each) for each in marks["offered"]])
         if "follows" in marks and self._known and self._may_ask(record):

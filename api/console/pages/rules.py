@@ -126,7 +126,7 @@ async def change(page: Page) -> ASGIResponse:
         changes = reduce(lambda inner, key: {key: inner}, path[::-1], _changed(form, parameter))
         action |= {"type": "change_rules", "changes": changes}
     form.moved = {pointer_to("changes", *path): "/value"}
-    context = {
+    context: Json = {
         "title": page.say("rulebook.change_title", section=page.words.term("section", path[0])),
         "lead": rules.sentence(rule, page.words),
         "basis": rules.basis[rule],

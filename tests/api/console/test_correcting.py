@@ -61,7 +61,7 @@ def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
     page.get_by_text("More", exact=True).click()
     page.get_by_role("button", name="Add: Dossier").click()
     enter(page, {"dossier/0/key": "encounter", "dossier/0/value": "\n\n\nfourth\nfifth\n"})
-    press(page, "Check")
+    press(page, "Check it")
     expect(field(page, "/dossier/0/value")).to_have_value("\n\n\nfourth\nfifth")
     press(page, "Record")
     player, shown = gm.seat("seoyeon"), []
