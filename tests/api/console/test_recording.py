@@ -190,7 +190,7 @@ def test_ranks_phantasms_targets_and_waivers_are_picked(gm, visit):
     expect(offered(page, "/target")).to_have_text(["Magic Resistance", "Bravery", "Instinct"])
     enter(page, {"target": "instinct"})
     press(page, "Record")
-    waiver = page.locator(".field", has=field(page, "/upgrade")).get_by_role("checkbox")
+    waiver = page.locator('.field:has([name="/upgrade"])').get_by_role("checkbox")
     expect(waiver).to_have_accessible_name(re.compile("Waive this rule.*experience"))
     assert_accessible(page)
     waiver.check()
