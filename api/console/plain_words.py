@@ -21,6 +21,7 @@ from replays.journal.replay import Replay
 
 _LABELS = ("field", "parameter", "menu", "situation", "section")
 _GROWN = ("stat", "skill", "card", "account")
+_HEADED = ("skill", "item", "card")
 _MOST_CHOICES = 20
 _NAMED = (WHO, "region", "phantasm")
 _UNMARKED = {"type": ("action",), "id": _NAMED}
@@ -168,7 +169,14 @@ class PlainWords(Words):
         if value is None and self.rules:
             value = self.rules.parameter(rule)
         sentence = stated(rule, value, self) or f"{self.term('section', section)} · {key}"
-        return sentence.rstrip(".。")
+        return self.headed(rule, sentence).rstrip(".。")
+
+    def headed(self, rule: str, sentence: str) -> str:
+        """The sentence of a skill does not say which skill it is of."""
+        section, _, key = rule.partition(".")
+        vocabulary = section.removesuffix("s")
+        name = self.term(vocabulary, key) if vocabulary in _HEADED else ""
+        return sentence if name.lower() in sentence.lower() else f"{name}: {sentence}"
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "entries":

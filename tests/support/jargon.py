@@ -4,7 +4,18 @@ import re
 from html.parser import HTMLParser
 from zoneinfo import available_timezones
 
-PROPER_NAMES = ("Grail Ledger", "English", "Discord", "AutoMod", "Markdown", "BBCode", "Webhook")
+PROPER_NAMES = (
+    "Grail Ledger",
+    "English",
+    "Discord",
+    "AutoMod",
+    "Markdown",
+    "BBCode",
+    "Webhook",
+    "Cloudflare Tunnel",
+    "ngrok",
+)
+_COMMANDS = ("grail serve --open", "grail token reset")  # for an operator who is locked out
 _SAID_BY = ("title", "alt", "placeholder", "aria-label", "aria-description", "label", "data-sure")
 _NOT_TEXT = ("hidden", "checkbox", "radio", "range", "datetime-local")
 _TO_COPY = re.compile(r"https?://\S*|[0-9a-f]{64}|\bgrail_\S+")  # addresses, hashes and tokens
@@ -40,7 +51,7 @@ def jargon(html, written=()):
     found = {}
     for text in filter(_JARGON.search, parser.texts):
         rest = _ZONE.sub(lambda zone: "" if zone[0] in _ZONES else zone[0], _TO_COPY.sub("", text))
-        for allowed in sorted((*PROPER_NAMES, *written), key=len, reverse=True):
+        for allowed in sorted((*PROPER_NAMES, *_COMMANDS, *written), key=len, reverse=True):
             rest = rest.replace(allowed, " ")
         found |= dict.fromkeys(_JARGON.findall(rest), text.strip()[:120])
     return found

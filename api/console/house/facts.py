@@ -98,7 +98,7 @@ class FactMenu:
     def _term(self, fact: Fact, value: str) -> str:
         words = self._words
         if fact.vocabulary == "rule":
-            sentence = self._rules.sentence(value, words)
+            sentence = words.rule(value)
             short = sentence[:_LONGEST_LABEL] + "…" * (len(sentence) > _LONGEST_LABEL)
             return Grouped(words.term("section", value.partition(".")[0]), short)
         if fact.vocabulary == "stat" and not words.has(f"term.stat.{value}"):

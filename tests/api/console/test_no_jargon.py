@@ -176,6 +176,8 @@ def test_no_page_shows_a_word_that_is_for_programs(server, table):
             client.cookies.clear()
             reader.crawl(["/", "/join", f"/c/{gm.id}"])
             found |= reader.found
+    # A pasted sheet that names nobody is given a name, of which its author is told.
+    found = {word: at for word, at in found.items() if not re.fullmatch(r"master-\d+", word)}
     by_place = {where: [word for word in found if found[word] == where] for where in found.values()}
     assert not found, "\n".join(f"{words} · {where!r}" for where, words in by_place.items())
 

@@ -31,7 +31,7 @@ FOR_PROGRAMS = re.compile(
     r"`|[a-z]_[a-z]|(?<!\w)--\w|(?<![\w:/])/[a-z]|Idempotency|If-Match|\d-\d\dT\d"
     r"|(?<![A-Za-z])(seq|ref|id|ID)(?![A-Za-z])"
 )
-ADDRESSES = re.compile(r"https?://\S*")
+ADDRESSES = re.compile(r"https?://\S*|ngrok")
 
 
 def faults(words):
@@ -86,6 +86,7 @@ def test_a_plain_wording_needs_no_parameter_that_the_other_lacks():
         ("unknown_id", {"id": "sabre", "role": "servant", "nearest": "saber"}, "“푸른 기사”"),
         ("already_void", {"seq": 4, "by": 9}, "#4는 이미 #9에서 무효 처리되었습니다."),
         ("conflicts", {"count": 2, "seqs": [5, 7]}, "2건(#5, #7)"),
+        ("not_removable", {"value": "skills.instinct"}, "“직감: 판정에서"),
         ("not_removable", {"value": "command_spells.count"}, "“마스터의 령주는 3획입니다”"),
     ],
 )
