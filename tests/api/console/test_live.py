@@ -65,7 +65,10 @@ def test_a_page_says_when_it_is_cut_off_and_catches_up(gm, sign_in):
 
 def test_a_page_follows_where_a_tunnel_holds_streams_back(gm, sign_in):
     page = sign_in(gm.token)
-    page.route("**/live", lambda route: None)
+    page.route(
+        "**/live",
+        lambda route: route.fulfill(content_type="text/event-stream", body="retry: 600000\n\n"),
+    )
     with_clock(page)
     hand_in(gm, "seoyeon", "By polling.")
     page.clock.fast_forward(POLL_MS)
@@ -78,7 +81,7 @@ def test_a_revoked_link_shows_nothing_more_but_what_was_typed(gm, sign_in):
     page = sign_in(player.token, 375)
     page.locator("main textarea").first.fill("My long plan")
     expect(page.locator("main")).to_contain_text("한서연")
-    renewed = gm.post(f"/players/{player.player}/token", expect=200)["token"]
+    renewed = gm.post(f"/players/{player.player}/token")["token"]
     settle(page)
     expect(page.locator("h1")).to_have_text("Sign in")
     expect(page.locator("main textarea").first).to_have_value("My long plan")

@@ -56,7 +56,7 @@ def freeze(page):
 def open_line(page, text):
     line = page.locator(".draft-line", has=page.locator("summary", has_text=text)).first
     line.locator("summary").first.click()
-    return line
+    return page.locator(f"#{line.get_attribute('id')}")
 
 
 @pytest.mark.both_databases
@@ -116,7 +116,7 @@ def test_a_reported_battle_follows_the_spell_that_prepares_it(war, sign_in):
     assert_in_view(said(page))
     expect(encounter).to_have_count(0)
     press(page, FINISH, sure=True)
-    assert war.state()["characters"]["azure"]["hp"] == whole - 38  # the guard healed it first
+    assert war.state()["characters"]["azure"]["hp"] == whole + 20 - 38  # guarded, then hit
 
 
 def test_edits_outlast_every_other_step_and_can_be_undone(war, sign_in):
@@ -143,7 +143,6 @@ def test_edits_outlast_every_other_step_and_can_be_undone(war, sign_in):
     page.get_by_role("button", name=FINISH).click()
     assert_in_view(line.get_by_text("This has not been saved"))
 
-    # Whom it has not been shown, the GM has not ruled out by leaving a field alone.
     press(page, "Save", line)
     expect(line.locator("summary").first).to_contain_text("Edited")
     press(page, "Undo", said(page))
@@ -174,7 +173,7 @@ def test_a_field_that_was_left_alone_keeps_following_the_orders(war, sign_in):
     line.locator('[name="/action/note"]').fill("Slowly")
     order(war, "crimson", scout("bridge"))
     expect(page.locator("#encounter-bridge")).to_be_visible()
-    press(page, "Save", line.first)
+    press(page, "Save", line)
     (edited,) = (each for each in war.get("/scenes/1/draft")["lines"] if each.get("edited"))
     assert (edited["action"]["note"], edited["action"]["found"]) == ("Slowly", ["crimson"])
 
