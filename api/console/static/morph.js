@@ -91,12 +91,12 @@ export function morph(old, fresh, { held, sent, typedSince = new Set() }) {
 
   element(old, fresh);
   for (const form of held.filter(idOf)) {
-    const copy = all("form").find((each) => each !== form && idOf(each) === idOf(form));
+    const copy = all("form", old).find((each) => each !== form && idOf(each) === idOf(form));
     if (copy && form.contains(document.activeElement)) copy.remove();
     else if (copy) {
       copy.replaceWith(form);
       reveal(form);
     }
   }
-  for (const husk of all("[data-husk]")) if (!holds(husk)) husk.remove();
+  for (const husk of all("[data-husk]", old)) if (!holds(husk)) husk.remove();
 }
