@@ -5,6 +5,7 @@ import yaml
 from playwright.sync_api import expect
 
 from api.console.plain_words import PlainWords
+from tests.support.browsing import console, forms_of
 from tests.support.pages import (
     assert_accessible,
     assert_fits,
@@ -363,3 +364,17 @@ def test_the_gm_enters_the_clash_of_the_dice_edition(server, sign_in):
     expect(seat(page, ARCHER)).to_contain_text(
         refusal("one_of_these", titles="…").partition("…")[0]
     )
+
+
+def test_a_battle_that_outlasted_its_scene_is_previewed_and_ended(server):
+    war = war_of(server)
+    fight = Fight(war, SERVANTS)
+    war.post(f"{fight.path}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})
+    war.act("start_scene", phase="day")
+    with console(server, war.token) as client:
+        shown = client.get(path := f"/c/{war.id}{fight.path}")
+        for button, told in (("preview", f"<td>{60 - 3}</td>"), ("record", "This battle is over")):
+            fields = forms_of(shown.text)["end"] | {"_do": button}
+            shown = client.post(path, data=fields, follow_redirects=True)
+            assert told in shown.text
+    assert war.state(scene=1, corrected=True)["characters"]["violet"]["hp"] == 60 - 3

@@ -1,6 +1,5 @@
 """A Gensou Engi session on the duel page, with the server's dice."""
 
-import pytest
 from playwright.sync_api import expect
 
 from domain.wording import Words
@@ -40,7 +39,6 @@ def unfold(page, title):
     page.locator("summary", has_text=title).click()
 
 
-@pytest.mark.both_databases
 def test_a_player_duels_by_tapping_while_the_gm_runs_the_session(server, sign_in):
     story = lake(server)
     gm, player = sign_in(story.token), sign_in(story.seat("akari").token, 375)
