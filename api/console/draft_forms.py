@@ -8,7 +8,7 @@ from typing import Any
 from api.console.choices import Choices
 from api.console.forms import record
 from api.console.page import Page
-from domain.actions import EndCampaign, Publish, StartScene
+from domain.actions import EndCampaign, Publish, ReviseSheet, StartScene
 from domain.input.patches import patch_between, plain
 from domain.input.reading import Loose
 from domain.orders import RefuseOrder
@@ -18,7 +18,7 @@ from replays.journal.decoding import read_action
 from replays.journal.replay import Replay
 from replays.scenes.editing import LineEdit
 
-_NEVER_DRAFTED = (StartScene, Publish, EndCampaign, RefuseOrder)
+_NEVER_DRAFTED = (StartScene, Publish, EndCampaign, RefuseOrder, ReviseSheet)
 _SELDOM = (
     "skill_uses", "sensed", "award", "support_spells", "merit_spent", "mana_spent", "healed",
     "joined", "fled",

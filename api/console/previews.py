@@ -106,10 +106,12 @@ async def _is_left_to_chance(
     return isinstance(result, ReceiptView) and any(n.code == "drew" for n in result.notices)
 
 
-def _why_for_good(action: Action) -> str | None:
-    """Why voiding it would not undo it, as the key of those words."""
+def _why_for_good(action: Action, scene: int) -> str | None:
+    """Why it has no Undo, as the key of those words."""
     if isinstance(action, EndCampaign) and action.reveal:
         return "reveal"
+    if isinstance(action, StartScene) and scene:
+        return "scene"
     return "publish" if isinstance(action, Publish) else None
 
 
@@ -117,7 +119,7 @@ def _questions(
     action: Action, played: Action | None, result: DifferenceView | ReceiptView, access: GmAccess
 ) -> Iterator[str]:
     present, words = access.journal.present, access.words
-    if why := _why_for_good(action):
+    if why := _why_for_good(action, present.state.scene):
         yield words.say(f"console.recording.for_good.{why}")
     if isinstance(action, StartScene | EndCampaign):
         yield from result.warnings

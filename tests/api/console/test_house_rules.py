@@ -1,10 +1,12 @@
 """Writing house rules without programming, and playing by them, in Chromium."""
 
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support import scenarios
-from tests.support.pages import enter, field, follow, press
+from tests.support.pages import answered, enter, field, follow, press
 
 HOUSE_WAR = scenarios.load("house-mechanics.yaml")
 PLAIN_WAR = HOUSE_WAR | {
@@ -22,17 +24,22 @@ def on_rules(sign_in, gm, *links):
     return page
 
 
+@contextmanager
+def redrawn(page):
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        yield
+    answered(page)
+
+
 def choose(page, pointer, label):
     """From a menu after which the form is drawn anew."""
-    old = page.locator("#form-action").element_handle()
-    field(page, f"/{pointer}").select_option(label=label)
-    page.wait_for_function("form => !form.isConnected", arg=old)
+    with redrawn(page):
+        field(page, f"/{pointer}").select_option(label=label)
 
 
 def add_row(page, label):
-    old = page.locator("#form-action").element_handle()
-    page.get_by_role("button", name=f"Add: {label}").click()
-    page.wait_for_function("form => !form.isConnected", arg=old)
+    with redrawn(page):
+        page.get_by_role("button", name=f"Add: {label}").click()
 
 
 def adopt(page, **values):
@@ -57,7 +64,7 @@ def test_a_ready_made_rule_is_foreseen_adopted_renumbered_and_switched_off(serve
     expect(page.locator("#so-far tr", has_text="태오")).to_contain_text("511")  # 5, and 30 / 5 more
     enter(page, {"scope": "retroactive"})
     press(page, "Confirm")
-    expect(page.get_by_role("alert")).to_contain_text("Nothing was stored")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was stored")
     adopt(page, scope="from_now")
     gm.act("start_scene", phase="day")
     assert balances(gm, "mana")["taeo"] == 5 + 6

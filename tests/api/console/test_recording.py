@@ -133,7 +133,7 @@ def test_what_cannot_be_undone_or_told_apart_is_asked_about(gm, visit):
         expect(page.locator(".preview")).to_contain_text(question)
         press(page, "Record" if path == "add_master" else "Confirm")
         assert (last(gm)["action"]["type"], page.url.rpartition("/")[2]) == (path, gm.id)
-        undoable = path not in ("publish", "end_campaign")
+        undoable = path.startswith("add_")
         expect(said(page).get_by_role("button", name="Undo")).to_have_count(int(undoable))
 
 
