@@ -20,6 +20,7 @@ class Waiting(Struct, frozen=True):
 
     battles: list[BattleRow]
     disputes: list[DisputeView]
+    rulings: int  # that players cannot see yet
     sheets: int
     corrections: int  # that are not published yet
     unpublished: int
@@ -27,11 +28,12 @@ class Waiting(Struct, frozen=True):
 
 
 async def waiting(access: GmAccess) -> Waiting:
-    journal = access.journal
+    journal, cases = access.journal, disputes.listing(access)
     unpublished = journal.records[journal.publications[-1] + 1 :]
     return Waiting(
         await battle_rows.running(access),
-        [each for each in disputes.listing(access) if each.status == "open"],
+        [each for each in cases if each.status == "open"],
+        sum(each.published is False for each in cases),
         sum(each.status == "pending" for each in access.administration.submissions.values()),
         sum(isinstance(record.action, Correction | Adjust) for record in unpublished),
         len(unpublished),

@@ -5,6 +5,9 @@ from functools import cache
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from api.console.plain_words import PlainWords
+from domain.refusals import Refusal
+
 _REFRESH = """async () => {
     const done = new Promise((resolve) => document.addEventListener("refreshed", resolve));
     (await import("/static/live.js")).refresh();
@@ -70,3 +73,8 @@ def assert_accessible(page):
     found = _axe().run(page).response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
     assert {v["id"]: [node["html"] for node in v["nodes"][:3]] for v in serious} == {}, page.url
+
+
+def worded(code, language="en", **params):
+    """A refusal as a page has it."""
+    return PlainWords(language).refusal(Refusal(code, params))

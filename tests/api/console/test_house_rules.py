@@ -176,6 +176,6 @@ def test_a_player_declares_an_activity_and_sees_what_the_house_gives(server, sig
     expect(table.locator("#charts")).to_contain_text("오염도")
     expect(table.locator(".timeline").last).to_contain_text("광전사")
     follow(table, "Scene")
-    expect(table.locator("#draft h4")).to_have_text("마력 공급")
-    press(table, "Record")
+    expect(table.locator("#draft .sentence").first).to_contain_text("마력 공급")
+    press(table, "Record it, but stay in this scene", sure=True)
     assert balances(gm, "mana")["blade"] == 57 + 10

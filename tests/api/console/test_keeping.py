@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import answered, assert_in_view, enter, field, follow, press, said
+from tests.support.pages import answered, assert_in_view, enter, field, follow, press, said, worded
 
 STATS = {f"stats/{stat}": "C" for stat in ("strength", "endurance", "agility", "mana", "luck")}
 
@@ -43,9 +43,7 @@ def test_rows_are_removed_as_asked_and_a_doubtful_one_is_asked_about(visit):
     enter(page, {"skills/1/key": "clairvoyance", "skills/1/value": "D"})
     press(page, "Record")
     twice = field(page, "/skills/1/key")
-    expect(twice).to_have_accessible_description(  # repeated_row
-        "This is already in a row above. Remove one of the two."
-    )
+    expect(twice).to_have_accessible_description(worded("repeated_row"))
     assert_in_view(twice)
     assert values(page, "/value") == ["E", "D"]
 
@@ -66,9 +64,7 @@ def test_a_blank_row_among_others_is_not_dropped(gm, visit):
     add_rows(page, "/blows", 2)
     enter(page, {"blows/1/from": "azure"})
     press(page, "Record")
-    expect(page.locator(".row .error")).to_have_text(  # blank_row
-        "This row is empty. Fill it in or remove it."
-    )
+    expect(page.locator(".row .error")).to_have_text(worded("blank_row"))
     assert values(page, "/from") == ["", "azure"] and len(gm.events()) == before
 
 

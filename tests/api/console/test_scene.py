@@ -17,6 +17,7 @@ from tests.support.pages import (
     press,
     said,
     settle,
+    worded,
 )
 
 GUARD = {"type": "command_spell", "kind": "guard"}
@@ -207,7 +208,7 @@ def test_a_clash_is_played_by_its_players_and_a_deadline_is_picked(war, sign_in)
     war.act("adjust", character="azure", account="merit", amount=1, reason="Not seen")
     page.get_by_role("button", name="Publish now").click()
     page.locator('#sure [value="yes"]').click()
-    expect(said(page)).to_contain_text("nothing was published")  # more_to_publish
+    expect(said(page)).to_contain_text(worded("more_to_publish"))
     page.unroute("**/c/**")
 
     press(page, "Let them play it")
@@ -231,7 +232,7 @@ def test_a_new_war_is_guided_to_its_first_scene(server, sign_in):
     freeze(stale)
     press(page, "준비된 지도 쓰기")
     stale.get_by_role("button", name="준비된 지도 쓰기").click()
-    expect(said(stale)).to_contain_text("이미 지역이 있습니다")  # has_map
+    expect(said(stale)).to_contain_text(worded("has_map", "ko"))
     regions = {region["name"]: region for region in war.get("")["regions"]}
     assert len(regions) == 12 and regions["상점가"]["id"] in regions["대교"]["adjacent"]
 

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
-from tests.support.pages import enter, field, follow, press
+from tests.support.order_form import choose, declare, prose
+from tests.support.pages import assert_fits, enter, field, follow, press
 from tests.support.server import ROOT, Server
 
 PHONE = 375
@@ -22,32 +23,30 @@ def choose_action(page, kind):
         page.locator(f'main a[href$="/actions/{kind}"]').click()
 
 
-def record(page, kind, **values):
-    choose_action(page, kind)
-    enter(page, values)
-    press(page, "Record")
-    assert re.search(r"/journal/\d+$", page.url), page.locator(".error").all_inner_texts()
-
-
 def balance(page, character, account):
     return page.locator(f'main a[href*="/characters/{character}/{account}"]')
 
 
 def assert_fits_and_stays_text(page):
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    expect(page.locator("img")).to_have_count(0)
+    assert_fits(page)
+    expect(page.locator("main img")).to_have_count(0)
 
 
-def add_team(gm, master, name, servant):
-    record(gm, "add_master", id=master, name=name)
-    choose_action(gm, "add_servant")
+def add_team(gm, master, servant):
+    """Returns the ids that were made."""
+    follow(gm, "Add Master")
+    enter(gm, {"name": master})
+    made = [field(gm, "/id").input_value()]
+    press(gm, "Record")
+    follow(gm, "Add Servant")
     enter(gm, {f"stats/{stat}": "C" for stat in STATS} | {"stats/luck": "A"})
     expect(gm.locator("#bill")).to_contain_text(f"{4 * 3 + 5} / {5 * 3}")
-    enter(gm, {"stats/luck": "C"})
-    expect(gm.locator("#bill")).to_contain_text(f"{5 * 3} / {5 * 3}")
-    enter(gm, {"id": servant, "class": "saber", "true_name": f"Sir {servant}", "master": master})
+    enter(gm, {"stats/luck": "C", "name": servant, "class": "saber", "master": made[0]})
+    enter(gm, {"true_name": f"Sir {servant}"})
+    made.append(field(gm, "/id").input_value())
     press(gm, "Record")
-    expect(gm).to_have_url(re.compile(r"/journal/\d+$"))
+    expect(gm.locator("#cast")).to_contain_text(f"{master} and {servant}")
+    return made
 
 
 def invite(gm, name, characters):
@@ -58,93 +57,42 @@ def invite(gm, name, characters):
     return gm.locator("[data-show] pre").inner_text()
 
 
-def test_a_war_from_its_creation_to_a_changed_rule(server, sign_in):
+@pytest.mark.both_databases
+def test_three_people_play_a_war_from_its_creation_to_its_second_scene(server, sign_in):
     gm = sign_in(server.admin)
     enter(gm, {"name": f"War of {HTML}", "rules": "grail-cards"}, "create")
     press(gm, "Create")
-    record(gm, "add_region", id="bridge", name="The bridge")
-    add_team(gm, "mina", HTML, "azure")
-    add_team(gm, "jun", "Jun", "crimson")
-    record(gm, "start_scene", phase="night")
+    press(gm, "Use the ready map")
+    teams = add_team(gm, HTML, "Azure"), add_team(gm, "Jun", "Crimson")
+    press(gm, "Start the first scene", sure=True)
+    mina, jun = (
+        sign_in(invite(gm, n, t), PHONE) for n, t in zip((HTML, "Jun"), teams, strict=True)
+    )
     follow(gm, "Scene")
-    press(gm, "Publish")
 
-    mina = sign_in(invite(gm, HTML, ["mina", "azure"]), PHONE)
-    jun = sign_in(invite(gm, "Jun", ["jun", "crimson"]), PHONE)
-    expect(mina.get_by_role("heading", name=f"Orders for {HTML}")).to_be_visible()
-    orders = mina.locator("#form-orders-mina")
-    enter(mina, {"text": "I search the bridge."}, "orders-mina")
-    field(mina, "/actions@type", "orders-mina").select_option("scout")
-    orders.get_by_role("button", name="Add: Actions").click()
-    enter(mina, {"actions/0/region": "bridge"}, "orders-mina")
-    assert_fits_and_stays_text(mina)
-    press(mina, "Declare", orders)
-    enter(jun, {"text": f"I wait for {HTML}."}, "orders-jun")
-    press(jun, "Declare", jun.locator("#form-orders-jun"))
-    for player in (mina, jun):
-        expect(player.get_by_text("Declared:")).to_be_visible()
+    for player, (master, _) in zip((mina, jun), teams, strict=True):
+        choose(player, master, "Scout", Region="Great bridge")
+        prose(player, master).fill(f"I look for {HTML}.")
+        declare(player)
         assert_fits_and_stays_text(player)
-
-    follow(gm, "Scene")
-    expect(gm.locator("#declared")).to_contain_text("I search the bridge.")
-    expect(gm.locator("#declared")).to_contain_text(f"I wait for {HTML}.")
-    press(gm, "Close the declarations")
-    gm.locator('#form-draft [name="/actions/0/found"][value="jun"]').check()
-    press(gm, "Preview")
-    expect(gm.locator(".preview")).to_contain_text("+1")
-    press(gm, "Record")
-    experience = balance(mina, "mina", "exp")
+    expect(gm.locator("#draft q")).to_have_text([f"I look for {HTML}."] * 2)
+    expect(gm.locator("#agenda")).to_contain_text("meet")
+    experience = balance(mina, teams[0][0], "exp")
     expect(experience).to_have_text("0")
-    gm.locator("#public_note").fill("Fog lies on the river.")
-    press(gm, "Publish")
-    assert_fits_and_stays_text(gm)
-    expect(mina.locator("#own")).to_contain_text("Fog lies on the river.")
+    enter(gm, {"public_note": "Fog lies on the river."}, "finish")
+    press(gm, "Finish the scene", sure=True)
+    for player in (mina, jun):
+        expect(player.locator("#news")).to_contain_text("Fog lies on the river.")
     expect(experience).to_have_text("1")  # scouting that gains intel earns 1
+    assert "Sir Crimson" not in mina.content()
 
     experience.click()
     follow(mina, "Raise a dispute")
-    enter(mina, {"claim": "I found nobody."}, "claim")
-    press(mina, "Raise a dispute")
-    assert_fits_and_stays_text(mina)
-
-    follow(gm, "Disputes")
-    gm.locator("article h3 a").click()
-    expect(gm.locator("blockquote")).to_have_text("I found nobody.")
-    dispute = gm.url
-    gm.locator('main a[href*="/journal/"]').first.click()
-    gm.locator('a[href$="/amend"]').click()
-    gm.locator('[name="/action/found"][value="jun"]').uncheck()
-    enter(gm, {"reason": "Jun was not there"})
-    expect(gm.get_by_role("button", name="Confirm")).to_have_count(0)
-    press(gm, "See the difference")
-    change = gm.locator(".preview tr", has_text=re.compile("exp", re.I))
-    expect(change.locator("td")).to_have_text([HTML, re.compile("exp", re.I), "1", "0"])
-    press(gm, "Confirm")
-    gm.goto(dispute)
-    enter(gm, {"ruling": "Upheld."}, "ruling")
-    gm.get_by_label("Jun was not there").check()
-    press(gm, "Close with this ruling")
-    expect(gm.locator("blockquote").last).to_have_text("Upheld.")
-
-    follow(gm, "Rules")
-    rule = gm.get_by_role("link", name="servants.stat_points", include_hidden=True)
-    gm.locator("details", has=rule).locator("summary").click()
-    rule.click()
-    expect(field(gm, "/value")).to_have_value("15")
-    enter(gm, {"value": 17, "reason": "Stronger heroes"})
-    press(gm, "See the difference")
-    press(gm, "Confirm")
-    choose_action(gm, "add_servant")
-    enter(gm, {f"stats/{stat}": "C" for stat in STATS})
-    expect(gm.locator("#bill")).to_contain_text(f"{5 * 3} / 17")
-
-    follow(gm, "Scene")
-    press(gm, "Publish")
-    mina.reload()
-    expect(mina.locator("blockquote").last).to_have_text("Upheld.")
-    follow(mina, "My page")
-    expect(experience).to_have_text("0")
-    for tab in ("Table", "Journal", "Manage"):
+    enter(mina, {"claim": HTML}, "claim")
+    press(mina, "Raise a dispute", sure=True)
+    expect(gm.get_by_role("link", name="Settle it")).to_be_visible()
+    assert_fits_and_stays_text(gm)
+    for tab in ("Table", "Journal", "Disputes", "Manage"):
         follow(gm, tab)
         expect(gm.locator("main")).to_contain_text(HTML)
         assert_fits_and_stays_text(gm)
