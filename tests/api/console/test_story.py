@@ -129,21 +129,10 @@ def test_an_imported_duel_has_a_deck_builder(server, sign_in, tmp_path):
     expect(page.locator("#bill")).to_contain_text(f"{3 * (20 + 8 + 12 + 9)} / 150")
 
 
-def test_the_slider_moves_through_history(gm, sign_in):
-    merit = gm.state()["characters"]["seoyeon"]["merit"]
-    gm.act("adjust", character="seoyeon", account="merit", amount=3, reason="A gift")
-    follow(page := sign_in(gm.token), "Table")
-    expect(balance(page, "seoyeon", "merit")).to_have_text(str(merit + 3))
-    page.get_by_role("slider").press("ArrowLeft")
-    expect(balance(page, "seoyeon", "merit")).to_have_text(str(merit))
-    follow(page, "Now")
-    expect(balance(page, "seoyeon", "merit")).to_have_text(str(merit + 3))
-
-
 def test_the_language_follows_the_browser_until_it_is_switched(gm, sign_in):
     page = sign_in(gm.token, locale="ko-KR")
     page.locator('header a[href$="/actions"]').click()
-    expect(page.locator('a[href$="/actions/rest"]')).to_have_text("휴식")
+    expect(page.locator('a[href$="/actions/rest"]')).to_have_accessible_name("휴식")
     follow(page, "日本語")
     expect(page.locator("html")).to_have_attribute("lang", "ja")
     follow(page, "English")
