@@ -22,6 +22,7 @@ from replays.journal.replay import Replay
 _LABELS = ("field", "parameter", "menu", "situation", "section")
 _GROWN = ("stat", "skill", "card", "account")
 _HEADED = ("skill", "item", "card")
+_TO_WRITE = ("unknown_rules", "no_extends")  # into a file, which reads no term for them
 _MOST_CHOICES = 20
 _NAMED = (WHO, "region", "phantasm")
 _UNMARKED = {"type": ("action",), "id": _NAMED}
@@ -84,6 +85,8 @@ class PlainWords(Words):
         if refusal.code == "unknown_id" and params.get("nearest"):
             named["nearest"] = self._called([params["nearest"]], (WHO, "region"))[0]
         template = self.template(f"refusal.{refusal.code}")
+        if refusal.code in _TO_WRITE:
+            return named
         if "{choices}" in template:
             choices = [str(choice) for choice in params["choices"]]
             likely = (*vocabularies_of(field), field, WHO, "action", *_GROWN, *every_vocabulary())

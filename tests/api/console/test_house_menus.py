@@ -56,7 +56,8 @@ def test_an_entry_that_is_saved_untouched_stays_as_it_was(server, game, base):
         client.headers["Accept-Language"] = "ko"
         for table in TABLES:
             for key in rules[table]:
-                answer = save(client, f"/c/{gm.id}/house/edit/{table}/{quoted(key)}")
+                path = f"/c/{gm.id}/house/edit/{table}/{quoted(key)}"
+                answer = save(client, path, scope="retroactive")
                 assert answer.status_code == 303, (table, key)
     after = gm.get("/rules")
     assert len(after["changes"]) == sum(len(rules[table]) for table in TABLES) > 3

@@ -7,8 +7,11 @@ import pytest
 
 from api.console.plain_words import PlainWords
 from domain.refusals import Refusal
+from domain.rules.house import TABLES
+from domain.rules.rule_set import shipped_names
 from domain.wording import LANGUAGES, Words, catalog
 from projections.games import resolve_rules
+from tests.support.jargon import jargon
 
 COMMAND_LINE = (
     *("serve.", "archive.", "phrase.waivable", "phrase.faulty_rule", "heading.id"),
@@ -86,6 +89,7 @@ def test_a_plain_wording_needs_no_parameter_that_the_other_lacks():
         ("unknown_id", {"id": "sabre", "role": "servant", "nearest": "saber"}, "“푸른 기사”"),
         ("already_void", {"seq": 4, "by": 9}, "#4는 이미 #9에서 무효 처리되었습니다."),
         ("conflicts", {"count": 2, "seqs": [5, 7]}, "2건(#5, #7)"),
+        ("no_extends", {"choices": ["grail-dice"]}, "grail-dice"),
         ("not_removable", {"value": "skills.instinct"}, "“직감: 판정에서"),
         ("not_removable", {"value": "command_spells.count"}, "“마스터의 령주는 3획입니다”"),
     ],
@@ -94,6 +98,18 @@ def test_a_refusal_names_labels_terms_and_sentences(code, params, expected):
     words = PlainWords("ko")
     words.rules = resolve_rules("grail-cards")
     assert expected in words.knowing({"saber": "푸른 기사"}, {}).refusal(Refusal(code, params))
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_every_value_of_every_rule_has_a_label(name):
+    rules, words = resolve_rules(name), PlainWords("ja")
+    values = [(rule, rules.parameter(rule)) for rule in rules.basis]
+    shown = [
+        words.value(rule.rpartition(".")[2], value)
+        for rule, value in values
+        if rule.partition(".")[0] not in TABLES
+    ]
+    assert jargon(" ".join(shown)) == {}
 
 
 def test_bot_authors_are_still_told_the_key():
