@@ -23,15 +23,9 @@ It is [`{0}`]({0}.md) with these additions, which are ours and not the rulebook'
 They are [house rules](../house-rules.md) and [skill effects](../house-skills.md), so each can be
 changed."""
 NOT_KEYWORDS = (
-    "field",
-    "section",
-    "shape",
-    "thing",
-    "menu",
-    "effect",
-    "comparison",
-    "whose",
-    "house_fact",
+    *("field", "section", "shape", "thing", "menu", "effect", "comparison", "whose", "house_fact"),
+    *("parameter", "situation", "habit", "author", "game", "placeholder", "tag", "hit"),
+    *("skill_effect", "beneficiary", "run", "circumstance", "added_damage"),
 )
 
 

@@ -70,13 +70,14 @@ def test_no_mangled_form_fails(table, viewer):
 def test_repeated_rows_count_once_and_too_many_are_refused(table):
     server, home, tokens = table
     with console(server, tokens["player"]) as client:
-        form = forms_of(client.get(home).text)["orders seoyeon"] | {"_do": "add /actions"}
+        path = f"{home}/actions/add_servant"
+        form = forms_of(client.get(path).text)["action"] | {"_do": "reshape"}
 
         def repeated(times):
-            rows = {"/actions#": ["0"] * times, "/actions/0/skill_uses#": ["0"] * times}
-            return client.post(home, data=form | rows)
+            rows = {"/phantasms#": ["0"] * times, "/phantasms/0/traits#": ["0"] * times}
+            return client.post(path, data=form | rows)
 
-        assert forms_of(repeated(50).text)["orders seoyeon"]["/actions#"] == ["0"]
+        assert forms_of(repeated(50).text)["action"]["/phantasms#"] == ["0"]
         refused = repeated(200)
         assert (
             refused.status_code == 400 and worded("too_many_rows", limit=OWN_ROWS) in refused.text
