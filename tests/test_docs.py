@@ -14,7 +14,7 @@ from replays.files.journals import open_file
 from replays.journal.decoding import read_action
 from tests.support.server import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_rules_reference_is_current():
