@@ -5,9 +5,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from litestar.response.base import ASGIResponse
+
 from api.console.choices import Choices
 from api.console.forms import record
 from api.console.page import Page
+from api.console.toasts import Undo
+from api.service import drafts, scheduling
+from api.service.access import GmAccess
+from api.service.drafts import DraftEdits
 from domain.actions import EndCampaign, Publish, ReviseSheet, StartScene
 from domain.input.patches import patch_between, plain
 from domain.input.reading import Loose
@@ -89,6 +95,15 @@ class ActionForm:
             for key, value in patch_between(before, action).items()
         }
         return LineEdit(line, patch=Loose(patch))
+
+
+async def save(page: Page, access: GmAccess, scene: int, edit: LineEdit) -> ASGIResponse:
+    before = set(scheduling.running(access, scene).file.edits)
+    after = await drafts.edit(access, scene, DraftEdits((edit,)))
+    added = (line.id for line in after.lines if line.source == "gm" and line.id not in before)
+    line = edit.line or next(added, None)
+    undo = Undo("take_back", line, scene) if line else None
+    return page.done(page.url("scene"), page.say("draft.saved"), undo=undo)
 
 
 def _tags(action: Json) -> list[str]:

@@ -7,7 +7,7 @@ from random import Random
 import msgspec
 from msgspec import Struct
 
-from api.service import posting
+from api.service import by_hand, posting
 from api.service.access import GmAccess
 from domain.actions import Action, EndCampaign, Publish, Rename, StartScene
 from domain.corrections import Amend, Correction, Insert
@@ -49,6 +49,7 @@ class Preview(Struct, frozen=True):
     questions: list[str]
     """What its GM must have read before it is recorded."""
     seen: Seen
+    jumps_the_draft: bool = False
 
     def objection(self, seen: Seen, *, correction: bool) -> str | None:
         """Why it is shown instead of being recorded, as the key of those words."""
@@ -65,10 +66,20 @@ async def foresee(access: GmAccess, action: Action) -> Preview:
     seq, result = access.journal.present.seq, await _tried(access, action)
     played = _played(action, access.journal)
     questions = [*_questions(action, played, result, access)]
+    if waiting := await access.work(lambda: _orders_jumped(action, access)):
+        questions.append(access.words.say("console.recording.before_the_draft", count=waiting))
     if played and await _is_left_to_chance(access, action, played, result):
-        return Preview(None, questions, Seen(typed, str(seq), _digest(questions)))
+        return Preview(None, questions, Seen(typed, str(seq), _digest(questions)), bool(waiting))
     shown = _digest([questions, _without_own_seq(plain(result), seq + 1)])
-    return Preview(result, questions, Seen(typed, str(seq), shown))
+    return Preview(result, questions, Seen(typed, str(seq), shown), bool(waiting))
+
+
+def _orders_jumped(action: Action, access: GmAccess) -> int:
+    """A battle that is recorded by hand would come before the spells that were ordered for it."""
+    present = access.journal.present
+    procedure = present.game.procedures.get(type(action))
+    is_play = procedure and not (procedure.outside_scenes or isinstance(action, StartScene))
+    return by_hand.unrecorded(access, present) if is_play and not present.game.live_play else 0
 
 
 async def _tried(access: GmAccess, action: Action) -> DifferenceView | ReceiptView:

@@ -6,7 +6,7 @@ from typing import Any
 from litestar.response.base import ASGIResponse
 from msgspec import Struct
 
-from api.console import previews
+from api.console import draft_forms, previews
 from api.console.forms import Form
 from api.console.page import Page
 from api.console.previews import Preview, Seen
@@ -14,6 +14,7 @@ from api.service import posting
 from api.service.access import Access, GmAccess, made_before
 from domain.actions import Action
 from domain.corrections import Correction
+from domain.input.patches import plain
 from domain.input.reading import Loose
 from domain.refusals import NotFoundError
 from domain.values import Json
@@ -22,6 +23,7 @@ from replays.corrections.answers import DifferenceView
 from replays.journal.decoding import read_action
 from replays.journal.replay import Replay
 from replays.queries import feeds
+from replays.scenes.editing import LineEdit
 
 DETAILS = (
     "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
@@ -68,6 +70,8 @@ async def record(
 async def attempt(page: Page, access: GmAccess, form: Form, wanted: Action) -> ASGIResponse | Held:
     """Records it, unless its GM asks for a preview or has not seen the present one."""
     seen, seq = Seen.parse(page.field("_seen")), access.journal.present.seq
+    if form.button == "draft":
+        return await _add_to_draft(page, access, seen, wanted)
     confirmed = form.button == "record" and (seen.still_holds(wanted, seq) or is_repeated(access))
     if not confirmed:
         preview = await previews.foresee(access, wanted)
@@ -78,6 +82,13 @@ async def attempt(page: Page, access: GmAccess, form: Form, wanted: Action) -> A
     access.expected_seqs = [str(seq)] if seen.typed else None  # or another write could slip in
     receipt = await posting.post(access, wanted)
     return page.recorded(receipt, _way_back(page, receipt.seq))
+
+
+async def _add_to_draft(page: Page, access: GmAccess, seen: Seen, wanted: Action) -> ASGIResponse:
+    """To that of the scene in which it was previewed."""
+    seq = int(seen.seq) if seen.seq.isdecimal() and len(seen.seq) < 10 else 0
+    then = await access.work(lambda: access.journal.at(min(seq, access.journal.present.seq)))
+    return await draft_forms.save(page, access, then.state.scene, LineEdit(action=plain(wanted)))
 
 
 def is_repeated(access: Access) -> bool:

@@ -2,13 +2,14 @@
 
 from litestar.response.base import ASGIResponse
 
+from api.console import draft_forms
 from api.console.draft_forms import ActionForm, draftable
 from api.console.forms import Form, record
 from api.console.page import Page
 from api.console.toasts import Undo
 from api.service import drafts, scheduling
 from api.service.access import GmAccess
-from api.service.drafts import DraftEdits, Finishing
+from api.service.drafts import Finishing
 from api.service.scheduling import NewDeadline
 from api.texts.reports import Layout
 from domain.input.reading import Loose, read
@@ -102,12 +103,7 @@ class SceneForms:
         return None
 
     async def _edit(self, edit: LineEdit) -> ASGIResponse:
-        page, known = self._page, {line.id for line in self._draft.lines}
-        after = await drafts.edit(self._access, page.shown_number(), DraftEdits((edit,)))
-        added = (line.id for line in after.lines if line.source == "gm" and line.id not in known)
-        line = edit.line or next(added, None)
-        undo = Undo("take_back", line, after.scene) if line else None
-        return page.done(page.url("scene"), page.say("draft.saved"), undo=undo)
+        return await draft_forms.save(self._page, self._access, self._page.shown_number(), edit)
 
     async def _play(self, region: str) -> ASGIResponse:
         """Adds the battle that the orders propose there, if they still do."""

@@ -11,6 +11,7 @@ from domain.corrections import Amend
 from domain.refusals import ConflictError
 from domain.wording import Caution
 from replays.journal.drafts import Draft
+from replays.journal.replay import Replay
 from replays.scenes import lines
 from replays.scenes.drafting import SceneDraft
 from replays.scenes.orders import Orders
@@ -20,16 +21,24 @@ def loose_ends(access: Access, draft: Draft) -> Iterator[Caution]:
     """What would be left behind if the running scene ended after the draft's actions."""
     if count := battles.count_running(access):
         yield "battles_running", {"count": count}
-    sealed = access.administration.orders
     orders = scheduling.current(access, access.journal.present)
     if orders is None or draft.fold.state.scene != orders.number or draft.fold.state.ended:
         return
-    if orders.file.revisions or orders.file.edits or sealed.standing:
-        present = draft.replay() if draft.records else orders.present
-        drafted = SceneDraft.of(Orders(sealed, present, present, orders.number)).lines
-        waiting = (line for line in drafted if line.status in ("ready", "to_play", "prose"))
-        if count := sum(bool(line.declared or line.edit) for line in waiting):
-            yield "draft_unrecorded", {"count": count, "scene": orders.number}
+    if count := unrecorded(access, draft.replay() if draft.records else orders.present):
+        yield "draft_unrecorded", {"count": count, "scene": orders.number}
+
+
+def unrecorded(access: Access, present: Replay) -> int:
+    """How many orders and edits wait in the running scene's draft."""
+    if not present.state.scene or present.state.ended:
+        return 0
+    sealed = access.administration.orders
+    orders = Orders(sealed, present, present, present.state.scene)
+    if not (orders.file.revisions or orders.file.edits or sealed.standing):
+        return 0
+    drafted = SceneDraft.of(orders).lines
+    waiting = (line for line in drafted if line.status in ("ready", "to_play", "prose"))
+    return sum(bool(line.declared or line.edit) for line in waiting)
 
 
 def check_not_recorded(access: Access, action: Action) -> None:

@@ -242,3 +242,20 @@ def test_a_new_war_is_guided_to_its_first_scene(server, sign_in):
         press(tab, "첫 장면 시작", sure=True)
     assert war.state()["scene"] == {"number": 1, "day": 1, "phase": "day"}
     expect(page.locator("#clock time")).to_contain_text("21:00 (KST)")
+
+
+def test_a_battle_that_is_recorded_by_hand_is_offered_its_place_in_the_draft(war, sign_in):
+    whole = war.get("/characters/azure")["max_hp"]
+    order(war, master_of(war, "azure"), GUARD)
+    page = sign_in(war.token)
+    page.goto(f"{page.url}/actions/battle?region=bridge")
+    for n, servant in enumerate(("azure", "crimson")):
+        page.locator(f'[name="/sides/{n}/front"][value="{servant}"]').check()
+    page.get_by_role("button", name="Add: Blows").click()
+    blow = {"from": "crimson", "to": "azure", "exchanges": 3, "hp_damage": 38}
+    enter(page, {f"blows/0/{key}": value for key, value in blow.items()} | {"turns": 3})
+    press(page, "Record")
+    expect(page.locator(".preview")).to_contain_text("comes before the orders")
+    press(page, "Add to the draft")
+    press(page, FINISH, sure=True)
+    assert war.state()["characters"]["azure"]["hp"] == whole + 20 - 38
