@@ -79,7 +79,9 @@ async def _press(page: Page, access: Access, view: PlayedBattleView) -> ASGIResp
         case "unjoin":
             await battles.take_joining_back(access.as_gm(), view.id, named)
             return _done(page, view, "unjoined")
-        case "abandon":
+        case "unopen" if view.turns or view.taken_back or any(view.hands.values()):
+            raise ConflictError.of("battle_begun")
+        case "abandon" | "unopen":
             await battles.abandon(access.as_gm(), view.id)
             return page.done(page.url("battles"), page.say("arena.abandoned"))
     return None

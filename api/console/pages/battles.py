@@ -31,7 +31,7 @@ async def listing(page: Page) -> ASGIResponse:
             with form.catching():
                 opened = await battles.open_battle(access.as_gm(), _opening(form), auto_play=True)
                 here = page.url("battles", opened.id)
-                return page.done(here, page.say("arena.opened"), undo=Undo("abandon"))
+                return page.done(here, page.say("arena.opened"), undo=Undo("unopen"))
     return page.render(
         "battles.html",
         form=form,
@@ -61,7 +61,8 @@ def _opening_form(page: Page, opening_type: Any, teams: list[list[str]]) -> Form
         for team in teams
         for n, key in enumerate(team)
     ]
-    return page.form("open", record(**fields, places=places), {"places": usual})
+    initial = {"places": usual, "region": page.params.get("region")}
+    return page.form("open", record(**fields, places=places), initial)
 
 
 def _opening(form: Form) -> Json:

@@ -2,7 +2,7 @@
 
 from litestar.response.base import ASGIResponse
 
-from api.console import news, order_views, team_views
+from api.console import news, order_views, region_map, team_views
 from api.console.order_form import OrderForm
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import orders
@@ -71,3 +71,11 @@ async def story(page: Page) -> ASGIResponse:
         cursor=access.administration.cursors.hide,
         **await access.work(look),
     )
+
+
+@page(CAMPAIGN + "/map")
+async def atlas(page: Page) -> ASGIResponse:
+    access, known = await page.enter()
+    regions = known.game.regions(known.state, secrets=False)
+    drawn = await access.work(lambda: region_map.laid_out(regions)) if regions else None
+    return page.render("map.html", regions=regions, map=drawn)

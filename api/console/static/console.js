@@ -1,11 +1,13 @@
 // The pages are drawn by the server, and work as plain forms. These handlers do the rest.
-import { $, all, debounced, reveal } from "./dom.js";
+import { $, all, debounced, idOf, reveal } from "./dom.js";
 import { follow, refresh } from "./live.js";
 import { goTo, noteTyping, post, redraw, restoreForms, send } from "./sending.js";
 import { forget, keep, rework } from "./typed.js";
 import "./joining.js";
 
 const TOAST_MS = 12_000;
+const UNDO_MS = 90_000;
+const DOUBLE_CLICK_MS = 600;
 
 const updateBill = debounced(async () => {
   const form = $("#bill") && $("#form-action");
@@ -88,9 +90,20 @@ document.addEventListener("click", ({ target }) => {
   else if (target.hasAttribute("data-dismiss")) target.closest(".toast").remove();
 });
 
-// A confirmation goes by itself. A refusal, or an offer to undo, waits to be dismissed.
+// The second click of two must not press the button that has taken the first one's place.
+let lastPress = {};
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("main button");
+  if (!button?.form || !event.detail) return;
+  const [before, { timeStamp, clientX, clientY }] = [lastPress, event];
+  lastPress = { timeStamp, clientX, clientY, form: idOf(button.form) };
+  const isClose = timeStamp - before.timeStamp < DOUBLE_CLICK_MS && Math.hypot(clientX - before.clientX, clientY - before.clientY) < 8;
+  if (isClose && (event.detail > 1 || before.form !== lastPress.form)) event.preventDefault();
+});
+
+// A confirmation goes by itself, and so does an Undo that would soon be out of date. A refusal stays.
 function expireToasts() {
-  for (const toast of all("#toast .toast.done:not(:has(form))")) setTimeout(() => toast.remove(), TOAST_MS);
+  for (const toast of all("#toast .toast.done")) setTimeout(() => toast.remove(), $("form", toast) ? UNDO_MS : TOAST_MS);
 }
 
 new MutationObserver(expireToasts).observe($("#toast"), { childList: true });

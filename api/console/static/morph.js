@@ -9,7 +9,8 @@ export function morph(old, fresh, { held, sent, typedSince = new Set() }) {
   function element(old, next) {
     if (held.includes(old)) return follow(old, next);
     const isField = old.matches("input, textarea, select");
-    const takesValue = isField && !typedSince.has(old) && ((sent && old.form === sent) || !isEdited(old));
+    const isNewer = isField && [...typedSince].some((field) => field === old || (old.type === "radio" && field.name === old.name));
+    const takesValue = isField && !isNewer && ((sent && old.form === sent) || !isEdited(old));
     const { value, checked } = next;
     attributes(old, next);
     children(old, next);

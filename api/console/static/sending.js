@@ -1,9 +1,9 @@
 // Sends every form in the background. So no post is ever in the browser's history, the other forms
 // keep what they hold, and a failure loses nothing.
-import { $, all, bringIntoView, idOf } from "./dom.js";
+import { $, all, bringIntoView, idOf, reveal } from "./dom.js";
 import { paused, refresh } from "./live.js";
 import { ask, complain, show, showAnother, toastOf } from "./showing.js";
-import { forget, isTouched, notify, postedForms, restore, rework } from "./typed.js";
+import { forget, isTouched, keep, notify, postedForms, readdress, restore, rework } from "./typed.js";
 
 let queue = Promise.resolve();
 let queued = 0;
@@ -17,6 +17,13 @@ function inTurn(job) {
   queue = queue.then(() => paused(job)).catch(reportError);
   return queue.finally(() => --queued || document.body.removeAttribute("aria-busy"));
 }
+
+// Each tab has its own copy of what was typed.
+const tabs = new BroadcastChannel("console");
+tabs.onmessage = () => {
+  sessionStorage.clear();
+  location.replace("/join");
+};
 
 export const noteTyping = (field) => typedSince.add(field);
 
@@ -43,6 +50,9 @@ export const redraw = (form, does = "reshape", values) =>
     } while (typedSince.size && !values);
     if (!answer?.fresh.getElementById(idOf(form))) return failed(answer);
     const folds = all("details[open]").filter((fold) => fold.contains(form));
+    // The key stays, or what was sent before a reload could be stored again.
+    const key = new URLSearchParams(values ?? new FormData(form)).get("_key");
+    if (key) $('[name="_key"]', answer.fresh.getElementById(idOf(form))).setAttribute("value", key);
     show(answer.fresh, { sent: form });
     for (const fold of folds) fold.open = true;
     rework(form);
@@ -73,6 +83,7 @@ export function send(form, button) {
     try {
       if (question && !(await isSure(question, asked))) return;
       typedSince = new Set();
+      keep(form, { unanswered: true });
       await take(form, await post(form, button?.name && [button.name, button.value]));
     } finally {
       sending.delete(form);
@@ -81,17 +92,24 @@ export function send(form, button) {
 }
 
 async function take(form, answer) {
+  if (answer) keep(form);
   if (answer?.file) return save(answer);
   const { response, fresh } = answer ?? {};
   if (!answer || !(response.redirected || fresh.getElementById(idOf(form)))) return failed(answer);
   toastOf(fresh);
   if (!response.redirected) return showAnswered(form, fresh);
-  if (form.getAttribute("action") === "/leave") sessionStorage.clear();
+  if (form.getAttribute("action") === "/leave") {
+    sessionStorage.clear();
+    tabs.postMessage("signed out");
+  }
   forget(form);
   const { pathname, search } = new URL(response.url);
-  if (pathname === location.pathname) {
-    history.replaceState(null, "", (shownAddress = pathname + search));
-    show(fresh, { sent: form, typedSince });
+  if (fresh.body.dataset.page === document.body.dataset.page) {
+    readdress(() => {
+      history.replaceState(null, "", (shownAddress = pathname + search));
+      show(fresh, { sent: form, typedSince });
+    });
+    if (form.isConnected && typedSince.size) typedSince.forEach(reveal);
   } else {
     history.pushState(null, "", (shownAddress = pathname + search));
     showAnother(fresh);

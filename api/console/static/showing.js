@@ -21,6 +21,11 @@ export async function ask(address, options) {
 }
 
 export function show(fresh, { sent, typedSince } = {}) {
+  // Someone else has signed in, in another tab. Nothing of the last reader's may stay.
+  if (![document.body.dataset.reader, ""].includes(fresh.body.dataset.reader)) {
+    toastOf(fresh);
+    return showAnother(fresh);
+  }
   const forms = postedForms().filter((form) => form !== sent && isTouched(form));
   for (const form of forms) {
     const twin = fresh.getElementById(idOf(form));
@@ -32,6 +37,7 @@ export function show(fresh, { sent, typedSince } = {}) {
   const previews = !sent && forms.length ? all('main .preview[role="status"]') : [];
   const held = [...forms, ...previews, ...all("main [data-notice]")];
   morph($("main"), $("main", fresh), { held, sent, typedSince });
+  fresh.body.dataset.reader = document.body.dataset.reader; // also once its link is revoked
   frame(fresh);
 }
 

@@ -15,16 +15,16 @@ export const numberOf = (form) => $('[name="_number"]', form)?.value;
 function pageKey() {
   const query = new URLSearchParams(location.search);
   query.delete("lang");
-  return `${document.body.dataset.reader} ${location.pathname}?${query} `;
+  return `${document.body.dataset.reader} ${document.body.dataset.page}?${query} `;
 }
 
-export function keep(form) {
+export function keep(form, { unanswered = false } = {}) {
   if (!postedForms().includes(form)) return;
   if (!isTouched(form)) return forget(form);
   const fields = fieldsOf(form).filter(isKept);
   const values = fields.filter((field) => field.checked || !/checkbox|radio/.test(field.type));
   const prose = fields.filter((field) => /^text/.test(field.type) && (reworked.has(form) || isEdited(field)));
-  const kept = { values: values.map(({ name, value }) => [name, value]), prose: prose.map(({ value }) => value) };
+  const kept = { values: values.map(({ name, value }) => [name, value]), prose: prose.map(({ value }) => value), unanswered };
   try {
     sessionStorage.setItem(pageKey() + idOf(form), JSON.stringify(kept));
   } catch {
@@ -42,6 +42,13 @@ export function forget(form, { stillHeld = false } = {}) {
   if (stillHeld) return;
   reworked.delete(form);
   $("[data-notice]", form)?.remove();
+}
+
+// What the forms hold goes with them to the page's new address.
+export function readdress(change) {
+  for (const form of postedForms()) forget(form, { stillHeld: true });
+  change();
+  for (const form of postedForms()) keep(form);
 }
 
 function noticeOf(kind) {
@@ -69,7 +76,7 @@ function putBack(form, values) {
 export async function restore(redraw) {
   const shapeOf = (values) => JSON.stringify(values.filter(([name]) => /#$|\/type$/.test(name)));
   for (const key of Object.keys(sessionStorage).filter((each) => each.startsWith(pageKey()))) {
-    const { values, prose } = JSON.parse(sessionStorage.getItem(key));
+    const { values, prose, unanswered } = JSON.parse(sessionStorage.getItem(key));
     const form = document.getElementById(key.slice(pageKey().length));
     if (!form) {
       showLeftOver(key, prose.filter((text) => text.trim()));
@@ -79,7 +86,7 @@ export async function restore(redraw) {
     if (shapeOf(values) !== shapeOf([...new FormData(form)]) || $("[data-reshape]", form)) await redraw(form, values);
     else putBack(form, values);
     reveal(form);
-    notify(form, hasMovedOn ? "moved_on" : "restored");
+    notify(form, unanswered ? "unanswered" : hasMovedOn ? "moved_on" : "restored");
   }
 }
 

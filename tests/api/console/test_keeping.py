@@ -70,26 +70,26 @@ def test_a_blank_row_among_others_is_not_dropped(gm, visit):
 
 @pytest.mark.both_databases
 def test_neither_back_nor_a_reload_nor_a_lost_answer_records_twice(gm, visit):
-    page = visit("actions/disclose", 375)
-    page.locator('[name="/to"][value="seoyeon"]').check()
-    enter(page, {"text": "A crow watches you."})
+    page = visit("actions/adjust?character=azure&account=merit", 375)
+    enter(page, {"amount": 2, "reason": "A gift"})
 
     def lose_the_answer(route):
         route.fetch()
         route.fulfill(status=502, body="<h1>Bad Gateway</h1>", content_type="text/html")
 
     page.expected_statuses.add(502)
-    page.route("**/disclose", lose_the_answer, times=1)
+    page.route("**/adjust?*", lose_the_answer, times=1)
     page.get_by_role("button", name="Record", exact=True).click()
     expect(said(page)).to_contain_text("cannot be reached")
     assert_in_view(said(page))
     page.reload()
-    expect(field(page, "/text")).to_have_value("A crow watches you.")
+    expect(page.locator("[data-notice]")).to_contain_text("no answer came")
+    expect(field(page, "/reason")).to_have_value("A gift")
     with page.expect_response(lambda response: response.request.method == "POST") as posted:
         press(page, "Record")
     assert posted.value.status == 303
     assert_in_view(said(page).get_by_role("button", name="Undo"))
     page.reload()
     page.go_back()
-    expect(field(page, "/text")).to_have_value("")
-    assert sum(e["action"].get("text") == "A crow watches you." for e in gm.events()) == 1
+    expect(field(page, "/reason")).to_have_value("")
+    assert sum(e["action"].get("reason") == "A gift" for e in gm.events()) == 1

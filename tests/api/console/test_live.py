@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.order_form import choose, part
 from tests.support.pages import assert_in_view, field, press, settle
 
 POLL_MS = 5_000
@@ -88,3 +89,36 @@ def test_a_revoked_link_shows_nothing_more_but_what_was_typed(gm, sign_in):
     page.goto(f"{gm.server.url}/join#{renewed}", wait_until="commit")
     expect(page.locator("h1")).to_contain_text("Scene 8")
     expect(page.locator("main textarea").first).to_have_value("My long plan")
+
+
+def test_what_one_player_typed_is_not_left_for_the_next_on_that_phone(gm, sign_in):
+    first, second = gm.seat("seoyeon"), gm.seat("minjun")
+    page = sign_in(first.token, 375)
+    page.locator("main textarea").first.fill("My secret plan")
+    other = page.context.new_page()
+    other.goto(f"{gm.server.url}/join#{second.token}", wait_until="commit")
+    expect(other.locator("#team")).to_contain_text("강민준")
+    settle(page)
+    expect(page.locator("#team")).to_contain_text("강민준")
+    expect(page.locator("main textarea").first).to_have_value("")
+    expect(page.locator("#part-seoyeon")).to_have_count(0)
+
+    page.locator("main textarea").first.fill("Another plan")
+    press(other, "Sign out")
+    expect(page.locator("h1")).to_have_text("Sign in")
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_what_is_chosen_while_a_form_is_on_its_way_stays(gm, sign_in):
+    page, held = sign_in(gm.seat("seoyeon").token, 375), []
+    choose(page, "seoyeon", "Rest")
+    page.route("**/c/*", lambda r: held.append(r) if r.request.method == "POST" else r.fallback())
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.get_by_role("button", name="Declare").click()
+    choose(page, "seoyeon", "Scout")
+    with page.expect_navigation(wait_until="commit"):
+        held[0].continue_()
+    scout = part(page, "seoyeon").get_by_role("radio", name="Scout", exact=True)
+    expect(scout).to_be_checked()
+    page.reload()
+    expect(scout).to_be_checked()

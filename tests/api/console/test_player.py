@@ -32,7 +32,7 @@ def test_a_full_war_fits_a_phone_and_the_usual_order_takes_three_taps(server, si
 
     page.get_by_role("radio", name="정찰", exact=True).check()
     page.locator(".asks:visible select").first.select_option(label="후유키 대교")
-    declare(page, "선언")
+    declare(page, "지시 제출")
     expect(status(page, "seoyeon")).to_contain_text("정찰 · 후유키 대교")
     assert height(page) <= 2_100
 

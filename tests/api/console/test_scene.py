@@ -237,11 +237,18 @@ def test_a_new_war_is_guided_to_its_first_scene(server, sign_in):
     assert len(regions) == 12 and regions["상점가"]["id"] in regions["대교"]["adjacent"]
 
     enter(page, {"length_minutes": "1440", "time_of_day": "21:00"}, "habits")
+    page.get_by_role("button", name="첫 장면 시작").click()
+    assert_in_view(page.locator('#habits [data-notice="unsent"]'))
     press(page, "저장", page.locator("#habits"))
     for tab in (page, stale):
         press(tab, "첫 장면 시작", sure=True)
     assert war.state()["scene"] == {"number": 1, "day": 1, "phase": "day"}
     expect(page.locator("#clock time")).to_contain_text("21:00 (KST)")
+
+    page.goto(f"{page.url}?as={war.post('/players', {'name': '민지'})['id']}".replace("/scene", ""))
+    follow(page, "지도")
+    expect(page.locator(".place")).to_have_count(12)
+    assert_fits(page), assert_accessible(page)
 
 
 def test_a_battle_that_is_recorded_by_hand_is_offered_its_place_in_the_draft(war, sign_in):
@@ -259,3 +266,24 @@ def test_a_battle_that_is_recorded_by_hand_is_offered_its_place_in_the_draft(war
     press(page, "Add to the draft")
     press(page, FINISH, sure=True)
     assert war.state()["characters"]["azure"]["hp"] == whole + 20 - 38
+
+
+def test_a_double_click_presses_once_and_a_late_undo_abandons_no_battle(war, sign_in):
+    page = sign_in(war.token)
+    enter(page, {"public_note": "Fog."}, "finish")
+    close = page.get_by_role("button", name="Close now")
+    close.scroll_into_view_if_needed()
+    close.dblclick(delay=120)
+    expect(page.get_by_role("button", name="Reopen")).to_be_visible()
+    answered(page)
+    assert not war.get("/scenes/1/declarations")["open"]
+    expect(field(page, "/public_note", "finish")).to_have_value("Fog.")
+
+    page.goto(f"{war.server.url}/c/{war.id}/battles?region=bridge")
+    for side, servant in enumerate(("azure", "crimson"), 1):
+        page.get_by_label(f"Side of {servant}").select_option(index=side)
+    press(page, "Open a battle")
+    (battle,) = war.get("/battles")["battles"]
+    war.put(f"/battles/{battle['id']}/cards/azure", {"plays": [{"card": "normal"}]})
+    said(page).get_by_role("button", name="Undo").click()
+    expect(said(page)).to_contain_text(worded("battle_begun"))
