@@ -14,7 +14,7 @@ from api.console.toasts import Undo
 from api.service import drafts, scheduling
 from api.service.access import GmAccess
 from api.service.drafts import DraftEdits
-from domain.actions import EndCampaign, Publish, ReviseSheet, StartScene
+from domain.actions import Disclose, EndCampaign, Publish, ReviseSheet, StartScene
 from domain.input.patches import patch_between, plain
 from domain.input.reading import Loose
 from domain.orders import RefuseOrder
@@ -79,6 +79,8 @@ class ActionForm:
             begun = {
                 k: v for k, v in begun.items() if v and (k == "type" or k in kind.__struct_fields__)
             }
+            if kind is Disclose and form.button == "reshape" and "actor" in self.shown:
+                begun["to"] = [self.shown["actor"]]  # an answer to that order
             form.data["action"] = begun | form.data["action"]
             if "/" in chosen:
                 form.data["action"]["activity"] = begun["activity"]
@@ -102,8 +104,13 @@ async def save(page: Page, access: GmAccess, scene: int, edit: LineEdit) -> ASGI
     after = await drafts.edit(access, scene, DraftEdits((edit,)))
     added = (line.id for line in after.lines if line.source == "gm" and line.id not in before)
     line = edit.line or next(added, None)
-    undo = Undo("take_back", line, scene) if line else None
-    return page.done(page.url("scene"), page.say("draft.saved"), undo=undo)
+    said = page.say("draft.reverted" if edit.undo else "draft.saved")
+    undo = (
+        Undo("take_back", f"{line} {drafts.edit_mark(access, scene, line)}", scene)
+        if line
+        else None
+    )
+    return page.done(page.url("scene"), said, undo=undo)
 
 
 def _tags(action: Json) -> list[str]:

@@ -38,7 +38,7 @@ class SceneForms:
                 present,
                 f"line {line.id}",
                 line.action or {"actor": line.character},
-                (ordered if line.character else []) or anything,
+                [*ordered, "disclose"] if line.character and ordered else anything,
             )
             for line in lines
         }

@@ -29,6 +29,7 @@ from replays.scenes.draft_views import SceneDraftView
 from replays.scenes.drafting import SceneDraft
 from replays.scenes.editing import LineEdit
 from replays.scenes.events import LineEdited, SceneClosed
+from replays.scenes.lines import digest
 from replays.scenes.orders import Orders, OrdersStatus
 from replays.scenes.recording import Recording
 
@@ -115,16 +116,20 @@ async def edit(access: GmAccess, number: int, wanted: DraftEdits) -> SceneDraftV
     return await access.write(plan, again, slow=True)
 
 
-async def take_back(access: GmAccess, number: int, line: str) -> None:
-    """Gives a line the edit that it had before its last one."""
+def edit_mark(access: GmAccess, number: int, line: str) -> str:
+    return digest(scheduling.running(access, number).file.edits.get(line))
+
+
+async def take_back(access: GmAccess, number: int, line: str, mark: str) -> None:
+    """Gives a line the edit that it had before its last one, if that is still the one marked."""
 
     def plan(change: Change) -> None:
         orders = scheduling.running(access, number)
         events = (record.action for record in reversed(access.administration.records))
         place = (orders.start.seq, line)
         edits = (e for e in events if isinstance(e, LineEdited) and (e.scene, e.line) == place)
-        if (last := next(edits, None)) is None:
-            raise ConflictError.of("line_gone")
+        if (last := next(edits, None)) is None or mark != edit_mark(access, number, line):
+            raise ConflictError.of("stale_draft")
         if line in orders.file.settled:
             raise ConflictError.of("line_recorded")
         scheduling.note(access, change, orders, next(edits, LineEdited(*place, last.character)))

@@ -6,6 +6,7 @@ from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 from domain.answers import Answer
+from domain.orders import RefuseOrder
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.answers import Encounter
@@ -84,7 +85,7 @@ def encounters(draft: SceneDraft, orders: Orders) -> list[Encounter] | None:
 
 
 def view(draft: SceneDraft, orders: Orders, words: Words, tell: Teller) -> SceneDraftView:
-    lines = [_line(line, words, tell) for line in draft.lines]
+    lines = [_as_recorded(line, orders, words, tell) for line in draft.lines]
     current, settled = {line.id for line in lines}, orders.file.settled
     cited = {action.declaration for action in draft.posted}
     cited |= {line.declared.id for line in draft.lines if line.declared and line.edit}
@@ -118,6 +119,15 @@ def view(draft: SceneDraft, orders: Orders, words: Words, tell: Teller) -> Scene
         away=draft.findings.away,
         encounters=encounters(draft, orders),
     )
+
+
+def _as_recorded(line: Line, orders: Orders, words: Words, tell: Teller) -> DraftLine:
+    """Its order alone says neither who was found, nor that it was turned down."""
+    if (outcome := orders.present.outcome(line.seq) if line.seq else None) is None:
+        return _line(line, words, tell)
+    recorded = _line(replace(line, action=outcome.action, outcome=outcome), words, tell)
+    is_refusal = isinstance(outcome.action, RefuseOrder)
+    return replace(recorded, action=to_builtins(line.action)) if is_refusal else recorded
 
 
 def _line(line: Line, words: Words, tell: Teller) -> DraftLine:

@@ -37,6 +37,7 @@ class Line(Struct, kw_only=True):
     refusals: Sequence[Refusal] = ()
     causes: Sequence[Refusal] = ()  # as its player may be told
     follows_battles: bool = False
+    seq: int | None = None  # of its entry, or of its refusal's, once it is recorded
 
 
 def digest(*parts: object) -> str:
@@ -64,9 +65,11 @@ def collect(orders: Orders) -> list[Line]:
     for edit in orders.file.edits.values():
         if edit.character is None:
             lines.append(Line(id=edit.line, source="gm"))
-    done = {*orders.file.settled, *(action.declaration for action in orders.posted().values())}
+    done: dict[str | None, int | None] = {a.declaration: seq for seq, a in orders.posted().items()}
+    done |= {key: settled.seq for key, settled in orders.file.settled.items()}
     for line in lines:
-        line.status = "recorded" if line.id in done else line.status
+        if line.id in done:
+            line.status, line.seq = "recorded", done[line.id]
         _take_edit(line, orders.file.edits.get(line.id), orders.present.game)
     return lines
 
@@ -106,7 +109,7 @@ def _mark_recorded(orders: Orders, key: str, lines: Sequence[Line]) -> None:
         if action.declaration in cited and seq not in from_draft:
             waiting = (line for line in lines if line.status != "recorded")
             if same := next((line for line in waiting if _is_line_of(action, line, orders)), None):
-                same.status = "recorded"
+                same.status, same.seq = "recorded", seq
             else:
                 by_hand[action.type] += 1
     for line in lines:

@@ -6,16 +6,18 @@ from typing import Any
 from litestar.response.base import ASGIResponse
 from msgspec import inspect as shapes
 
-from api.console import battle_rows
+from api.console import battle_rows, draft_forms
 from api.console.forms import Form, record
 from api.console.page import CAMPAIGN, Page, page
 from api.console.toasts import Undo
-from api.service import battles
+from api.service import battles, by_hand
+from api.service.access import GmAccess
 from domain.input.reading import Loose, shape_of
 from domain.refusals import RefusedError
 from domain.values import Json
 from replays.journal.replay import Replay
 from replays.scenes.battles import battle_system_of
+from replays.scenes.editing import LineEdit
 
 
 @page(CAMPAIGN + "/battles")
@@ -24,21 +26,34 @@ async def listing(page: Page) -> ASGIResponse:
     if known.game.live_play:
         return page.redirect(page.url("duel"))
     system, teams = battle_system_of(known.rules), _teams(known)
-    form = None
+    form, ahead = None, 0
     if access.caller.is_gm:
         form = _opening_form(page, system.opening_type, teams)
         if form.submitted:
             with form.catching():
-                opened = await battles.open_battle(access.as_gm(), _opening(form), auto_play=True)
-                here = page.url("battles", opened.id)
-                return page.done(here, page.say("arena.opened"), undo=Undo("unopen"))
+                opening = _opening(form)
+                if form.button == "open":
+                    ahead = await access.work(lambda: by_hand.unrecorded(access, known))
+                if not ahead:
+                    return await _open(
+                        page, access.as_gm(), opening, drafted=form.button == "draft"
+                    )
     return page.render(
         "battles.html",
         form=form,
+        ahead=ahead,
         teams=teams,
         running=await battle_rows.running(access),
         over=await battle_rows.over(access),
     )
+
+
+async def _open(page: Page, access: GmAccess, opening: Json, *, drafted: bool) -> ASGIResponse:
+    if drafted:
+        edit = LineEdit(opening=Loose(opening | {"auto_play": True}))
+        return await draft_forms.save(page, access, page.shown_number(), edit)
+    opened = await battles.open_battle(access, opening, auto_play=True)
+    return page.done(page.url("battles", opened.id), page.say("arena.opened"), undo=Undo("unopen"))
 
 
 def _teams(known: Replay) -> list[list[str]]:

@@ -2,14 +2,13 @@
 
 from litestar.response.base import ASGIResponse
 
-from api.console import agenda
+from api.console import agenda, draft_forms
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import setup
 from api.console.scene_forms import SceneForms
 from api.console.toasts import Undo
 from api.service import drafts, orders, posting, scheduling
 from api.service.access import GmAccess
-from api.service.drafts import DraftEdits
 from api.texts.reports import Layout
 from domain.actions import Publish
 from domain.refusals import ConflictError
@@ -71,10 +70,9 @@ async def _press(page: Page, access: GmAccess) -> ASGIResponse | None:
             _check_unchanged(access, number)
             await posting.post(access, Publish())
         case "revert":
-            await drafts.edit(access, number, DraftEdits((LineEdit(key, undo=True),)))
-            undo = Undo("take_back", key, number)
+            return await draft_forms.save(page, access, number, LineEdit(key, undo=True))
         case "take_back":
-            await drafts.take_back(access, number, key)
+            await drafts.take_back(access, number, *key.partition(" ")[::2])
         case _:
             return None
     return page.done(page.url("scene"), page.say(f"pressed.{pressed}"), undo=undo)

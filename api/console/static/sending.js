@@ -2,7 +2,7 @@
 // keep what they hold, and a failure loses nothing.
 import { $, all, bringIntoView, idOf, reveal } from "./dom.js";
 import { paused, refresh } from "./live.js";
-import { ask, complain, show, showAnother, toastOf } from "./showing.js";
+import { ask, catchUp, complain, show, showAnother, toastOf } from "./showing.js";
 import { forget, isTouched, keep, notify, postedForms, readdress, restore, rework } from "./typed.js";
 
 let queue = Promise.resolve();
@@ -34,9 +34,10 @@ export function post(form, does, values = new FormData(form)) {
   return ask(form.getAttribute("action") || location.href, { method: "POST", body });
 }
 
-function failed(answer) {
+function failed(form, answer) {
   const said = answer && !answer.response.ok ? all("main .error", answer.fresh).map((error) => error.textContent) : [];
   complain(said.join("\n") || document.body.dataset[answer ? "outdated" : "unreachable"]);
+  if (answer?.response.status === 409) catchUp(form);
   if (answer) setTimeout(refresh);
 }
 
@@ -48,7 +49,7 @@ export const redraw = (form, does = "reshape", values) =>
       typedSince = new Set();
       answer = await post(form, ["_do", does], values);
     } while (typedSince.size && !values);
-    if (!answer?.fresh.getElementById(idOf(form))) return failed(answer);
+    if (!answer?.fresh.getElementById(idOf(form))) return failed(form, answer);
     const folds = all("details[open]").filter((fold) => fold.contains(form));
     // The key stays, or what was sent before a reload could be stored again.
     const key = new URLSearchParams(values ?? new FormData(form)).get("_key");
@@ -95,7 +96,7 @@ async function take(form, answer) {
   if (answer) keep(form);
   if (answer?.file) return save(answer);
   const { response, fresh } = answer ?? {};
-  if (!answer || !(response.redirected || fresh.getElementById(idOf(form)))) return failed(answer);
+  if (!answer || !(response.redirected || fresh.getElementById(idOf(form)))) return failed(form, answer);
   toastOf(fresh);
   if (!response.redirected) return showAnswered(form, fresh);
   if (form.getAttribute("action") === "/leave") {

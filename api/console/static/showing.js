@@ -20,6 +20,10 @@ export async function ask(address, options) {
   }
 }
 
+// A form whose user has been told that play moved on takes the next update's number.
+const behind = new WeakSet();
+export const catchUp = (form) => behind.add(form);
+
 export function show(fresh, { sent, typedSince } = {}) {
   // Someone else has signed in, in another tab. Nothing of the last reader's may stay.
   if (![document.body.dataset.reader, ""].includes(fresh.body.dataset.reader)) {
@@ -29,6 +33,7 @@ export function show(fresh, { sent, typedSince } = {}) {
   const forms = postedForms().filter((form) => form !== sent && isTouched(form));
   for (const form of forms) {
     const twin = fresh.getElementById(idOf(form));
+    if (behind.delete(form) && twin && numberOf(form) && numberOf(twin)) $('[name="_number"]', form).value = numberOf(twin);
     if (!twin) notify(form, "form_gone");
     else if (numberOf(twin) !== numberOf(form)) notify(form, "moved_on");
     else $('[data-notice="form_gone"]', form)?.remove();

@@ -120,5 +120,6 @@ def test_what_is_chosen_while_a_form_is_on_its_way_stays(gm, sign_in):
         held[0].continue_()
     scout = part(page, "seoyeon").get_by_role("radio", name="Scout", exact=True)
     expect(scout).to_be_checked()
+    page.unroute_all()
     page.reload()
     expect(scout).to_be_checked()

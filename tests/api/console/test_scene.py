@@ -151,6 +151,11 @@ def test_edits_outlast_every_other_step_and_can_be_undone(war, sign_in):
     line.locator("summary").first.click()
     found.uncheck()
     press(page, "Save", line)
+    later = {"line": line.get_attribute("id").removeprefix("line-"), "patch": {"note": "Co-GM"}}
+    war.post("/scenes/1/draft/edits", {"edits": [later]}, expect=200)
+    said(page).get_by_role("button", name="Undo").click()
+    expect(said(page)).to_contain_text(worded("stale_draft"))
+    settle(page)
 
     prose = open_line(page, "I sleep in.")
     prose.get_by_label("Action", exact=True).select_option("rest")
@@ -212,7 +217,9 @@ def test_a_clash_is_played_by_its_players_and_a_deadline_is_picked(war, sign_in)
     page.unroute("**/c/**")
 
     press(page, "Let them play it")
+    expect(page.locator("#agenda")).to_contain_text("The battle is in the draft")
     press(page, "Record and open the battles", sure=True)
+    expect(page.locator(".recorded .sentence").first).to_contain_text(re.compile("crimson", re.I))
     expect(page.get_by_role("link", name="Go to the battle")).to_be_visible()
     press(page, FINISH, sure=True)
     assert_in_view(page.locator("#form-finish .error"))
@@ -279,10 +286,14 @@ def test_a_double_click_presses_once_and_a_late_undo_abandons_no_battle(war, sig
     assert not war.get("/scenes/1/declarations")["open"]
     expect(field(page, "/public_note", "finish")).to_have_value("Fog.")
 
+    war.post("/scenes/1/reopen", expect=200)
+    order(war, master_of(war, "azure"), GUARD)
     page.goto(f"{war.server.url}/c/{war.id}/battles?region=bridge")
     for side, servant in enumerate(("azure", "crimson"), 1):
         page.get_by_label(f"Side of {servant}").select_option(index=side)
     press(page, "Open a battle")
+    assert_in_view(page.get_by_text("fought without them"))
+    press(page, "Open it now anyway")
     (battle,) = war.get("/battles")["battles"]
     war.put(f"/battles/{battle['id']}/cards/azure", {"plays": [{"card": "normal"}]})
     said(page).get_by_role("button", name="Undo").click()
