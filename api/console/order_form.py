@@ -76,6 +76,10 @@ class Part:
     overrides: bool = False  # it lets its character write the partner's orders
 
     @property
+    def at(self) -> str:
+        return pointer_to(self.character)
+
+    @property
     def lines(self) -> list[Line]:
         """The main action comes last, so that it can count on what is bought for it."""
         return self.extras + [line for line in self.mains if line.chosen]
@@ -144,7 +148,7 @@ class OrderForm:
     def wanted(self) -> dict[str, Version]:
         found = {}
         for part in (part for part in self.parts if part.is_changed):
-            with located(pointer_to(part.character)):
+            with located(part.at):
                 given = {key: held for key, held in asdict(part.written).items() if held}
                 found[part.character] = Version(read(given, Declaration), part.seen)
         return found
@@ -158,9 +162,9 @@ class OrderForm:
 
     def refuse(self, error: LedgerError) -> None:
         """Each refusal goes beside the order that it is about, or else with its character."""
-        places = {pointer_to(part.character): part.errors for part in self.parts}
+        places = {part.at: part.errors for part in self.parts}
         for part in self.parts:
-            at = f"{pointer_to(part.character)}/actions"
+            at = f"{part.at}/actions"
             places |= {f"{at}/{n}": line.errors for n, line in enumerate(part.lines)}
         for refusal in error.refusals:
             within = [at for at in places if f"{refusal.pointer}/".startswith(f"{at}/")]

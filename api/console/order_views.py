@@ -96,7 +96,8 @@ def row(desk: Desk, character: str, words: Words) -> Row:
 def of_team(desk: SceneDesk, words: Words) -> Iterator[tuple[str, Told]]:
     """What held in that scene, for the team as it was then."""
     for character, record in desk.scene.holding().items():
-        if not {character, record.action.partner}.isdisjoint(desk.access.characters):
+        is_teams = not {character, record.action.partner}.isdisjoint(desk.access.characters)
+        if is_teams and character in desk.known.state.characters:  # its sheet may be void by now
             yield character, told(desk, character, content(record.action), words, checked=False)
 
 

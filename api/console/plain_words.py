@@ -24,6 +24,7 @@ _GROWN = ("stat", "skill", "card", "account")
 _HEADED = ("skill", "item", "card")
 _TO_WRITE = ("unknown_rules", "no_extends")  # into a file, which reads no term for them
 _MOST_CHOICES = 20
+_MADE_ID = re.compile("[0-9a-f]{16}")
 _NAMED = (WHO, "region", "phantasm")
 _UNMARKED = {"type": ("action",), "id": _NAMED}
 
@@ -61,7 +62,16 @@ class PlainWords(Words):
             params |= {side: self.value(field, params[side]) for side in ("before", "after")}
         return super().say(key, **params)
 
+    def who(self, character: str) -> str:
+        return self._unless_gone(super().who(character), "character")
+
+    def _unless_gone(self, name: str, role: str) -> str:
+        """An id that was made says nothing, once the entry that named it is void."""
+        return self.say(f"console.gone.{role}") if _MADE_ID.fullmatch(name) else name
+
     def term(self, vocabulary: str, value: str) -> str:
+        if vocabulary == "region":
+            return self._unless_gone(super().term(vocabulary, value), "region")
         if vocabulary == "field":
             field = "name" if value == "id" else value  # an id is shown as its name
             return super().term(self._best([field], _LABELS), field)

@@ -16,7 +16,7 @@ from domain.actions import Action
 from domain.corrections import Correction
 from domain.input.patches import plain
 from domain.input.reading import Loose
-from domain.refusals import NotFoundError
+from domain.refusals import ConflictError, NotFoundError
 from domain.values import Json
 from projections.views.answers import EventView
 from replays.corrections.answers import DifferenceView
@@ -94,6 +94,12 @@ async def _add_to_draft(page: Page, access: GmAccess, seen: Seen, wanted: Action
 def is_repeated(access: Access) -> bool:
     """A second click finds its own entry in the way, and must be answered as the first was."""
     return bool(made_before(access.request, access.journal))
+
+
+def check_all_seen(access: Access, seq: int) -> None:
+    """Before publishing from a page that was shown at that seq."""
+    if access.journal.present.seq != seq and not is_repeated(access):
+        raise ConflictError.of("more_to_publish")
 
 
 def _way_back(page: Page, seq: int) -> str:

@@ -69,7 +69,9 @@ class Narrator:
         if note := event.public_note or action.get("public_note"):
             yield Paragraph(note)
         yield from (Bullet(differences.rule_line(rule, words)) for rule in event.rules or ())
-        yield from map(Bullet, _heard(event.notices, told.covers))
+        # With nothing of its own above it, a notice would seem to belong to the event before.
+        kind = Bullet if told.sentences or moved or note else Paragraph
+        yield from map(kind, _heard(event.notices, told.covers))
         yield from map(Bullet, moved)
         if self.game.action_types.get(action.get("type", "")) in self.game.declarable:
             yield from map(Bullet, changes.standstills(event.postings, rules, words))

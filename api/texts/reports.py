@@ -268,7 +268,8 @@ class Reporter:
 
 def _beyond(own: list[Line], public: list[Line]) -> list[Line]:
     """Private details of a public action keep the sentence that they belong to."""
-    private = [line for line in own if line not in public]
+    told = {line.text for line in public}
+    private = [line for line in own if line.text not in told]
     is_orphan = private and isinstance(private[0], Bullet) and isinstance(own[0], Paragraph)
     return [own[0], *private] if is_orphan else private
 

@@ -15,9 +15,13 @@ from api.service.access import Access, GmAccess
 from api.service.battles import BattleSettings, Hand, PlayedBattleView
 from api.service.errors import StaleError
 from api.texts import battles as texts
+from api.texts.narration import Narrator
+from domain.input.patches import plain
 from domain.input.reading import Loose
 from domain.refusals import ConflictError, RefusedError
 from projections.engine.calculator import BattleSystem
+from projections.views import viewers
+from projections.views.viewers import Viewer
 from replays.journal.receipts import ReceiptView
 from replays.journal.replay import Replay
 from replays.scenes.battles import battle_system_of
@@ -49,8 +53,23 @@ async def battle(page: Page) -> ASGIResponse:
                 return await _join(page, access.as_gm(), view, joining)
         ending = context["ending"] = _Ending(page, access.as_gm(), known, system, view)
         if receipt := await ending.take():
-            return page.recorded(receipt, page.url("battles", view.id))
+            # Voiding its entry would not let the battle go on, so there is no Undo.
+            return page.done(
+                page.url("battles", view.id),
+                " ".join([page.say("arena.is_over"), *receipt.warnings]),
+            )
+    if view.status == "ended":
+        context["result"] = _result(page, access, known, view.id)
     return page.render("battle.html", log=view, title=title, texts=texts, **context)
+
+
+def _result(page: Page, access: Access, known: Replay, battle_id: str) -> str | None:
+    """Who won, as far as the reader has been told."""
+    ended = access.administration.battles[battle_id].ended
+    outcome = known.outcome(ended.seq) if ended and ended.seq else None
+    viewer = Viewer(frozenset(access.characters), access.caller.is_gm or known.state.revealed)
+    seen = viewers.action(outcome, viewer) if outcome else None
+    return Narrator(known, page.words).in_a_line(seen, []) if seen else None
 
 
 def _named(page: Page, characters: list[str]) -> list[tuple[str, str]]:
@@ -146,7 +165,7 @@ class _Ending:
         seldom = ("turns", "skill_uses", "on_conflict")
         self.form = page.form("end", system.closing_type, None, choices, omit=omit, seldom=seldom)
         self.preview: ReceiptView | None = None
-        self.seen = self.objection = ""
+        self.seen = self.objection = self.result = ""
 
     async def take(self) -> ReceiptView | None:
         form, access = self.form, self._access
@@ -162,6 +181,9 @@ class _Ending:
                         self.objection = self._page.words.refusal(error.refusals[0])
                 self.seen = f"{form.digest} {battles.version(access, self._id)}"
                 self.preview = await battles.end(access, self._id, form.data, dry_run=True)
+                action = await battles.as_it_would_end(access, self._id, form.data)
+                narrator = Narrator(access.journal.present, self._page.words)
+                self.result = narrator.in_a_line(plain(action), [])
         return None
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from litestar.response.base import ASGIResponse
 
+from api.console import recording
 from api.console.forms import Form
 from api.console.page import CAMPAIGN, Page, page
-from api.service import play, posting
-from api.service.access import GmAccess
+from api.service import by_hand, play, posting
+from api.service.access import Access, GmAccess
 from api.texts.narration import Narrator
 from domain.input.reading import Loose
 from domain.refusals import ConflictError, NotFoundError
@@ -55,8 +56,19 @@ async def duel(page: Page) -> ASGIResponse:
         rulings=rulings,
         growth=growth,
         closing=closing,
+        seq=known.seq if access.caller.is_gm else None,
+        unrecorded=await _unrecorded(page, access, known),
         story=list(filter(None, map(narrator.text, reversed(view.events)))),
     )
+
+
+async def _unrecorded(page: Page, access: Access, known: Replay) -> str:
+    """For the question before a new session, which would leave them behind."""
+    if not access.caller.is_gm:
+        return ""
+    count = await access.work(lambda: by_hand.unrecorded(access, known))
+    caution = ("draft_unrecorded", {"count": count, "scene": known.state.scene})
+    return "\n" + page.words.warning(caution) if count else ""
 
 
 def _moves(view: LiveView) -> dict[str, list[Json]]:
@@ -108,7 +120,9 @@ async def _run_session(page: Page, access: GmAccess, known: Replay, closing: For
     """Players move by what is published, so each of these is. A session's start always is."""
     actions: list[Json] = [{"type": "publish"}]
     said = "published"
-    if page.field("_form") != "publish":
+    if page.field("_form") == "publish":
+        recording.check_all_seen(access, page.shown_number())
+    else:
         if page.shown_number() != known.state.scene:
             raise ConflictError.of("play_went_on")
         access.expected_seqs = [str(known.seq)]

@@ -2,7 +2,7 @@
 
 from litestar.response.base import ASGIResponse
 
-from api.console import agenda, draft_forms
+from api.console import agenda, draft_forms, recording
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import setup
 from api.console.scene_forms import SceneForms
@@ -11,7 +11,6 @@ from api.service import drafts, orders, posting, scheduling
 from api.service.access import GmAccess
 from api.texts.reports import Layout
 from domain.actions import Publish
-from domain.refusals import ConflictError
 from replays.scenes.editing import LineEdit
 
 
@@ -67,7 +66,7 @@ async def _press(page: Page, access: GmAccess) -> ASGIResponse | None:
         case "old_deadline":
             await scheduling.move_deadline(access, number, {"deadline": key or None})
         case "publish":
-            _check_unchanged(access, number)
+            recording.check_all_seen(access, number)
             await posting.post(access, Publish())
         case "revert":
             return await draft_forms.save(page, access, number, LineEdit(key, undo=True))
@@ -76,10 +75,3 @@ async def _press(page: Page, access: GmAccess) -> ASGIResponse | None:
         case _:
             return None
     return page.done(page.url("scene"), page.say(f"pressed.{pressed}"), undo=undo)
-
-
-def _check_unchanged(access: GmAccess, seq: int) -> None:
-    """A second click finds its own publication, and is answered from that."""
-    is_repeated = access.request and access.journal.made_by(access.request.key)
-    if access.journal.present.seq != seq and not is_repeated:
-        raise ConflictError.of("more_to_publish")

@@ -30,10 +30,16 @@ async def table(page: Page) -> ASGIResponse:
     when = NOW if slid.last is not None and slid.scene == slid.last else slid
 
     def draw() -> Json:
+        words = page.words
         replay = access.journal.travel(when.at, when.scene, corrected=when.corrected)
         replay = replay.named_as(present)
         game, rules = replay.game, replay.rules
-        state = replay.view(page.words)
+        # The past may have had someone or somewhere that has been voided since.
+        words.names, words.terms = (
+            replay.state.names() | dict(words.names),
+            {**replay.terms(), **words.terms},
+        )
+        state = replay.view(words)
         return {
             "state": state,
             "rules": rules,

@@ -5,6 +5,7 @@ from api.service.battles.reading import Told, all_told, listing, show, show_reco
 from api.service.battles.running import (
     BattleSettings,
     abandon,
+    as_it_would_end,
     change_settings,
     check_not_fighting,
     count_running,
@@ -36,6 +37,7 @@ __all__ = [
     "Told",
     "abandon",
     "all_told",
+    "as_it_would_end",
     "change_settings",
     "check_not_fighting",
     "count_running",

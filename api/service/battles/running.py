@@ -191,6 +191,15 @@ async def end(
     return await access.write(plan, again, slow=True)
 
 
+async def as_it_would_end(access: GmAccess, battle_id: str, closing: object) -> Action:
+    def close() -> Action:
+        battle, played = find_running(access, battle_id)
+        battle.hear_last_words(played)
+        return played.close(closing)
+
+    return await access.work(close)
+
+
 async def abandon(access: GmAccess, battle_id: str) -> None:
     def plan(change: Change) -> None:
         find_running(access, battle_id)

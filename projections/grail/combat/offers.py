@@ -202,6 +202,7 @@ class CardHand(_Hand[CardBattle]):
             yield self.words.say("offer.lasts", turns=self.battle.rules.phantasms.cards)
         elif phantasm.form == "field":
             yield self.words.say("offer.field")
+        yield self.words.say("offer.exposes")
 
     def _extras(self) -> Iterator[Offer]:
         fighter, words, foes = self.fighter, self.words, self._foes()

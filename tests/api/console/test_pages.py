@@ -11,6 +11,7 @@ import yaml
 from api.console.pages import PAGES
 from projections.games import game_of, resolve_rules
 from tests.support import scenarios
+from tests.support.browsing import forms_of
 from tests.support.secrets import MARKER, filled, leaked, seat_players, secret_war
 from tests.support.server import ROOT
 
@@ -199,3 +200,21 @@ def test_revoking_a_token_ends_its_session(gm, session):
         assert client.get(f"/c/{gm.id}").status_code == 200
         gm.delete(path)
         assert client.get(f"/c/{gm.id}").status_code == 401
+
+
+def test_pages_survive_an_odd_id_and_a_voided_sheet(server, session):
+    made, gone = "0123456789abcdef", "(a removed character)"
+    cast = [{"type": "add_master", "id": key, "name": key[:3]} for key in ("A~B", made)]
+    start = {"type": "start_scene", "phase": "day"}
+    gm = server.create({"name": "w", "rules": "grail-cards", "actions": [*cast, start]})
+    player, home = session(gm.seat("A~B", made).token), f"/c/{gm.id}"
+    form = forms_of(player.get(home).text)["orders"]
+    typed = {name: "I wait." for name in form if name.endswith("/text")}
+    blank = {name: "" for name in form if name.endswith(("/main", "/stance", "/row"))}
+    assert player.post(home, data=form | blank | typed | {"_do": "send"}).status_code == 303
+    assert len(gm.get("/scenes/1/declarations")["declarations"]) == 2
+
+    gm.act("void", target=2, reason="A mistake")
+    gm.act("publish")
+    assert player.get(f"{home}/story?scene=1").status_code == 200
+    assert gone in session(gm.token).get(home).text
