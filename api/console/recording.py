@@ -79,6 +79,8 @@ async def attempt(page: Page, access: GmAccess, form: Form, wanted: Action) -> A
             return Held(preview)
         if objection := preview.objection(seen, correction=isinstance(wanted, Correction)):
             return Held(preview, objection)
+        if page.field("_scene") not in ("", str(access.journal.present.state.scene)):
+            return Held(preview, "next_scene")
     access.expected_seqs = [str(seq)] if seen.typed else None  # or another write could slip in
     receipt = await posting.post(access, wanted)
     return page.recorded(receipt, _way_back(page, receipt.seq))

@@ -13,6 +13,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from api.service.callers import OPERATOR, Caller, token_hash
+from api.service.errors import BusyError
 from api.service.ledger import Ledger
 from api.service.storage.events import SessionEnded
 from replays.journal.entries import DamagedError
@@ -131,7 +132,8 @@ class Browser:
         if not (caller.is_gm or is_second):  # two players may share a machine, but no secrets
             await self._end([session for session in held if session.caller != caller])
         # Opening a link again must not outdate the forms of the tabs that are open.
-        if all(session.caller != caller for session in held):
+        lasting = (session for session in held if session.until > time.time() + SESSION_SECONDS / 2)
+        if all(session.caller != caller for session in lasting):
             cookie = await _sign(self._ledger, caller, SESSION_SECONDS, secrets.token_hex(16))
             holder = "-".join(filter(None, (caller.campaign, caller.id))) or "operator"
             self._set_cookie(self._prefix + holder, cookie)
@@ -146,7 +148,8 @@ class Browser:
     async def _end(self, sessions: list[Session]) -> None:
         for session in sessions:
             ended = SessionEnded(token_hash(session.cookie))
-            if not session.caller.is_gm:
-                self._ledger.shares.storage.spend(session.caller, _ENTRY_BYTES)
-            await self._ledger.note(session.caller.role, ended)
             self._set_cookie(session.name, "")
+            with suppress(BusyError):  # one who has used up its share must still be able to leave
+                if not session.caller.is_gm:
+                    self._ledger.shares.storage.spend(session.caller, _ENTRY_BYTES)
+                await self._ledger.note(session.caller.role, ended)

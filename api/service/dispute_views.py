@@ -139,7 +139,11 @@ def worked_out(access: Access, dispute: Dispute, cited: Sequence[int], end: int)
         return explanations.of_account(replay, matter, access.words)
 
     before = arithmetic(journal.at(start), matter)
-    after = _after(journal, arithmetic, matter, start, end, cited)
+    counted = cited
+    if dispute.closed and not (cited or dispute.closed.action.hold):
+        # A client need not cite the adjustment that it made for its ruling.
+        counted = [seq for seq in settlements.adding(journal, matter, start) if seq <= end]
+    after = _after(journal, arithmetic, matter, start, end, counted)
     # What the cited corrections did, without what other play has done meanwhile.
     differences = (Difference.between(journal.at(n - 1), journal.at(n)) for n in sorted(set(cited)))
     return replace(

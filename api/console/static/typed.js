@@ -2,6 +2,7 @@
 import { $, all, idOf, isEdited, reveal } from "./dom.js";
 
 const reworked = new WeakSet(); // forms whose markup itself holds what was typed
+const VIEW_ONLY = ["lang", "for"]; // parameters that leave a page's forms as they are
 const NEVER_KEPT = ["_csrf", "_seen"];
 
 const fieldsOf = (form) => all("input, select, textarea", form).filter((field) => field.name);
@@ -14,7 +15,7 @@ export const numberOf = (form) => $('[name="_number"]', form)?.value;
 // By reader too: two players may share a phone.
 function pageKey() {
   const query = new URLSearchParams(location.search);
-  query.delete("lang");
+  for (const name of VIEW_ONLY) query.delete(name);
   return `${document.body.dataset.reader} ${document.body.dataset.page}?${query} `;
 }
 

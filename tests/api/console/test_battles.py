@@ -206,7 +206,10 @@ def test_a_hand_tells_nothing_of_the_opponent_and_a_master_has_the_last_word(ser
     )
     settle(page)
     expect(page.locator("#state")).to_contain_text("This battle is over")
-    expect(page.locator("#result")).to_contain_text("azure")
+    expect(page.locator("#result")).to_be_empty()  # until it is published
+    war.act("publish")
+    page.reload()
+    expect(page.locator("#result")).to_contain_text(CASTER)
 
 
 @pytest.mark.both_databases

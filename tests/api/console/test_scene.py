@@ -298,3 +298,14 @@ def test_a_double_click_presses_once_and_a_late_undo_abandons_no_battle(war, sig
     war.put(f"/battles/{battle['id']}/cards/azure", {"plays": [{"card": "normal"}]})
     said(page).get_by_role("button", name="Undo").click()
     expect(said(page)).to_contain_text(worded("battle_begun"))
+
+
+def test_a_form_that_was_opened_in_the_scene_before_is_not_booked_unseen(war, sign_in):
+    page = sign_in(war.token)
+    page.goto(f"{page.url}/actions/rest?actor=azure")
+    war.act("start_scene", phase="day")
+    press(page, "Record")
+    expect(page.get_by_role("alert")).to_contain_text("Another scene has begun")
+    assert recorded(war, "rest") == []
+    press(page, "Record")
+    assert len(recorded(war, "rest")) == 1

@@ -61,3 +61,11 @@ def test_a_voided_action_leaves_each_balance_as_it_found_it(gm):
     gm.act("void", target=seq, reason="r")
     ruled = gm.post(f"{path}/close", {"ruling": "Upheld"}, 200)
     assert moved(ruled) == [("violet", "secrecy", 90, 96)]
+
+
+def test_an_adjustment_that_a_client_did_not_cite_still_counts_for_the_gm(gm):
+    _, path = claimed(gm)
+    lose(gm, 7)
+    gm.post(f"{path}/close", {"ruling": "Worse than you thought"}, 200)
+    lose(gm, 11)
+    assert gm.get(path)["after"]["balance"] == 96 - 7
