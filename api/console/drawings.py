@@ -47,7 +47,10 @@ def charts(replay: Replay) -> list[Chart]:
     for outcome in replay.outcomes():
         for posting in outcome.postings:
             if posting.character in (lines := ends.get(posting.account, {})):
-                lines[posting.character][max(posting.scene, scenes[0])] = posting.balance
+                # One who joins late has not risen from nothing.
+                is_opening = isinstance(outcome.action, replay.game.sheets)
+                scene = scenes[0] if is_opening else max(posting.scene, scenes[0])
+                lines[posting.character][scene] = posting.balance
     return [_chart(str(account), lines, scenes) for account, lines in ends.items()]
 
 

@@ -11,6 +11,7 @@ from api.service.submissions import SubmissionView
 from api.texts import ending
 from api.texts.markup import Heading, Line
 from api.texts.reports import Passage
+from replays.journal.periods import changes_made
 from replays.journal.replay import Replay
 
 MOST_RULINGS = 3
@@ -26,6 +27,7 @@ class News(Struct, frozen=True):
     battles: list[BattleRow]
     awaited_in_duel: list[str]
     ending: list[tuple[str, list[Line]]]
+    rules_changed: bool
 
 
 async def gather(access: Access, known: Replay) -> News:
@@ -50,7 +52,18 @@ async def gather(access: Access, known: Replay) -> News:
         await battle_rows.running(access) if known.game.battle_system(known.rules) else [],
         await _awaited_in_duel(access, known),
         _chapters(closing),
+        await access.work(lambda: _rules_changed(access, known, first)),
     )
+
+
+def _rules_changed(access: Access, known: Replay, first: int) -> bool:
+    if not (known.marks.latest and known.state.scene):
+        return False
+    since, entries = (
+        known.scene_start(max(1, first)).seq,
+        access.journal.history(known.seq).rule_entries,
+    )
+    return any(record.seq > since and changed for record, changed in changes_made(entries))
 
 
 async def _rulings(access: Access, known: Replay, first: int) -> list[DisputeView]:

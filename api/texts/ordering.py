@@ -36,9 +36,11 @@ def price_of(offer: Offer, words: Words) -> str:
 
 
 def help_for(offer: Offer, known: Replay, words: Words) -> str:
-    """A house activity's own text, or else what is said of the most particular of its terms."""
+    """A house activity's own text, an item's rule, or else the help of its last term."""
     if offer.order["type"] == "perform":
         return words.own(known.rules.activities[offer.order["activity"]].text or "")
+    if (rule := f"items.{dict(offer.terms).get('item')}") in known.rules.basis:
+        return known.rules.sentence(rule, words)
     keys = (f"ordering.{vocabulary}.{value}" for vocabulary, value in reversed(offer.terms))
     return next((words.say(key) for key in keys if words.has(key)), "")
 

@@ -82,7 +82,10 @@ def extended(arithmetic: Arithmetic, more: Iterable[ExplainedPosting]) -> Arithm
             held.setdefault(_key(posting), 0)
         had = held.get(_key(posting), posting.balance - posting.amount)
         held[_key(posting)] = had + posting.amount
-        postings.append(replace(posting, balance=had + posting.amount))
+        # A GM's account lists each posting's corrections, also where there are none.
+        is_listed = postings and postings[0].corrections is not None
+        corrections = (posting.corrections or []) if is_listed else posting.corrections
+        postings.append(replace(posting, balance=had + posting.amount, corrections=corrections))
     if isinstance(arithmetic, Explanation):
         return replace(arithmetic, postings=postings, balance=sum(p.amount for p in postings))
     return replace(arithmetic, postings=postings)

@@ -32,7 +32,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="module")
 def browser():
     """Per module: while Playwright runs, its event loop would be in the way of `asyncio.run`."""
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         stop = pytest.fail if os.environ.get("GRAIL_REQUIRE_ALL") == "1" else pytest.skip
         stop("The console's browser tests need `chromium` on PATH.")
     expect.set_options(timeout=PATIENCE_MS)

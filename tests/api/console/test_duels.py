@@ -109,7 +109,21 @@ def test_a_stale_move_is_refused_with_its_reason(server, sign_in):
     expect(said(page)).to_contain_text(Words("en").say("refusal.play_went_on"))
     assert story.get("/play")["board"]["attack"] is None
 
+    # A form that has been touched is sent once its user has been told that play moved on.
+    settle(page)
+    press(page, "Attack")
+    page.get_by_label("Boost").select_option("1")
+    story.post("/play/moves", {"type": "call_off_attack"})
+    story.post("/play/moves", {"type": "attack", "actor": "akari", "targets": ["shizuku"]})
+    page.get_by_role("button", name="Keep these dice").click()
+    expect(said(page)).to_contain_text(Words("en").say("refusal.play_went_on"))
+    settle(page)
+    press(page, "Keep these dice")
+    expect(page.locator("#attack")).to_contain_text("settled")
+
+    story.post("/play/moves", {"type": "call_off_attack"})
     story.post("/play/moves", {"type": "end_duel"})
+    story.put("/scenes/1/declarations/akari", {"text": "I go home."})
     settle(page)
     unfold(page, LANTERN["name"])
     page.locator('#growth details[open] [name="/card/hp"]').fill("13")
@@ -118,5 +132,7 @@ def test_a_stale_move_is_refused_with_its_reason(server, sign_in):
 
     gm = sign_in(story.token)
     follow(gm, "Duel")
+    success = gm.get_by_role("button", name="End as a success")
+    assert "draft" in success.get_attribute("data-sure")
     press(gm, "End as a success", sure=True)
     assert story.events()[-2]["action"] == {"type": "end_session", "success": True}

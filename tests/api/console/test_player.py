@@ -4,6 +4,7 @@ import yaml
 from playwright.sync_api import expect
 
 from tests.support import ordering
+from tests.support.browsing import console
 from tests.support.driver import master, side
 from tests.support.full_war import NAMES, full_war
 from tests.support.order_form import add, declare, status
@@ -145,3 +146,11 @@ def test_a_duelist_is_called_to_its_duel_and_grows_a_card(server, sign_in):
     settle(page)
     expect(page.locator("#task-duel")).to_contain_text("The duel waits for 提灯の灯里.")
     assert_fits(page)
+
+
+def test_a_rule_change_is_news_once_it_is_published(gm):
+    with console(gm.server, gm.seat("seoyeon").token) as client:
+        gm.act("change_rules", changes={"contracts": {"upkeep": 4}}, scope="from_now", reason="r")
+        assert "rules have been changed" not in client.get(f"/c/{gm.id}").text
+        gm.act("publish")
+        assert "rules have been changed" in client.get(f"/c/{gm.id}").text

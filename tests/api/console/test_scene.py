@@ -131,6 +131,7 @@ def test_edits_outlast_every_other_step_and_can_be_undone(war, sign_in):
     found.uncheck()
 
     press(page, "Close now")
+    expect(found).not_to_be_checked()
     press(page, "Undo", said(page))
     expect(page.locator("#clock")).to_contain_text("Taking orders")
     page.get_by_role("button", name="Publish now").click()
