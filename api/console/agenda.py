@@ -6,13 +6,14 @@ from msgspec import Struct
 
 from api.console import battle_rows
 from api.console.battle_rows import BattleRow
-from api.service import disputes
+from api.service import disputes, play
 from api.service.access import GmAccess
 from api.service.dispute_views import DisputeView
 from domain.actions import Adjust
 from domain.corrections import Correction
 from domain.wording import Words
 from replays.scenes.draft_views import DraftLine, SceneDraftView
+from replays.scenes.play_views import LiveView
 
 
 class Waiting(Struct, frozen=True):
@@ -25,6 +26,7 @@ class Waiting(Struct, frozen=True):
     corrections: int  # that are not published yet
     unpublished: int
     seq: int
+    duel: LiveView | None
 
 
 async def waiting(access: GmAccess) -> Waiting:
@@ -38,6 +40,7 @@ async def waiting(access: GmAccess) -> Waiting:
         sum(isinstance(record.action, Correction | Adjust) for record in unpublished),
         len(unpublished),
         journal.present.seq,
+        await play.show(access) if journal.game.live_play else None,
     )
 
 

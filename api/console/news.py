@@ -17,6 +17,8 @@ from replays.journal.replay import Replay
 MOST_RULINGS = 3
 ADDRESSED = ("disclose", "refuse_order")
 """The types of action that speak to the player, and so stand above the story."""
+_LEADING = ("end_campaign", "publish", "battle")
+"""What a player must not find folded away: who won, the GM's own words, and its fights."""
 
 
 class News(Struct, frozen=True):
@@ -39,10 +41,12 @@ async def gather(access: Access, known: Replay) -> News:
         addressed += [each for each in passages if each.type in ADDRESSED]
         old = (*ADDRESSED, "start_scene") if number < state.scene else ADDRESSED
         told = [each for each in passages if each.type not in old]
+        is_newer = bool(told) and told[-1].type != "start_scene"
+        told.sort(key=lambda each: each.type not in _LEADING)
         if number and told:  # the cast's arrival is no news
             lines = [Heading(narrator.title(number)), *(x for each in told for x in each.lines)]
             # A scene that has more to tell than its opening is the newer news.
-            story = lines + story if told[-1].type != "start_scene" else story + lines
+            story = lines + story if is_newer else story + lines
     closing = await access.work(lambda: list(ending.lines(narrator))) if state.revealed else []
     return News(
         addressed,

@@ -37,7 +37,7 @@ from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import changes, differences, labels, records
 from api.texts.journal import JournalReader
 from api.texts.narration import Narrator
-from domain.actions import Publish, StartScene
+from domain.actions import EndCampaign, Publish, StartScene
 from domain.input import times
 from domain.input.patches import plain
 from domain.refusals import MalformedError
@@ -245,7 +245,9 @@ class Page(ApiRequest):
         assert self._entered
         action = self._entered.journal.records[receipt.seq].action
         title = labels.action_title(plain(action), self.words)
-        said = " ".join([self.say("recorded", title=title), *receipt.warnings])
+        # What the end of a scene leaves behind was asked about beforehand, and is past mending.
+        warnings = [] if isinstance(action, StartScene | EndCampaign) else receipt.warnings
+        said = " ".join([self.say("recorded", title=title), *warnings])
         is_told = isinstance(action, Publish | StartScene) or getattr(action, "reveal", False)
         undo = None if is_told else self.voiding(receipt.seq, receipt.seq)
         return self.done(location, said, undo=undo)

@@ -37,7 +37,7 @@ export function post(form, does, values = new FormData(form)) {
 function failed(form, answer) {
   const said = answer && !answer.response.ok ? all("main .error", answer.fresh).map((error) => error.textContent) : [];
   complain(said.join("\n") || document.body.dataset[answer ? "outdated" : "unreachable"]);
-  if (answer?.response.status === 409) catchUp(form);
+  if ([409, 412].includes(answer?.response.status)) catchUp(form);
   if (answer) setTimeout(refresh);
 }
 

@@ -73,6 +73,9 @@ def test_a_player_duels_by_tapping_while_the_gm_runs_the_session(server, sign_in
 
     expect(gm.locator("#attack")).to_contain_text(f"needs {9 + 20 + sum(faces) + 1}")
     press(gm, "Keep these dice", npc)
+    follow(gm, "Scene")
+    expect(gm.locator("#agenda")).to_contain_text("The GM says what it deals")
+    follow(gm, "Duel")
     enter(gm, {"damage": 12}, "move-state_damage")
     press(gm, "Confirm")
     assert story.state()["characters"]["shizuku"]["hp"] == 30 - 12
@@ -119,7 +122,7 @@ def test_a_stale_move_is_refused_with_its_reason(server, sign_in):
     expect(said(page)).to_contain_text(Words("en").say("refusal.play_went_on"))
     settle(page)
     press(page, "Keep these dice")
-    expect(page.locator("#attack")).to_contain_text("settled")
+    expect(page.locator("#attack")).to_contain_text("kept")
 
     story.post("/play/moves", {"type": "call_off_attack"})
     story.post("/play/moves", {"type": "end_duel"})
