@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -19,11 +20,11 @@ PATIENCE_MS = 15_000
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A browser is slow, so only the main stories are also told on PostgreSQL."""
+    """Pages are slow and know no database, so only the main stories are told on PostgreSQL too."""
     items[:] = [
         item
         for item in items
-        if "sign_in" not in item.fixturenames
+        if item.path.parent != Path(__file__).parent
         or "postgres" not in item.name.partition("[")[2]
         or item.get_closest_marker("both_databases")
     ]

@@ -52,6 +52,7 @@ def test_anyone_can_read_the_whole_api_on_a_phone(browser, server):
 def test_the_operator_is_led_to_it(sign_in, server):
     assert f"{server.url}/schema\n" in server.output
     page = sign_in(ADMIN)
+    page.get_by_text("HTTP API", exact=True).click()
     follow(page, "Open the API reference")
     document = page.get_by_role("link", name="openapi.json", exact=True)
     expect(document).to_have_attribute("href", "/schema/openapi.json")

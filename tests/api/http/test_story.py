@@ -141,24 +141,25 @@ def test_no_old_name_is_left_in_the_past(renamed):
     assert "Sabre" not in past and "Brdge" not in past
 
 
-def test_the_consoles_form_takes_a_patch_row_by_row(server):
+def test_the_consoles_form_inserts_a_patch_row_by_row(server):
     gm = war(server, azure={"skills": {"bravery": "C"}})
     rows = {"stats/행운": "d", "skills/bravery": "", "keywords": '["horn", "pass"]', "max_hp": "90"}
     with console(server, gm.token) as client:
-        path = f"/c/{gm.id}/actions/revise_sheet"
+        path = f"/c/{gm.id}/actions/revise_sheet?after={gm.state()['seq']}"
         form = forms_of(client.get(path).text)["action"]
         form |= {
-            "/character": ["azure"],
+            "/action/character": ["azure"],
+            "/action/reason": ["r"],
             "/reason": ["r"],
-            "/patch#": [*map(str, range(len(rows)))],
+            "/action/patch#": [*map(str, range(len(rows)))],
         }
         for n, (key, value) in enumerate(rows.items()):
-            form |= {f"/patch/{n}/key": [key], f"/patch/{n}/value": [value]}
+            form |= {f"/action/patch/{n}/key": [key], f"/action/patch/{n}/value": [value]}
         previewed = client.post(path, data=form | {"_do": ["preview"]}).text
         assert 'value="stats/strength"' in previewed
         again = forms_of(previewed)["action"] | {"_do": ["record"]}
         assert client.post(path, data=again).status_code == 303
-    assert gm.events()[-1]["action"]["patch"] == {
+    assert gm.events()[-1]["action"]["action"]["patch"] == {
         "stats": {"luck": "D"},
         "skills": {"bravery": None},
         "keywords": ["horn", "pass"],
