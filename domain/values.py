@@ -44,6 +44,21 @@ def following(*fields: str) -> Meta:
     return Meta(extra={"follows": fields})
 
 
+def opening(fields: dict[str, tuple[str, ...]]) -> Meta:
+    """Marks a keyword, with the fields beside it that only some of its values have a use for."""
+    return Meta(extra={"opens": fields})
+
+
+def ruled_by(*rules: str) -> Meta:
+    """Marks a field with the rules that whoever fills it in should know."""
+    return Meta(extra={"ruled_by": rules})
+
+
+def usually(rule: str) -> Meta:
+    """Marks a number that is this rule's value when it is left out."""
+    return Meta(extra={"usually": rule})
+
+
 FEW = Meta(max_length=MAX_LIST)
 
 Id = Annotated[str, id_of("any")]

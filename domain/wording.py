@@ -147,6 +147,10 @@ class Words(string.Formatter):
         """What a field holds. To those who write keys, its keywords are as they are written."""
         return self.format_field(held, format_spec)
 
+    def part(self, holder: str, key: str) -> str | None:
+        """What a field is called within that other, if it has a name of its own there."""
+        return None
+
     def told(self, record: Json) -> Json:
         """Those of its fields that are shown. To those who write keys, all."""
         return record

@@ -11,6 +11,7 @@ from api.console.filling import plain_shape
 from api.console.keywords import marked_with
 from domain.input.patches import plain
 from domain.input.reading import shape_of
+from domain.rules.rule_set import stated
 from domain.values import Json
 from domain.wording import Words, spellings
 from projections.engine.recasting import FIXED
@@ -126,6 +127,19 @@ class Choices:
 
     def waivers(self, rules: Iterable[str]) -> Options:
         return [(rule, self.words.rule(rule)) for rule in dict.fromkeys(rules)]
+
+    def ruling(self, marks: Json) -> str:
+        """The sentences of the rules that a field is marked with, as this table has them."""
+        if self._known is None:
+            return ""
+        rules = self._known.rules
+        held = (rule for rule in marks.get("ruled_by", ()) if rule in rules.basis)
+        return " ".join(stated(rule, rules.parameter(rule), self.words) or "" for rule in held)
+
+    def usual(self, marks: Json) -> str:
+        """What a field comes to if it is left blank."""
+        rule = marks.get("usually")
+        return str(self._known.rules.parameter(rule)) if rule and self._known else ""
 
     def explained(self, field: str, options: Options) -> Options:
         """The labels of those choices that have a line of help, with that."""

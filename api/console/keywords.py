@@ -25,6 +25,11 @@ def marked_with(marks: Json) -> tuple[str, ...]:
     return marks.get("shown_as") or ((marks["vocabulary"],) if "vocabulary" in marks else ())
 
 
+def holder_of(pointer: str) -> str:
+    """The field whose record or rows the pointer leads into."""
+    return next((key for key in pointer.split("/")[-2::-1] if not key.isdecimal()), "")
+
+
 def vocabularies_of(field: str) -> tuple[str, ...]:
     return tuple(filter(None, _marked().get(field, ())))
 

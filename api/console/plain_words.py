@@ -10,7 +10,7 @@ from datetime import UTC, datetime, tzinfo
 from functools import cache
 from typing import Any, Self
 
-from api.console.keywords import WHO, every_vocabulary, is_written, vocabularies_of
+from api.console.keywords import WHO, every_vocabulary, holder_of, is_written, vocabularies_of
 from domain.input import times
 from domain.refusals import Refusal
 from domain.rules.house import TABLES
@@ -72,12 +72,17 @@ class PlainWords(Words):
     def term(self, vocabulary: str, value: str) -> str:
         if vocabulary == "region":
             return self._unless_gone(super().term(vocabulary, value), "region")
+        if self.has(own := f"plain.term.{vocabulary}.{value}"):
+            return self.say(own)
         if vocabulary == "field":
             field = "name" if value == "id" else value  # an id is shown as its name
             return super().term(self._best([field], _LABELS), field)
         if vocabulary == "phantasm":
             return self.titles.get(value, value)
         return self.who(value) if vocabulary == WHO else super().term(vocabulary, value)
+
+    def part(self, holder: str, key: str) -> str | None:
+        return self.say(own) if self.has(own := f"plain.part.{holder}.{key}") else None
 
     def refusal(self, refusal: Refusal) -> str:
         return super().refusal(Refusal(refusal.code, refusal.params | self._named(refusal)))
@@ -87,7 +92,8 @@ class PlainWords(Words):
         params, named = refusal.params, dict[str, Any]()
         field = str(params.get("field", "")).rpartition(".")[2]
         if "field" in params and refusal.code != "unknown_field":
-            named["field"] = self._label(params["field"], field)
+            own = self.part(holder_of(refusal.pointer), field)
+            named["field"] = own or self._label(params["field"], field)
         if "fields" in params:
             named["fields"] = self._called(params["fields"], ("effect", *_LABELS))
         if "target" in params:

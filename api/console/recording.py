@@ -26,14 +26,14 @@ from replays.queries import feeds
 from replays.scenes.editing import LineEdit
 
 DETAILS = (
-    "aliases", "origin", "deified", "alignment", "gender", "gender_differs", "height", "weight",
+    "aliases", "alignment", "gender", "gender_differs", "height", "weight",
     "appearance", "mission", "dossier", "workshop", "max_mana", "upkeep", "abilities", "tags",
     "needs_weapon", "merit_spent", "healed", "skill_uses", "support_spells", "second_roll",
     "empowered",
 )  # fmt: skip
 DRAFTED = ("order", "causes")
 """Of a refused order, which only a scene's draft states."""
-_WAYS_BACK = {"duel": ["duel"], "setup": ["setup"], "scene": []}
+_WAYS_BACK = {"duel": ["duel"], "setup": ["setup"], "sheets": ["sheets"], "scene": []}
 
 
 class Held(Struct, frozen=True):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -20,6 +21,7 @@ from api.console.filling import (
     patch_rows,
     plain_shape,
 )
+from api.console.keywords import holder_of
 from api.service.callers import new_id
 from domain.input.reading import unwrap
 from domain.values import Json, pointer_to
@@ -42,6 +44,7 @@ class Widget:
     reshapes: bool = False  # the form is drawn anew when it changes
     says_no: bool = False  # a box that is not ticked means no, and not the default
     help: str = ""
+    placeholder: str = ""
     explained: Options = field(default_factory=list)  # what each choice means
     waivers: list[tuple[str, str, str]] = field(default_factory=list)
     """Boxes beside its errors: the field that each posts to, a rule, and the rule's sentence."""
@@ -110,12 +113,17 @@ class Widgets:
         self.choices, self._words, self._zone = choices, choices.words, zone
         self._reshaping, self.vocabulary = reshaping, vocabulary
         self.labels: dict[str, str] = {}  # by pointer
+        self.hints: dict[str, tuple[str, str]] = {}  # a help and a placeholder, by pointer
         self.omit, self.hidden = {*omit, "evidence"}, {*hidden, *_PASSED_ON}
-        self._seldom = {*seldom, *_SELDOM}
+        self.seldom = {*seldom, *_SELDOM}
 
     def label(self, at: str, key: str) -> str:
         is_own = self._words.has(f"term.{self.vocabulary}.{key}")
-        return self.labels.get(at) or self._words.term(self.vocabulary if is_own else "field", key)
+        return (
+            self.labels.get(at)
+            or self._words.part(holder_of(at), at.rpartition("/")[2])
+            or self._words.term(self.vocabulary if is_own else "field", key)
+        )
 
     def _own_labels(self, shape: shapes.StructType, at: str, vocabulary: str) -> dict[str, str]:
         """Of a record whose fields are the terms of a vocabulary."""
@@ -222,18 +230,35 @@ class Widgets:
                     each.type,
                     pointer,
                     key,
-                    value.get(key, default if each.name not in self._seldom else None),
+                    value.get(key, default if each.name not in self.seldom else None),
                     value,
                 )
                 child.required = each.required or bool(preset and key in preset.required)
                 child.required |= is_new and key == "name"
                 child.says_no = each.required or default is True
-                child.seldom = key in self._seldom
-                if self._words.has(help_key := f"console.help.{shape.tag}.{key}"):
-                    child.help = self._words.say(help_key)
+                child.seldom = key in self.seldom
+                self._explain(child, plain_shape(each.type)[1], shape.tag or holder_of(pointer))
                 group.children.append(child)
         self._follow(shape, group)
+        self._leave_unopened(shape, group)
         return group
+
+    def _explain(self, widget: Widget, marks: Json, holder: object) -> None:
+        key = f"console.help.{holder}.{widget.name.rpartition('/')[2]}"
+        said = self._words.say(key) if self._words.has(key) else self.choices.ruling(marks)
+        usual = (said or widget.help, self.choices.usual(marks))
+        widget.help, widget.placeholder = self.hints.get(widget.name, usual)
+
+    def _leave_unopened(self, shape: shapes.StructType, group: Widget) -> None:
+        """A field of no use to what is chosen beside it goes, unless it holds something."""
+        drawn = {child.name.rpartition("/")[2]: child for child in group.children}
+        for each in shape.fields:
+            opens = plain_shape(each.type)[1].get("opens")
+            if opens and (leader := drawn.get(each.encode_name)):
+                leader.reshapes = True
+                unused = {*chain(*opens.values())} - {*opens.get(leader.value, ())}
+                gone = [drawn[key] for key in unused & drawn.keys() if not drawn[key].matters]
+                group.children = [child for child in group.children if child not in gone]
 
     def _follow(self, shape: shapes.StructType, group: Widget) -> None:
         """A field that follows others is drawn anew with them, and only if there is a choice."""

@@ -3,13 +3,17 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from api.service.access import Access
+from domain.actions import Action
+from domain.input.patches import merge_patch
 from domain.input.reading import read
 from domain.refusals import located
-from domain.values import Value
+from domain.values import Json, Value
 from domain.wording import Words
 from projections.games import resolve_rules
+from projections.views import documents
 from replays.files import sheets as written_sheets
 from replays.files.sheets import MAX_POST, Written
 from replays.journal.replay import Replay
@@ -62,5 +66,31 @@ async def check(access: Access, body: object) -> BillView:
             return sheets.check(body, known.rules, access.words)
         written = parse(text, access, known)
         return written_sheets.check(written, known.rules, access.words, known.state)
+
+    return await access.work(work_out)
+
+
+def in_campaign(checked: BillView, sheet: Action, known: Replay, words: Words) -> BillView:
+    """With what only the campaign has against it, which is not for a player to find out."""
+    named = {(fault.code, fault.pointer or "") for fault in checked.faults}
+    more = (r for r in known.resume().check(sheet) if (r.code, r.pointer) not in named)
+    faults = checked.faults + [documents.refusal(refusal, words) for refusal in more]
+    return replace(checked, faults=faults, ok=not faults)
+
+
+async def check_patched(access: Access, checked: BillView, patch: Json) -> BillView:
+    """A sheet that has been read, as it would be recorded with the patch."""
+    known = await access.known()
+
+    def work_out() -> BillView:
+        sheet = sheets.read_sheet(merge_patch(checked.sheet, patch), known.rules)
+        view = sheets.priced(sheet, known.rules, access.words)
+        view = replace(
+            view,
+            inferred=checked.inferred,
+            unread=checked.unread,
+            unread_lines=checked.unread_lines,
+        )
+        return in_campaign(view, sheet, known, access.words) if access.caller.is_gm else view
 
     return await access.work(work_out)

@@ -22,7 +22,6 @@ from domain.refusals import ConflictError, NotFoundError, RefusedError, located
 from domain.values import MAX_LIST, Json, Reason, Seq, Value
 from domain.wording import Words
 from projections.engine.posted import Transcript
-from projections.views import documents
 from replays.journal.decoding import one_of
 from replays.journal.entries import Record
 from replays.journal.replay import Replay
@@ -113,11 +112,7 @@ def _view(access: Access, known: Replay, submission: Submission) -> SubmissionVi
     check = check.of_post(replace(submitted.read, inferred=submitted.read.inferred + links), words)
     check.warnings += (words.say("sheet.gm_decides", field=field) for field in submitted.left_out)
     if access.caller.is_gm and submission.status != "approved":
-        # Whether its id and its Master are free is not for a player to find out.
-        named = {(fault.code, fault.pointer or "") for fault in check.faults}
-        more = (r for r in known.resume().check(sheet) if (r.code, r.pointer) not in named)
-        check.faults += (documents.refusal(refusal, words) for refusal in more)
-        check.ok = not check.faults
+        check = pasting.in_campaign(check, sheet, known, words)
     approved = ruling if isinstance(ruling, SheetApproved) else None
     return SubmissionView(
         id=submitted.id,
@@ -147,7 +142,7 @@ async def one(access: Access, submission_id: str) -> SubmissionView:
 
 
 def _read(
-    access: Access, body: object, known: Replay, player: str, submission_id: str
+    access: Access, body: object, patch: Json | None, known: Replay, player: str, submission_id: str
 ) -> SheetSubmitted:
     """A sheet that breaks a rule is taken, since the GM may waive it. An incomplete one is not."""
     data, transcript = body, None
@@ -155,20 +150,27 @@ def _read(
         written = pasting.parse(text, access, known)
         data, transcript = written.source.data, written.transcript
     sheet = plain(sheets.read_sheet(data, known.rules))
+    if patch:
+        sheet = plain(sheets.read_sheet(merge_patch(sheet, patch), known.rules))
     own, left_out = sheets.as_a_players(sheet, known.game)
     read = replace(transcript or Transcript(), sheet=own, lines={})
     return SheetSubmitted(submission_id, player, read, text, tuple(left_out))
 
 
-async def _handed_in(access: Access, body: object, submission_id: str) -> SheetSubmitted:
+async def _handed_in(
+    access: Access, body: object, patch: Json | None, submission_id: str
+) -> SheetSubmitted:
     if access.caller.role != "player" or access.caller.id is None:
         raise ForbiddenError.of("not_seated")
     known = await access.known()
-    return await access.work(partial(_read, access, body, known, access.caller.id, submission_id))
+    return await access.work(
+        partial(_read, access, body, patch, known, access.caller.id, submission_id)
+    )
 
 
-async def submit(access: Access, body: object) -> SubmissionView:
-    submitted = await _handed_in(access, body, new_id())
+async def submit(access: Access, body: object, patch: Json | None = None) -> SubmissionView:
+    """The `patch` adds what a pasted text leaves out."""
+    submitted = await _handed_in(access, body, patch, new_id())
 
     def plan(change: Change) -> str:
         if sum(each.status != "approved" for each in _visible(access).values()) >= MAX_OPEN:
@@ -181,9 +183,11 @@ async def submit(access: Access, body: object) -> SubmissionView:
     return await one(access, await access.write(plan, again))
 
 
-async def resubmit(access: Access, submission_id: str, body: object) -> SubmissionView:
+async def resubmit(
+    access: Access, submission_id: str, body: object, patch: Json | None = None
+) -> SubmissionView:
     """The same sheet again is no new version, unless it was sent back."""
-    submitted = await _handed_in(access, body, submission_id)
+    submitted = await _handed_in(access, body, patch, submission_id)
 
     def plan(change: Change) -> None:
         standing = _open(access, submission_id)

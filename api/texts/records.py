@@ -52,14 +52,15 @@ def _types(shape: shapes.StructType | None) -> dict[str, shapes.Type]:
     return {field.encode_name: field.type for field in shape.fields} if shape else {}
 
 
-def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words) -> str:
+def _record(data: Json, shape: shapes.StructType, game: AnyGame, words: Words, field: str) -> str:
     shown = {
         key: _value(data[key], kind, game, words, key)
         for key, kind in _types(shape).items()
         if key in words.told(data)
     }
     who = " → ".join(shown.pop(key) for key in ("actor", "from", "to") if key in shown)
-    details = ", ".join(f"{words.term('field', key)} {value}" for key, value in shown.items())
+    names = (words.part(field, key) or words.term("field", key) for key in shown)
+    details = ", ".join(map("{} {}".format, names, shown.values()))
     return f"{who} ({details})" if who and details else who or details
 
 
@@ -70,7 +71,7 @@ def _value(data: Any, annotated: shapes.Type, game: AnyGame, words: Words, field
     if isinstance(shape, shapes.UnionType):
         return _value(data, shape.types[0], game, words, field)
     if isinstance(shape, shapes.StructType):
-        return _record(data, shape, game, words)
+        return _record(data, shape, game, words, field)
     if isinstance(shape, shapes.VarTupleType):
         items = (item for item in data if item != "")
         return ", ".join(_value(item, shape.item_type, game, words, field) for item in items)

@@ -5,19 +5,10 @@ from collections.abc import Iterator
 from domain.bills import Charge, fault, over_budget
 from domain.grail import ranks
 from domain.grail.rules import GrailRules
-from domain.grail.sheets import Ability, Phantasm, Trait
+from domain.grail.sheets import BOUGHT, Ability, Phantasm, Trait
 from domain.refusals import Refusal
 from domain.values import divide_up
 
-_BOUGHT = {
-    "attack": ("hp_damage", "mana_damage"),
-    "defense": ("hp_blocked", "mana_blocked"),
-    "passive_attack": ("kind", "amount"),
-    "passive_defense": ("kind", "amount", "hp_blocked"),
-    "field": ("traits",),
-    "army": ("units",),
-    "special": (),
-}
 _TRAIT_KINDS = {"attack": ("normal", "magic"), "defense": ("normal", "technique", "magic")}
 
 
@@ -31,7 +22,7 @@ def abilities(phantasm: Phantasm) -> tuple[Ability, ...]:
 def _measures(phantasm: Phantasm, rules: GrailRules) -> dict[str, tuple[int, int]]:
     """For each number that decides the rank: its price, and how much of it one rank allows."""
     if phantasm.form in ("attack", "defense"):
-        released, (hp, mana) = getattr(rules.builds, phantasm.form), _BOUGHT[phantasm.form]
+        released, (hp, mana) = getattr(rules.builds, phantasm.form), BOUGHT[phantasm.form]
         return {
             hp: (divide_up(getattr(phantasm, hp), released.hp_per_point), released.hp_per_rank),
             mana: (
@@ -130,10 +121,10 @@ def faults(phantasm: Phantasm, rules: GrailRules, at: str) -> Iterator[Refusal]:
 
 def _form_faults(phantasm: Phantasm, at: str) -> Iterator[Refusal]:
     form = phantasm.form
-    for field in dict.fromkeys(field for fields in _BOUGHT.values() for field in fields):
-        if getattr(phantasm, field) and field not in _BOUGHT[form]:
+    for field in dict.fromkeys(field for fields in BOUGHT.values() for field in fields):
+        if getattr(phantasm, field) and field not in BOUGHT[form]:
             yield fault("not_of_form", "builds.fits_form", f"{at}/{field}", field=field, form=form)
-    if "kind" in _BOUGHT[form] and phantasm.kind is None:
+    if "kind" in BOUGHT[form] and phantasm.kind is None:
         yield fault("missing_field", f"builds.{form}", f"{at}/kind", field="kind")
     if form == "passive_defense" and phantasm.hp_blocked not in (0, phantasm.amount):
         choices = (0, phantasm.amount)

@@ -19,7 +19,10 @@ from domain.values import (
     Word,
     Words,
     id_of,
+    opening,
+    ruled_by,
     shown_as,
+    usually,
     vocabulary,
 )
 
@@ -48,6 +51,17 @@ Form = Annotated[
     Literal["attack", "defense", "passive_attack", "passive_defense", "field", "army", "special"],
     vocabulary("form"),
 ]
+BOUGHT: dict[str, tuple[str, ...]] = {
+    "attack": ("hp_damage", "mana_damage"),
+    "defense": ("hp_blocked", "mana_blocked"),
+    "passive_attack": ("kind", "amount"),
+    "passive_defense": ("kind", "amount", "hp_blocked"),
+    "field": ("traits",),
+    "army": ("units",),
+    "special": (),
+}
+"""What a Phantasm of each form is built from."""
+MasterStat = Annotated[Count, usually("masters.stat")]
 
 
 class AddRegion(Action, frozen=True, tag="add_region"):
@@ -85,16 +99,18 @@ class Sheet(Action, frozen=True, kw_only=True):
 class MasterStats(Value, frozen=True):
     """A Master's four stats. One that is left out comes from the rule set."""
 
-    combat: Count | None = None
-    magic: Count | None = None
-    luck: Count | None = None
-    conviction: Count | None = None
+    combat: MasterStat | None = None
+    magic: MasterStat | None = None
+    luck: MasterStat | None = None
+    conviction: MasterStat | None = None
 
 
 class AddMaster(Sheet, frozen=True, tag="add_master"):
     """A Master's sheet. What it leaves out comes from the rule set."""
 
-    stats: Annotated[MasterStats, vocabulary("master_stat")] = MasterStats()
+    stats: Annotated[
+        MasterStats, vocabulary("master_stat"), ruled_by("masters.stat", "masters.stat_limit")
+    ] = MasterStats()
     backgrounds: Annotated[tuple[Annotated[Word, vocabulary("background")], ...], FEW] = ()
     groups: Words = ()
     strategies: Annotated[dict[Id, Level], FEW] = {}
@@ -125,7 +141,12 @@ class Trait(Value, frozen=True):
     rank: Level
     kind: Annotated[Word, vocabulary("kind")] | None = None
     boost: (
-        Annotated[Literal["attack", "defense", "hp", "stat", "skill"], vocabulary("boost")] | None
+        Annotated[
+            Literal["attack", "defense", "hp", "stat", "skill"],
+            vocabulary("boost"),
+            opening({"stat": ("stat",), "skill": ("skill",)}),
+        ]
+        | None
     ) = None
     stat: Stat | None = None
     skill: Skill | None = None
@@ -156,7 +177,7 @@ class Phantasm(Value, frozen=True):
     id: Id
     title: Name
     true_name: Name
-    form: Form
+    form: Annotated[Form, opening(BOUGHT)]
     rank: Rank
     scale: Scale | None = None
     effect: Text | None = None
@@ -183,12 +204,16 @@ class AddServant(Sheet, frozen=True, tag="add_servant"):
 
     class_: Annotated[Word, vocabulary("class")] = field(name="class")
     true_name: Name
-    stats: Annotated[Stats, vocabulary("stat")]
+    stats: Annotated[
+        Stats, vocabulary("stat"), ruled_by("servants.stat_points", "servants.plus_price")
+    ]
     master: MasterId | None = None
     aliases: Annotated[tuple[Name, ...], FEW] = ()
     keywords: Annotated[tuple[Name, ...], FEW] = ()
-    skills: Annotated[dict[Skill, Rank], FEW] = {}
-    phantasms: Annotated[tuple[Phantasm, ...], FEW] = ()
+    skills: Annotated[
+        dict[Skill, Rank], FEW, ruled_by("servants.skill_count", "servants.skill_points")
+    ] = {}
+    phantasms: Annotated[tuple[Phantasm, ...], FEW, ruled_by("builds.count", "builds.points")] = ()
     arms: Arms = Arms()
     lineage: Annotated[Word, vocabulary("lineage")] | None = None
     origin: Annotated[Word, vocabulary("origin")] | None = None

@@ -15,6 +15,8 @@ from domain.values import (
     Positive,
     Text,
     Value,
+    opening,
+    ruled_by,
     shown_as,
     vocabulary,
 )
@@ -22,6 +24,11 @@ from domain.values import (
 STATS = ("hit", "evade", "fate", "spirit")
 TRAITS = ("hit", "evade", "hp", "beauty")
 EXTRAS = ("initiative", "hit_penalty", "evade_penalty", "turns")
+EXTRAS_OF: dict[str, tuple[str, ...]] = {
+    "physical": ("initiative",),
+    "restriction": ("hit_penalty", "evade_penalty"),
+    "survival": ("turns",),
+}
 
 CardType = Annotated[
     Literal[
@@ -48,7 +55,7 @@ class SpellCard(Value, frozen=True):
     """Its name is kept exactly as it is typed."""
 
     name: CardName
-    type: CardType
+    type: Annotated[CardType, opening(EXTRAS_OF)]
     beauty: Count
     hit: Count = 0
     evade: Count = 0
@@ -73,8 +80,12 @@ class AddDuelist(Action, frozen=True, tag="add_duelist"):
     """A character's sheet, with its deck."""
 
     id: Id
-    stats: Annotated[DuelStats, vocabulary("duel_stat")]
-    cards: Annotated[tuple[SpellCard, ...], FEW] = ()
+    stats: Annotated[
+        DuelStats, vocabulary("duel_stat"), ruled_by("duelists.stat_total", "duelists.stat_ratio")
+    ]
+    cards: Annotated[
+        tuple[SpellCard, ...], FEW, ruled_by("duelists.sp", "deck.size", "deck.card_sp")
+    ] = ()
     name: Name | None = None
     npc: bool = False
     max_sp: Points | None = None

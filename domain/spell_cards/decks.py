@@ -7,14 +7,8 @@ from msgspec import Struct
 
 from domain.bills import Bill, Charge, fault, over_budget
 from domain.refusals import Refusal
-from domain.spell_cards.actions import EXTRAS, STATS, TRAITS, AddDuelist, SpellCard
+from domain.spell_cards.actions import EXTRAS, EXTRAS_OF, STATS, TRAITS, AddDuelist, SpellCard
 from domain.spell_cards.rules import Extra, LastSpellTerms, SpellCardRules, TypeRule
-
-_EXTRAS_OF = {
-    "physical": ("initiative",),
-    "restriction": ("hit_penalty", "evade_penalty"),
-    "survival": ("turns",),
-}
 
 
 class Owner(Struct, frozen=True):
@@ -35,7 +29,7 @@ def _terms(extra: str, rules: SpellCardRules) -> tuple[str, Extra]:
 
 def charges(card: SpellCard, rules: SpellCardRules) -> list[Charge]:
     prices = {trait: getattr(rules.types[card.type], trait) or 0 for trait in TRAITS}
-    prices |= {extra: _terms(extra, rules)[1].price for extra in _EXTRAS_OF.get(card.type, ())}
+    prices |= {extra: _terms(extra, rules)[1].price for extra in EXTRAS_OF.get(card.type, ())}
     amounts = {field: getattr(card, field) for field in prices}
     penalty = rules.extras.penalty
     # Penalties are always priced the cheapest way.
@@ -84,7 +78,7 @@ def card_faults(card: SpellCard, owner: Owner, rules: SpellCardRules, at: str) -
     priced = [trait for trait in TRAITS if getattr(rules.types[card.type], trait) is not None]
     ranges = dict.fromkeys(priced, ("deck.traits", 0, owner.stat_total))
     ranges["beauty"] = ("deck.traits", rules.deck.least_beauty, owner.stat_total)
-    for extra in _EXTRAS_OF.get(card.type, ()):
+    for extra in EXTRAS_OF.get(card.type, ()):
         rule, terms = _terms(extra, rules)
         ranges[extra] = (rule, terms.least, terms.most)
     for field in (*TRAITS, *EXTRAS):
