@@ -54,7 +54,7 @@ class Form:
         self._waivable: dict[str, list[str]] = {}  # the rules behind those errors
         self.conflicts: list[Conflict] = []
         self.moved: dict[str, str] = {}  # pointers of the request that are other ones in the form
-        self.button = self._pointer = self._seen = ""
+        self.button = self._pointer = ""
         self.submitted = False
         if posted and name in posted.get("_form", ()):
             self._take(posted)
@@ -62,7 +62,6 @@ class Form:
     def _take(self, posted: Posted) -> None:
         # A button's value is what it does, and perhaps to which pointer.
         self.button, _, self._pointer = next(iter(posted.get("_do", ())), "").partition(" ")
-        self._seen = next(iter(posted.get("_seen", ())), "")
         self.submitted, posted = self.button not in _REDRAWING, self._with_rows_as_asked(posted)
         filling = Filling(posted, keep_rows=not self.submitted)
         self.data = Loose(filling.data(self._shape))
@@ -97,11 +96,6 @@ class Form:
     def digest(self) -> str:
         """A page that shows a preview posts this back as `_seen`."""
         return sha256(msgspec.json.encode(self.data, enc_hook=str)).hexdigest()
-
-    @property
-    def is_confirmed(self) -> bool:
-        """What was changed after its preview gets a new one."""
-        return self.button == "record" and self._seen in ("", self.digest)
 
     def untouched(self) -> Json:
         """Its data if it were submitted as it was first shown, to tell what has been changed."""

@@ -27,9 +27,9 @@ from replays.scenes.editing import LineEdit
 
 DETAILS = (
     "aliases", "alignment", "gender", "gender_differs", "height", "weight",
-    "appearance", "mission", "dossier", "workshop", "max_mana", "upkeep", "abilities", "tags",
-    "needs_weapon", "merit_spent", "healed", "skill_uses", "support_spells", "second_roll",
-    "empowered",
+    "appearance", "mission", "dossier", "workshop", "max_hp", "max_mana", "upkeep", "abilities",
+    "tags", "needs_weapon", "merit_spent", "healed", "skill_uses", "support_spells",
+    "second_roll", "empowered",
 )  # fmt: skip
 DRAFTED = ("order", "causes")
 """Of a refused order, which only a scene's draft states."""

@@ -33,7 +33,7 @@ class Paste(Pasted, frozen=True):
     waive: Words = ()
 
 
-class Verdict(Value, frozen=True):
+class Verdict(Value, frozen=True, kw_only=True):
     """What an approval changes in a sheet, or the reason for sending it back."""
 
     name: Name | None = None
@@ -116,6 +116,7 @@ def _handed_in(
     verdict = gaps.form_for(page, known, f"verdict {each.id}", Verdict)
     verdict.omit.discard("name")  # a GM may give any sheet another
     verdict.widgets.seldom |= set() if found.is_unnamed else {"name"}
+    verdict.widgets.hints["/reason"] = (page.say("sheet_pages.verdict_help"), "")
     found.ask(verdict)
     return _HandedIn(each, found, verdict)
 

@@ -97,7 +97,7 @@ def test_a_deck_is_built_saved_sent_changed_and_recorded(server, sign_in, tmp_pa
     pages.press(page, "Submit to the GM")
     pages.follow(page, "Change it in the builder")
     pages.enter(page, {"cards/0/hp": 13})
-    pages.press(page, "Submit to the GM")
+    pages.press(page, "Submit to the GM", sure=True)
     (sent,) = gm.get("/submissions")["submissions"]
     key = checked["sheet"]["id"]
     assert (sent["version"], sent["check"]["sheet"]["id"]) == (2, key)
@@ -206,7 +206,8 @@ def test_a_phantasm_asks_for_what_its_form_uses_and_drops_nothing(server):
 
     with console(server, gm.token) as desk:
         shown = desk.get(f"/c/{gm.id}/actions/add_servant")
-        assert asked(shown := press(desk, shown, "action", "add /phantasms", **SERVANT)) == set()
+        shown = press(desk, shown, "action", "add /phantasms", **SERVANT)
+        assert asked(shown) == set()
         named = typed(title="검", true_name="곡산", rank="E", form="attack")
         shown = press(desk, shown, "action", "reshape", **named)
         assert asked(shown) == {"hp_damage", "mana_damage"}
@@ -221,8 +222,11 @@ def test_a_phantasm_asks_for_what_its_form_uses_and_drops_nothing(server):
         amending = desk.get(f"{entry.url.path}/amend")
         assert asked(amending, "/action/phantasms/0/") == {"hp_damage", "kind", "amount"}
         untouched = press(desk, amending, "action", "preview", reason="r")
-        print(re.sub("<[^>]+>|\s+", " ", untouched.text.split("<main")[1])[:2500].replace("  ",""))
-        assert pages.worded("action_or_patch") in untouched.text
+        (key,) = gm.state()["characters"]
+        before = gm.get(f"/characters/{key}")["phantasms"]
+        assert "Nothing changes." in untouched.text and before[0]["hp_damage"] == 2
+        press(desk, untouched, "action", "record")
+        assert gm.get(f"/characters/{key}")["phantasms"] == before
 
 
 def test_the_totals_stay_in_view_on_a_phone_and_run_from_the_first_stat(server, sign_in):
