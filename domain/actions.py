@@ -25,7 +25,7 @@ from domain.values import (
 )
 
 Deadline = Annotated[datetime, Meta(tz=True)]
-SheetPatch = Annotated[dict[str, Any], Meta(min_length=1, extra={"patch": True}), FEW]
+SheetPatch = Annotated[dict[str, Any], Meta(min_length=1), FEW]
 
 
 class Action(Value, frozen=True, kw_only=True, tag_field="type"):

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from msgspec import Struct
 from msgspec import inspect as shapes
 
-from api.console.filling import plain_shape
 from api.console.keywords import marked_with
 from domain.input.patches import plain
-from domain.input.reading import shape_of
 from domain.rules.rule_set import stated
 from domain.values import Json
 from domain.wording import Words, spellings
-from projections.engine.recasting import FIXED
 from replays.journal.replay import Replay
 
 Options = list[tuple[str, str]]
@@ -204,24 +201,6 @@ class Choices:
         named = {self.words.term("tag", tag) for tag in used}
         usual = (t for t in spellings("tag").values() if self.words.term("tag", t) not in named)
         return list(dict.fromkeys([*used, *usual]))
-
-    def sheet_paths(self) -> Options:
-        """What a revision may change, for the rows of its patch."""
-        paths: dict[str, str] = {}
-        for kind in self._known.game.sheets if self._known else ():
-            shape: Any = shape_of(kind)
-            for field in (each for each in shape.fields if each.encode_name not in FIXED):
-                label = self.words.term("field", field.encode_name)
-                parts = [(f"/{key}", f"{label} · {term}") for key, term in self._parts(field.type)]
-                paths |= {field.encode_name + key: term for key, term in parts or [("", label)]}
-        return list(paths.items())
-
-    def _parts(self, annotated: shapes.Type) -> Options:
-        shape, marks = plain_shape(annotated)
-        if isinstance(shape, shapes.StructType):
-            return self.terms(marks.get("vocabulary", "field"), shape.cls.__struct_fields__)
-        keys = plain_shape(shape.key_type)[1] if isinstance(shape, shapes.DictType) else {}
-        return self.terms(keys["vocabulary"]) if "vocabulary" in keys else []
 
     @cached_property
     def _sheets(self) -> list[Json]:

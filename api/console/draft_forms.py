@@ -62,7 +62,8 @@ class ActionForm:
         choices.fixed["/what"] = choices.actions(dict.fromkeys([*kinds, *_tags(action)]))
         if named := [(key, page.words.who(key)) for key in fighters]:
             choices.fixed |= dict.fromkeys(_FIGHTERS, named)
-        kind = present.game.action_types.get(chosen.partition("/")[0])
+        tag = chosen.partition("/")[0]
+        kind = present.game.action_types[tag] if tag in draftable(present) else None
         self.form = form = page.form(
             name,
             record(what=Word, **({"action": kind} if kind else {})),

@@ -1,14 +1,12 @@
 """Reads a posted form into the data that its type describes. Each input is named by its pointer."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import inspect as shapes
 
 from domain.input import times
-from domain.input.reading import MAX_DEPTH, Typed, unwrap
+from domain.input.reading import Typed, unwrap
 from domain.refusals import MalformedError, Refusal
 from domain.values import Json
 
@@ -43,34 +41,6 @@ def check_size(posted: Posted, most_rows: int) -> None:
     rows = sum(len(values) for name, values in posted.items() if name.endswith("#"))
     if rows > most_rows:
         raise MalformedError.of("too_many_rows", limit=most_rows)
-
-
-def patch_rows(patch: Json, at: str = "") -> Iterator[tuple[str, str | None]]:
-    """A merge patch as a form has it: a row for each value, under a path such as `stats/luck`."""
-    for key, value in patch.items():
-        if value and isinstance(value, dict):
-            yield from patch_rows(value, f"{at}{key}/")
-        elif value is None or isinstance(value, str):
-            yield at + key, value
-        else:
-            yield at + key, json.dumps(value, ensure_ascii=False)
-
-
-def _patch(rows: Iterable[tuple[str, str | None]]) -> Json:
-    """A blank value removes the field, and a list is written in JSON."""
-    patch: Json = {}
-    for path, text in rows:
-        *parents, last = (part.strip() for part in path.split("/", MAX_DEPTH))
-        inner = patch
-        for parent in parents:
-            if not isinstance(inner.get(parent), dict):
-                inner[parent] = {}
-            inner = inner[parent]
-        inner[last] = text
-        if text and text.lstrip().startswith(("[", "{")):
-            with suppress(ValueError, RecursionError):
-                inner[last] = json.loads(text)
-    return patch
 
 
 def has_made_id(shape: shapes.StructType) -> bool:
@@ -119,7 +89,7 @@ class Filling:
         if isinstance(shape, shapes.StructType):
             return self._record(shape, at, to)
         if isinstance(shape, shapes.DictType):
-            return self._table(shape, at, to, is_patch="patch" in marks)
+            return self._table(shape, at, to)
         if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
             return self._list(shape, at, to)
         return self._value(shape, marks, at)
@@ -147,7 +117,7 @@ class Filling:
         self.doubts += (Refusal("blank_row", {}, there) for there in blank)
         return list(items.values())
 
-    def _table(self, shape: shapes.DictType, at: str, to: str, *, is_patch: bool) -> Table:
+    def _table(self, shape: shapes.DictType, at: str, to: str) -> Table:
         rows, entries = [], dict[str, Any]()
         for row, there in self._rows(at, to):
             key = self.data(shape.key_type, f"{row}/key", f"{there}/key")
@@ -157,7 +127,7 @@ class Filling:
             if not (is_blank(key) and _says_nothing(held)):
                 entries[key or ""] = held
             rows.append((key, held))
-        return Table(rows, _patch(entries.items()) if is_patch else entries)
+        return Table(rows, entries)
 
     def _value(self, shape: shapes.Type, marks: Json, at: str) -> Any:
         first = self._first(at)

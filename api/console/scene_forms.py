@@ -31,7 +31,9 @@ class SceneForms:
         self._page, self._access, self._present, self._draft = page, access, present, draft
         game, anything = present.game, draftable(present)
         ordered = [tag for tag in anything if game.action_types[tag] in game.declarable]
-        lines = [line for line in draft.lines if line.status != "recorded" and not line.opening]
+        waiting = [line for line in draft.lines if line.status != "recorded" and not line.opening]
+        # A client may have drafted a sheet or a revision of one, which is only taken out here.
+        lines = [line for line in waiting if not line.action or line.action["type"] in anything]
         self.lines = {
             line.id: ActionForm(
                 page,

@@ -18,7 +18,6 @@ from api.console.filling import (
     has_made_id,
     has_rows,
     is_blank,
-    patch_rows,
     plain_shape,
 )
 from api.console.keywords import holder_of
@@ -145,8 +144,6 @@ class Widgets:
         if isinstance(shape, shapes.StructType):
             self.labels |= self._own_labels(shape, at, marks.get("vocabulary", ""))
             return self._group(shape, at, label, value or {})
-        if isinstance(shape, shapes.DictType) and "patch" in marks:
-            return self._patch(shape, at, label, {} if value is None else value)
         if isinstance(shape, shapes.DictType):
             return self._table(shape, at, label, {} if value is None else value)
         if isinstance(shape, shapes.VarTupleType) and has_rows(shape.item_type):
@@ -290,11 +287,3 @@ class Widgets:
             )
             rows.append(Widget("group", f"{at}/{n}", children=cells))
         return Widget("rows", at, label, children=rows)
-
-    def _patch(self, shape: shapes.DictType, at: str, label: str, patch: Json) -> Widget:
-        rows = patch if isinstance(patch, Table) else dict(patch_rows(patch))
-        table = self._table(shape, at, label, rows)
-        for path, value in (row.children for row in table.children):
-            path.kind, path.options, value.kind = "select", self.choices.sheet_paths(), "prose"
-            value.label = self._words.say("console.patch_value")
-        return table

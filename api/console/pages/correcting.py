@@ -33,8 +33,9 @@ async def amend(page: Page) -> ASGIResponse:
     }
     if isinstance(standing, ReviseSheet):
         then = await access.work(lambda: access.journal.corrected(seq, shown_at))
-        if holder := then.state.characters.get(standing.character):
-            return await revise(page, access, holder.sheet, partial(_amending, seq), **context)
+        if (holder := then.state.characters.get(standing.character)) is None:
+            raise NotFoundError.of("not_found", thing="character")
+        return await revise(page, access, holder.sheet, partial(_amending, seq), **context)
     generic: Any = Amend
     initial = {"target": seq, "action": plain(standing)}
     omit = ["/patch", "ref", "/waive", "/note", *DRAFTED]

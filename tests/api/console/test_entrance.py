@@ -121,6 +121,7 @@ def test_two_servers_on_one_host_keep_their_sessions_apart(server, sign_in, tmp_
         assert status_with(other, cookies, "/backup") == 401
 
 
+@pytest.mark.both_databases
 def test_signing_out_ends_that_cookie_and_nothing_else(server, gm):
     player, home = gm.seat("seoyeon"), f"/c/{gm.id}"
     with console(server, player.token) as phone, console(server, player.token) as laptop:

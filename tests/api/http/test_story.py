@@ -141,27 +141,13 @@ def test_no_old_name_is_left_in_the_past(renamed):
     assert "Sabre" not in past and "Brdge" not in past
 
 
-def test_the_consoles_form_inserts_a_patch_row_by_row(server):
-    gm = war(server, azure={"skills": {"bravery": "C"}})
-    rows = {"stats/행운": "d", "skills/bravery": "", "keywords": '["horn", "pass"]', "max_hp": "90"}
+def test_a_drafted_revision_can_only_be_taken_out_in_the_console(server):
+    gm = war(server)
+    revision = {"type": "revise_sheet", "character": "azure", "reason": "r"}
+    added = {"edits": [{"action": revision | {"patch": {"max_hp": 85}}}]}
+    line = gm.post("/scenes/1/draft/edits", added, expect=200)["lines"][0]["id"]
     with console(server, gm.token) as client:
-        path = f"/c/{gm.id}/actions/revise_sheet?after={gm.state()['seq']}"
-        form = forms_of(client.get(path).text)["action"]
-        form |= {
-            "/action/character": ["azure"],
-            "/action/reason": ["r"],
-            "/reason": ["r"],
-            "/action/patch#": [*map(str, range(len(rows)))],
-        }
-        for n, (key, value) in enumerate(rows.items()):
-            form |= {f"/action/patch/{n}/key": [key], f"/action/patch/{n}/value": [value]}
-        previewed = client.post(path, data=form | {"_do": ["preview"]}).text
-        assert 'value="stats/strength"' in previewed
-        again = forms_of(previewed)["action"] | {"_do": ["record"]}
-        assert client.post(path, data=again).status_code == 303
-    assert gm.events()[-1]["action"]["action"]["patch"] == {
-        "stats": {"luck": "D"},
-        "skills": {"bravery": None},
-        "keywords": ["horn", "pass"],
-        "max_hp": 90,
-    }
+        forms = forms_of(client.get(path := f"/c/{gm.id}").text)
+        assert f"line {line}" not in forms
+        assert client.post(path, data=forms["revert"]).status_code == 303
+    assert line not in [each["id"] for each in gm.get("/scenes/1/draft")["lines"]]
