@@ -11,7 +11,7 @@ from domain.wording import LANGUAGES, Words, catalog, keyword
 from projections.games import resolve_rules
 from tests.support.server import ROOT
 
-ONLY_SHOWN = ("term.field.", "term.menu.", "term.parameter.")
+ONLY_SHOWN = ("term.field.", "term.menu.", "term.author.", "term.parameter.")
 TRANSLATIONS = [language for language in LANGUAGES if language != "en"]
 
 

@@ -9,6 +9,8 @@ const TOAST_MS = 12_000;
 const UNDO_MS = 90_000;
 const DOUBLE_CLICK_MS = 600;
 
+let lastPress = {};
+
 const updateBill = debounced(async () => {
   const form = $("#bill") && $("#form-action");
   const answer = form && (await post(form, ["_do", "bill"]));
@@ -72,6 +74,7 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.type === "range") $("output", target.form)?.replaceChildren(target.dataset.prefix ?? "", target.value);
+  lastPress = {};
   noteTyping(target);
   changed(target.form);
 });
@@ -91,11 +94,11 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // The second click of two must not press the button that has taken the first one's place.
-let lastPress = {};
 document.addEventListener("click", (event) => {
   const button = event.target.closest("main button");
-  if (!button?.form || !event.detail) return;
   const [before, { timeStamp, clientX, clientY }] = [lastPress, event];
+  lastPress = {};
+  if (!button?.form || !event.detail) return;
   lastPress = { timeStamp, clientX, clientY, form: idOf(button.form) };
   const isClose = timeStamp - before.timeStamp < DOUBLE_CLICK_MS && Math.hypot(clientX - before.clientX, clientY - before.clientY) < 8;
   if (isClose && (event.detail > 1 || before.form !== lastPress.form)) event.preventDefault();

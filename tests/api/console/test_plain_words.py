@@ -62,7 +62,7 @@ def test_a_plain_wording_needs_no_parameter_that_the_other_lacks():
 
     replaced = [key for key in catalog("en") if f"plain.{key}" in catalog("en")]
     assert [key for key in replaced if not names(f"plain.{key}") <= names(key)] == []
-    own = {key for key in catalog("en") if key.startswith("plain.")}
+    own = {key for key in catalog("en") if re.match(r"plain\.(?!part\.)", key)}
     assert own - {f"plain.{key}" for key in replaced} == {
         "plain.phrase.quoted",
         "plain.phrase.this_field",
