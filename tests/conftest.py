@@ -8,6 +8,24 @@ from tests.support import postgres, scenarios  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
 DATABASES = ("sqlite", "postgres")
+# These are slow, and are about what is shown, whichever database holds it.
+ONE_DATABASE = (
+    "tests/api/console/",
+    "tests/api/cli/test_files.py",
+    "tests/api/http/test_indistinguishable.py",
+    "tests/api/test_reports.py",
+    "tests/api/test_spell_cards.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    items[:] = [
+        item
+        for item in items
+        if not (item.nodeid.startswith(ONE_DATABASE) and "postgres" in item.name.partition("[")[2])
+        or item.get_closest_marker("both_databases")
+    ]
 
 
 @pytest.fixture(scope="session")

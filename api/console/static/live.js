@@ -77,7 +77,7 @@ export function follow() {
   const wake = () => (listen(), (isLive() || !$("#offline").hidden) && soon());
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
-  addEventListener("offline", () => ($("#offline").hidden = false));
+  addEventListener("offline", () => soon()); // a server on this machine may still answer
   document.addEventListener("shown", () => (listen(), countDown()));
   listen();
   countDown();

@@ -1,6 +1,5 @@
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,18 +15,6 @@ FLAGS = [
 WATCH_POLICY = """addEventListener("securitypolicyviolation", (event) =>
     reportViolation(`${event.violatedDirective}: ${event.blockedURI}`))"""
 PATIENCE_MS = 15_000
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Pages are slow and know no database, so only the main stories are told on PostgreSQL too."""
-    items[:] = [
-        item
-        for item in items
-        if item.path.parent != Path(__file__).parent
-        or "postgres" not in item.name.partition("[")[2]
-        or item.get_closest_marker("both_databases")
-    ]
 
 
 @pytest.fixture(scope="module")

@@ -178,6 +178,9 @@ def test_an_untouched_correction_changes_nothing(server, sign_in, sample):
     page = sign_in(gm.token)
     standing = [e for e in gm.events() if not (e.get("history_changed") or e.get("voided_by"))]
     paths = [f"journal/{event['seq']}/amend" for event in standing if event["seq"]]
-    paths += [f"rules/{r['id']}" for r in gm.get("/rules")["rules"] if r.get("value") is not None]
+    # One rule for each shape of value, since the form follows from that.
+    rules = [rule for rule in gm.get("/rules")["rules"] if rule.get("value") is not None]
+    by_shape = {re.sub(r"\d+", "0", repr(rule["value"])): rule["id"] for rule in rules}
+    paths += [f"rules/{rule}" for rule in by_shape.values()]
     found = {path: page.evaluate(PREVIEW_UNTOUCHED, f"/c/{gm.id}/{path}") for path in paths}
     assert {path: lines for path, lines in found.items() if lines} == {}

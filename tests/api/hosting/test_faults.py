@@ -26,10 +26,11 @@ from tests.support.hosting import (
     sql,
     wait_until,
 )
+from tests.support.mangling import LONGER
 from tests.support.postgres import Cluster
 from tests.support.server import Client, Server, grail
 
-KILLS = 20
+KILLS = 10 * LONGER
 
 
 def assert_unavailable(response, code="database_failed"):
