@@ -7,7 +7,7 @@ from typing import Self
 from msgspec import Struct
 from msgspec import inspect as shapes
 
-from api.console.keywords import marked_with
+from api.texts.keywords import marked_with
 from domain.input.patches import plain
 from domain.rules.rule_set import stated
 from domain.values import Json

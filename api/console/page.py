@@ -24,7 +24,6 @@ from api.console import sessions, toasts
 from api.console.choices import Choices
 from api.console.filling import Posted, check_size
 from api.console.forms import Form
-from api.console.plain_words import PlainWords
 from api.console.toasts import Toast, Undo
 from api.console.widgets import Widgets
 from api.http import observing, problems
@@ -37,6 +36,7 @@ from api.service.errors import ForbiddenError, UnauthorizedError
 from api.texts import changes, differences, labels, records
 from api.texts.journal import JournalReader
 from api.texts.narration import Narrator
+from api.texts.plain_words import PlainWords
 from domain.actions import EndCampaign, Publish, StartScene
 from domain.input import times
 from domain.input.patches import plain

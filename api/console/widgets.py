@@ -20,8 +20,8 @@ from api.console.filling import (
     is_blank,
     plain_shape,
 )
-from api.console.keywords import holder_of
 from api.service.callers import new_id
+from api.texts.keywords import holder_of
 from domain.input.reading import unwrap
 from domain.values import Json, pointer_to
 

@@ -5,7 +5,7 @@ from functools import cache
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from domain.refusals import Refusal
 
 _REFRESH = """async () => {

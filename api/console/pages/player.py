@@ -2,13 +2,14 @@
 
 from litestar.response.base import ASGIResponse
 
-from api.console import news, order_views, region_map, team_views
+from api.console import news, order_views, region_map
 from api.console.order_form import OrderForm
 from api.console.page import CAMPAIGN, Page, page
 from api.console.pages import orders
 from api.service import reports, scheduling, team_orders
 from api.service.access import Access
 from api.service.queries import Moment
+from api.texts import teams
 from domain.refusals import ConflictError
 from domain.values import Json
 from replays.journal.replay import Replay
@@ -27,11 +28,11 @@ async def own_page(page: Page, access: Access, known: Replay) -> ASGIResponse:
         raise ConflictError.of("scene_closed", scene=page.shown_number())
 
     def look() -> Json:
-        team = list(team_views.members(seen))
+        team = list(teams.members(seen))
         standing = [each.view.id for each in team if each.view.status != "fallen"]
         return {
             "team": team,
-            "dossiers": team_views.dossiers(seen),
+            "dossiers": teams.dossiers(seen),
             "rows": [order_views.row(desk, key, page.words) for key in standing] if desk else [],
             "head": seen.state().head,
         }

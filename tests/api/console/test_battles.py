@@ -4,7 +4,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from tests.support.browsing import console, forms_of
 from tests.support.pages import (
     assert_accessible,

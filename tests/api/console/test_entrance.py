@@ -9,7 +9,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from domain.refusals import Refusal
 from tests.support.browsing import console, forms_of
 from tests.support.pages import assert_accessible, assert_fits, follow, press

@@ -6,7 +6,7 @@ import pytest
 from markupsafe import escape
 
 from api.console.page import OWN_ROWS
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from tests.support import scenarios
 from tests.support.browsing import console, forms_of
 from tests.support.mangling import LONGER, SCRAPS

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from domain.rules import gallery
 from domain.rules.house import TABLES
 from tests.simulator.comparison import quoted

@@ -6,7 +6,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from domain.refusals import Refusal
 from tests.support import scenarios
 from tests.support.browsing import console, forms_of

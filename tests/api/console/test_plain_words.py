@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from domain.refusals import Refusal
 from domain.rules.house import TABLES
 from domain.rules.rule_set import shipped_names

@@ -7,7 +7,7 @@ import re
 from msgspec import inspect as shapes
 from playwright.sync_api import expect
 
-from api.console.plain_words import PlainWords
+from api.texts.plain_words import PlainWords
 from domain.input.reading import shape_of, unwrap
 from projections.games import GAMES
 from tests.support import pages

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, tzinfo
 from functools import cache
 from typing import Any, Self
 
-from api.console.keywords import WHO, every_vocabulary, holder_of, is_written, vocabularies_of
+from api.texts.keywords import WHO, every_vocabulary, holder_of, is_written, vocabularies_of
 from domain.input import times
 from domain.refusals import Refusal
 from domain.rules.house import TABLES
