@@ -14,10 +14,10 @@ from typing import Any
 from msgspec import inspect as shapes
 from msgspec.structs import replace
 
-from api.console import plays
 from api.console.forms import record
 from api.console.page import Page
 from api.service.battles import PlayedBattleView
+from api.texts import plays
 from domain.input.reading import Loose, shape_of
 from domain.refusals import ConflictError, LedgerError, RefusedError
 from domain.values import Json, Words

@@ -24,7 +24,7 @@ from domain.input.reading import read
 from domain.refusals import LedgerError, MalformedError, located
 from domain.values import Json, pointer_to
 from domain.wording import Words
-from projections.engine.ordering import Ask, Blank, Offer, Option, Pick, at_path
+from projections.engine.ordering import Ask, Blank, Offer, Option, at_path
 from replays.scenes.lines import digest
 from replays.scenes.offering import Outlook, answered
 
@@ -244,8 +244,8 @@ class OrderForm:
     def _offered(self, offer: Offer, order: Json, key: str, *, chosen: bool = True) -> Line:
         words, given = self._words, answered(offer, order) or [None] * len(offer.asks)
         asked = zip(offer.asks, given, strict=True)
-        inputs = [self._input(ask, answer) for ask, answer in asked if not _goes_unsaid(ask)]
-        price = "" if any(map(_sets_price, offer.asks)) else ordering.price_of(offer, words)
+        inputs = [self._input(ask, answer) for ask, answer in asked if ordering.is_asked(ask)]
+        price = ordering.fixed_price(offer, words)
         title, said = (
             ordering.named(offer.terms, words),
             ordering.help_for(offer, self.desk.known, words),
@@ -263,7 +263,7 @@ class OrderForm:
         blank = words.say("console.orders.choose" if ask.required else "console.orders.no_answer")
         options = [] if ask.required and ask.preset else [("", blank)]
         for option in ask.options:
-            price = ordering.priced(option.prices, words) if _sets_price(ask) else ""
+            price = ordering.price_with(option, ask, words)
             options.append(
                 (_encoded(option.fields), _with(ordering.named(option.terms, words), price))
             )
@@ -302,11 +302,3 @@ def _key_of(offer: Offer) -> str:
 
 def _with(label: str, price: str) -> str:
     return f"{label} ({price})" if price else label
-
-
-def _goes_unsaid(ask: Ask) -> bool:
-    return isinstance(ask, Pick) and not any(option.fields for option in ask.options)
-
-
-def _sets_price(ask: Ask) -> bool:
-    return isinstance(ask, Pick) and len({option.prices for option in ask.options}) > 1

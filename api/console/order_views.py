@@ -53,12 +53,8 @@ class Revision(Struct, frozen=True):
 def told(
     desk: Desk, character: str, written: Declaration, words: Words, *, checked: bool = True
 ) -> Told:
-    outlook, actions = outlook_of(desk, character), []
-    proposed = list(outlook.proposed())
-    for order in written.actions:
-        line = ordering.in_a_line(order, [*proposed, *outlook.proposed()], desk.known, words)
-        refusals = outlook.add(order)
-        actions.append((line, [words.refusal(each) for each in refusals if checked]))
+    lines = ordering.in_lines(written.actions, outlook_of(desk, character), desk.known, words)
+    actions = [(line, [words.refusal(r) for r in refusals if checked]) for line, refusals in lines]
     chosen = {"stance": written.stance, "row": written.row}
     bearing = [words.say(f"console.orders.{key}.{value}") for key, value in chosen.items() if value]
     return Told(actions, bearing, written.text.strip())

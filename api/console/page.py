@@ -170,9 +170,8 @@ class Page(ApiRequest):
     async def enter(self) -> tuple[Access, Replay]:
         """The access, and the campaign as far as its caller may know it."""
         access = await self.access()
-        known = await access.known()
+        known = await self.speak_plainly(access, self.zone)
         own = None if access.caller.is_gm else access.characters
-        self.words = access.words = PlainWords.within(known, self.words.language, self.zone, own)
         self.choices = Choices(self.words, known, own)
         scene = known.game.scene(known.state) if known.state.scene else None
         self.context = {

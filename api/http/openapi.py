@@ -149,8 +149,11 @@ def _parameters(route: Route, schemas: Schemas) -> list[Json]:
     in_path = re.findall(r"{(\w+)}", route.path)
     fields = schemas.fields_of(query) if (query := route.types.get("query")) else {}
     in_query = {name: never_null(schema) for name, schema in fields.items()} | {"lang": LANGUAGE}
-    if route.method == "GET" and "id" in in_path:
+    is_for_players = next(iter(route.types.values()), None) in (Access, Caller)
+    if is_for_players or (route.method == "GET" and "id" in in_path):
         in_query["as"] = _TEXT
+    if "id" in in_path:
+        in_query["wording"] = _TEXT | {"enum": ["keys", "plain"]}
     headers = [*route.headers, *(["If-None-Match"] if 304 in route.statuses else [])]
 
     def parameter(name: str, place: str, schema: Json) -> Json:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, tzinfo
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -10,15 +11,18 @@ import msgspec
 from litestar import Request
 
 from api.http.language import words_for
+from api.service import scheduling
 from api.service.access import Access, GmAccess
 from api.service.callers import PUBLIC, Caller, Operator
 from api.service.errors import TooLargeError
 from api.service.ledger import Ledger
+from api.texts.plain_words import PlainWords
 from domain.input.reading import MAX_DEPTH, Loose, Typed, read
 from domain.refusals import MalformedError
 from domain.values import Seq
 from domain.wording import Words
 from replays.journal import entries
+from replays.journal.replay import Replay
 from replays.queries.publications import at_hand
 
 Q = TypeVar("Q", bound=msgspec.Struct)
@@ -43,15 +47,20 @@ class ApiRequest:
         self.admitted: Caller | None = None
         self._entered: Access | None = None
         self._body: bytes | None = None
-        # Those of a player or of the public, through which a GM wants to read.
-        self.eyes = request.query_params.get("as") if request.scope["query_string"] else None
+        params = request.query_params if request.scope["query_string"] else {}
+        # Those of a player or of the public, through which a GM wants to read, or a bot to act.
+        self.eyes: str | None = params.get("as")
+        self._is_plain = params.get("wording") == "plain"
 
     def token(self) -> str | None:
         scheme, _, token = self.raw.headers.get("authorization", "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else None
 
     async def identify(self) -> Caller:
-        return await self.ledger.authenticate(self.token())
+        caller = await self.ledger.authenticate(self.token())
+        if caller.role == "bot" and self.eyes not in (None, "public"):
+            return await self.ledger.acting_as(caller, self.eyes or "")
+        return caller
 
     async def caller(self) -> Caller:
         """Asked anew at each call, so that a stream sees a revocation. Only the first counts."""
@@ -65,13 +74,21 @@ class ApiRequest:
         access = await Access.begin(self.ledger, await self.caller(), self.path["id"], self.words)
         self._entered = access
         if self.reads:
-            if self.eyes is not None:
+            if self.eyes is not None and not access.caller.is_bot:
                 access.look_as(self.eyes)
         elif self.raw.method == "POST":
             access.request = await self.idempotency()
             if (tags := self.raw.headers.get("if-match", "*").strip()) != "*":
                 access.expected_seqs = re.findall(r'[^\s,"]+', tags.replace("W/", ""))
+        if self._is_plain:
+            await self.speak_plainly(access, scheduling.zone_of(access) or UTC)
         return access
+
+    async def speak_plainly(self, access: Access, zone: tzinfo) -> Replay:
+        """Returns the campaign as far as the caller may know it."""
+        known, own = await access.known(), None if access.caller.is_gm else access.characters
+        self.words = access.words = PlainWords.within(known, self.words.language, zone, own)
+        return known
 
     def words_of_errors(self) -> Words:
         """A player knows the cast by its published names. A GM is shown the ids that it sent."""
@@ -129,10 +146,12 @@ class ApiRequest:
         if not self.raw.scope["query_string"]:
             return kind()
         known = kind.__struct_encode_fields__
+        is_bot = self.admitted and self.admitted.is_bot
+        anywhere = ("lang", "wording", "as") if is_bot else ("lang", "wording")
         given = {
             key: Typed(value)
             for key, value in self.raw.query_params.items()
-            if key in known or (not self.reads and key != "lang")
+            if key in known or (not self.reads and key not in anywhere)
         }
         if given.get("dry_run") == "":
             raise MalformedError.of("empty", "/dry_run", field="dry_run")

@@ -98,7 +98,7 @@ class Access:
 
     @property
     def characters(self) -> tuple[str, ...]:
-        """Those whose eyes the caller has. A relay has none."""
+        """Those whose eyes the caller has. A relay has none, nor has a bot that names nobody."""
         player = (
             self.administration.players.get(self.caller.id or "")
             if self.caller.role == "player"
@@ -108,12 +108,10 @@ class Access:
 
     def speaks_for(self) -> set[str]:
         """The characters for whom a player or a relay may act."""
-        token, players = (
-            self.administration.tokens.get(self.caller.id or ""),
-            self.administration.players,
-        )
-        relayed = (players.get(player) for player in (token.action.players if token else ()))
-        return set(self.characters).union(*(player.characters for player in relayed if player))
+        token = self.administration.tokens.get(self.caller.id or "")
+        if token is None or self.caller.role != "relay":
+            return set(self.characters)
+        return {key for p in self.administration.players_of(token.action) for key in p.characters}
 
     async def perspective(self) -> Perspective:
         return Perspective(
@@ -151,7 +149,7 @@ class Access:
             request = Request(f"{self.caller.id}\n{request.key}", request.digest)
         # Answering again may need the state as it was then.
         slow = slow or bool(request and any(map(self.journal.made_by, request.spellings())))
-        stamp, guarded = Stamp(self.caller.name, request), partial(self._guarded, plan, again)
+        stamp, guarded = Stamp(self.caller.signature, request), partial(self._guarded, plan, again)
         if self.holder.is_gm:
             return await self.campaign.write(stamp, guarded, slow=slow)
         async with self.ledger.shares.lane(self.holder):
@@ -161,12 +159,14 @@ class Access:
         """Under the lock: the token still stands, the request is new, and there is room for it."""
         holder = self.holder
         token = self.administration.token_with(holder.digest or "")
-        if holder.digest and token is None:
+        is_unseated = holder.via and holder.id not in self.administration.players
+        if holder.digest and (token is None or is_unseated):
             raise UnauthorizedError.of("bad_token")
         earlier = made_before(change.stamp.request, self.journal, self.administration)
         answer = again(change, earlier) if again and earlier else plan(change)
         if token and not holder.is_gm and (size := sum(len(row[2]) for row in change.rows())):
-            self.ledger.shares.storage.spend(holder, size / max(1, len(token.players)))
+            sharers = len(token.players) if holder.role == "relay" else 1
+            self.ledger.shares.storage.spend(holder, size / max(1, sharers))
         return answer
 
 

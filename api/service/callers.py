@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from api.service.errors import ForbiddenError
 
-Role = Literal["operator", "gm", "relay", "player", "public"]
+Role = Literal["operator", "gm", "relay", "bot", "player", "public"]
 
 
 class Caller(Struct, frozen=True):
@@ -17,11 +17,22 @@ class Caller(Struct, frozen=True):
     campaign: str | None = None
     id: str | None = None
     digest: str | None = None  # of its token, which may be revoked while it waits
+    via: str | None = None  # the name of the bot that acts as this player
+
+    @property
+    def signature(self) -> str:
+        """What goes into `by`."""
+        return f"{self.name} ({self.via})" if self.via else self.name
 
     @property
     def is_gm(self) -> bool:
         """The operator could issue itself a GM's token anyway, so it needs none."""
         return self.role in ("operator", "gm")
+
+    @property
+    def is_bot(self) -> bool:
+        """By itself, or as one of its players."""
+        return self.role == "bot" or self.via is not None
 
     def as_operator(self) -> "Operator":
         if self.role != "operator":
@@ -34,6 +45,7 @@ class Operator(Caller, frozen=True):
 
 
 OPERATOR = Operator("operator", "operator")
+OWN_BOT = Operator("operator", "Discord")
 PUBLIC = Caller("public", "public")
 
 

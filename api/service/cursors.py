@@ -8,7 +8,7 @@ _TAG, _SEQ = 10, 6  # bytes
 
 
 class Cursors:
-    """Deterministic encryption of a seq: its MAC is both the proof and the nonce."""
+    """Deterministic encryption of a seq, or of two: its MAC is both the proof and the nonce."""
 
     def __init__(self, secret: str) -> None:
         self._key = secret.encode()
@@ -16,20 +16,28 @@ class Cursors:
     def _mac(self, data: bytes, size: int) -> bytes:
         return hmac.digest(self._key, data, "sha256")[:size]
 
-    def hide(self, seq: int) -> str:
-        tag = self._mac(seq.to_bytes(_SEQ), _TAG)
-        masked = seq ^ int.from_bytes(self._mac(tag, _SEQ))
-        return "e" + (tag + masked.to_bytes(_SEQ)).hex()
+    def _masked(self, data: bytes, tag: bytes) -> bytes:
+        mask = int.from_bytes(self._mac(tag, len(data)))
+        return (int.from_bytes(data) ^ mask).to_bytes(len(data))
 
-    def find(self, cursor: str) -> int | None:
+    def hide(self, *seqs: int) -> str:
+        data = b"".join(seq.to_bytes(_SEQ) for seq in seqs)
+        tag = self._mac(data, _TAG)
+        return "e" + (tag + self._masked(data, tag)).hex()
+
+    def reveal(self, cursor: str, count: int) -> list[int] | None:
         try:
             data = bytes.fromhex(cursor[1:])
         except ValueError:
             return None
-        seq = int.from_bytes(data[_TAG : _TAG + _SEQ]) ^ int.from_bytes(
-            self._mac(data[:_TAG], _SEQ)
-        )
-        return seq if hmac.compare_digest(self.hide(seq).encode(), cursor.encode()) else None
+        if len(data) != _TAG + count * _SEQ:
+            return None
+        plain = self._masked(data[_TAG:], data[:_TAG])
+        seqs = [int.from_bytes(plain[at : at + _SEQ]) for at in range(0, len(plain), _SEQ)]
+        return seqs if hmac.compare_digest(self.hide(*seqs).encode(), cursor.encode()) else None
+
+    def find(self, cursor: str) -> int | None:
+        return seqs[0] if (seqs := self.reveal(cursor, 1)) else None
 
     def position(self, cursor: str) -> int:
         if (seq := self.find(cursor)) is None:

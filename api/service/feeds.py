@@ -1,28 +1,26 @@
-"""The events that a caller may see: in pages, and as they happen."""
+"""The events that a caller may see: the journal's, and among them the table's if it asks."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import suppress
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from heapq import merge
 from itertools import islice
-from typing import TypeVar
+from operator import itemgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from api.service import scheduling
+from api.service import clock, reports, scheduling, table_events
 from api.service.access import Access
-from api.service.errors import BusyError
+from api.service.battles.reading import words_in_battle
+from api.service.table_events import Moment, Onlooker
 from api.texts.narration import Narrator
+from api.texts.reports import Layout
 from domain.answers import Answer
-from domain.refusals import LedgerError, MalformedError
+from domain.refusals import MalformedError
 from projections.views.answers import EventView
 from replays.queries import feeds
 
-T = TypeVar("T")
-Renew = Callable[[], Awaitable[Access]]
-
-# In one process: of a campaign, of a GM's token, and of any other.
-MAX_STREAMS, GM_STREAMS, OWN_STREAMS = 500, 250, 20
-_CHUNK = 200
+CHUNK = 200
 MOST_POSTINGS = 50_000  # of a page, which house rules could otherwise make hundreds of megabytes
 
 
@@ -34,13 +32,26 @@ class Events(Answer):
     has_more: bool
 
 
-class ViewChanged(Answer):
-    """On a stream: the player has been given other characters."""
+class Place(NamedTuple):
+    """How far a reader has come in the journal, and if it reads them, in the table's events."""
 
-    history_changed: bool
+    seq: int
+    table: int | None = None
 
 
-def position(access: Access, cursor: str | None) -> int:
+def position(access: Access, cursor: str | None, *, table: bool = False) -> Place:
+    """A cursor of the journal alone stands for the table as it was at that event."""
+    if table and cursor and (both := access.administration.cursors.reveal(cursor, 2)):
+        return Place(both[0] - 1, both[1])
+    seq = _seq(access, cursor)
+    if not table:
+        return Place(seq)
+    known = access.journal.present.seq if access.caller.is_gm else access.journal.publications[-1]
+    when = _moment(access, max(0, min(seq, known)))
+    return Place(seq, table_events.place_at(access, when) if seq > 0 else 0)
+
+
+def _seq(access: Access, cursor: str | None) -> int:
     """A GM's cursor is a seq, and anyone else's an event's id."""
     if not access.caller.is_gm:
         return 0 if cursor is None else access.administration.cursors.position(cursor)
@@ -49,8 +60,17 @@ def position(access: Access, cursor: str | None) -> int:
     return -1 if cursor is None else max(-1, int(cursor))
 
 
-def cursor_at(access: Access, seq: int) -> int | str:
-    return seq if access.caller.is_gm else access.administration.cursors.hide(seq)
+def cursor_at(access: Access, place: Place) -> int | str:
+    if place.table is not None:
+        return access.administration.cursors.hide(place.seq + 1, place.table)
+    return place.seq if access.caller.is_gm else access.administration.cursors.hide(place.seq)
+
+
+def _moment(access: Access, seq: int) -> Moment:
+    """To anyone but a GM, an entry happens when it is published."""
+    publications = access.journal.publications
+    shown = seq if access.caller.is_gm else publications[bisect_left(publications, seq)]
+    return access.journal.records[shown].recorded_at, 0
 
 
 def _finished(access: Access, narrator: Narrator, seq: int, event: EventView) -> EventView:
@@ -83,7 +103,7 @@ async def after(access: Access, seq: int, limit: int) -> list[tuple[int, EventVi
         return found
 
     present = access.journal.present
-    if present.seq - seq <= _CHUNK and not present.rules.has_mechanics:
+    if present.seq - seq <= CHUNK and not present.rules.has_mechanics:
         return take() if access.caller.is_gm else await access.glance(take)
     return await access.work(take)
 
@@ -93,17 +113,68 @@ def _size(event: EventView) -> int:
     return len(event.postings) + sum(1 + len(notice.message) // 100 for notice in event.notices)
 
 
-def _is_cut(found: list[tuple[int, EventView]]) -> bool:
+def _is_cut(found: Sequence[tuple[object, EventView]]) -> bool:
     return sum(_size(event) for _, event in found[:-1]) > MOST_POSTINGS
 
 
-async def page(access: Access, cursor: str | None, limit: int) -> Events:
-    """`next` moves only with what is shown, or it would betray what is not."""
-    start = position(access, cursor)
-    found = await after(access, start, limit + 1)
+async def _of_table(access: Access, place: int, limit: int) -> list[tuple[Moment, int, EventView]]:
+    await clock.catch_up(access)
+    # These first: the scenes that they name are then sure to be known.
+    if not (happenings := table_events.since(access, place)):
+        return []
+    known, seen = await access.known(), None if access.caller.is_gm else await access.perspective()
+    narrator = scheduling.narrator(access, known)
+    narrator.words = words_in_battle(access, seen)
+
+    def take() -> Iterator[tuple[Moment, int, EventView]]:
+        for at, record, event in islice(Onlooker(access, known).events(happenings, place), limit):
+            view = EventView(postings=[], notices=[], table=event, text=narrator.of_table(event))
+            if access.caller.is_gm:
+                view = replace(view, by=record.by, recorded_at=record.recorded_at)
+            yield table_events.moment(record), at, view
+
+    return await access.work(lambda: list(take()))
+
+
+async def _with_table(
+    access: Access, start: Place, journal: list[tuple[int, EventView]], limit: int
+) -> list[tuple[Place, EventView]]:
+    """In the order in which one who had been following would have got them."""
+    table = await _of_table(access, start.table or 0, limit)
+    timed = ((_moment(access, seq), seq, event) for seq, event in journal)
+    found, place = [], start
+    for _, at, event in islice(merge(timed, table, key=itemgetter(0)), limit):
+        place = place._replace(table=at) if event.table else place._replace(seq=at)
+        cursor = str(cursor_at(access, place))
+        found.append((place, replace(event, id=cursor) if event.table else event))
+        if journal and place.seq == journal[-1][0] and _is_cut(journal):
+            break
+    return found
+
+
+async def following(
+    access: Access, start: Place, limit: int, layout: Layout | None = None
+) -> tuple[list[tuple[Place, EventView]], bool]:
+    """The next events, and whether there are more.
+
+    A place moves only with what is shown, or it would betray what is not.
+    """
+    journal = await after(access, start.seq, limit + 1)
+    found = [(Place(seq), event) for seq, event in journal]
+    if start.table is not None:
+        found = await _with_table(access, start, journal, limit + 1)
     shown = found[:-1] if _is_cut(found) else found[:limit]
-    cursor_after = cursor_at(access, shown[-1][0] if shown else start)
-    return Events([event for _, event in shown], cursor_after, len(found) > len(shown))
+    if layout:
+        told = await reports.messages(access, [(at.seq, event) for at, event in shown])
+        both = zip(shown, told, strict=True)
+        shown = [(at, replace(event, parts=layout.parts(lines))) for (at, event), lines in both]
+    return shown, len(found) > len(shown)
+
+
+async def page(access: Access, start: Place, limit: int, layout: Layout | None = None) -> Events:
+    shown, has_more = await following(access, start, limit, layout)
+    cursor = cursor_at(access, shown[-1][0] if shown else start)
+    return Events([event for _, event in shown], cursor, has_more)
 
 
 async def latest(access: Access, count: int) -> list[EventView]:
@@ -114,62 +185,3 @@ async def latest(access: Access, count: int) -> list[EventView]:
     seen = await access.perspective()
     narrator = scheduling.narrator(access, seen.replay)
     return await access.work(lambda: [_finished(access, narrator, *e) for e in seen.latest(count)])
-
-
-def check_room(access: Access) -> None:
-    streams, share = access.campaign.streams, GM_STREAMS if access.holder.is_gm else OWN_STREAMS
-    if streams[access.holder.id] >= share:
-        raise BusyError.of("too_many_own_streams", limit=share, retry_after=30)
-    if streams.total() >= MAX_STREAMS:
-        raise BusyError.of("too_many_streams", limit=MAX_STREAMS, retry_after=30)
-
-
-def follow(
-    access: Access, seq: int, renew: Renew
-) -> AsyncIterator[tuple[int | str, EventView | ViewChanged] | None]:
-    """Each event with its cursor, and None as a heartbeat, for as long as `renew` allows."""
-    characters = access.characters
-
-    async def look(access: Access) -> tuple[list[tuple[int | str, EventView | ViewChanged]], bool]:
-        nonlocal seq, characters
-        news: list[tuple[int | str, EventView | ViewChanged]] = []
-        if access.characters != characters:
-            characters = access.characters
-            news.append((cursor_at(access, seq), ViewChanged(True)))
-        found = await after(access, seq, _CHUNK)
-        news += ((cursor_at(access, n), event) for n, event in found)
-        seq = found[-1][0] if found else seq
-        return news, len(found) == _CHUNK or _is_cut(found)
-
-    return watching(access, renew, look)
-
-
-async def watching(
-    access: Access, renew: Renew, look: Callable[[Access], Awaitable[tuple[list[T], bool]]]
-) -> AsyncIterator[T | None]:
-    """A stream. At each change `look` gives what is new, and whether there is more at once."""
-    loop, campaign, ledger = asyncio.get_running_loop(), access.campaign, access.ledger
-    try:
-        check_room(access)  # again, since many may have been let in at once
-    except BusyError:
-        return
-    campaign.streams[token := access.holder.id] += 1
-    next_beat = loop.time()
-    try:
-        while not ledger.closing:
-            news = campaign.news()
-            found, has_more = await look(await renew())
-            for each in found:
-                yield each
-            # The beat keeps its own time, so that it does not tell when something hidden happened.
-            if loop.time() >= next_beat:
-                next_beat = loop.time() + ledger.settings.heartbeat_seconds
-                yield None
-            if not has_more:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout_at(next_beat):
-                        await news.wait()
-    except LedgerError:
-        return  # the token was revoked, or the database failed; asking again will say which
-    finally:
-        campaign.streams[token] -= 1

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from api.service.callers import OPERATOR, Caller, campaign_of, new_token, token_hash
-from api.service.errors import UnauthorizedError
+from api.service.callers import OPERATOR, OWN_BOT, Caller, campaign_of, new_token, token_hash
+from api.service.errors import ForbiddenError, UnauthorizedError
 from api.service.settings import Settings
 from api.service.shares import Shares
 from api.service.storage.administration import Administration
@@ -20,6 +20,7 @@ from api.service.storage.directory import STREAM, Directory, administration_stre
 from api.service.storage.events import DirectoryEvent, OperatorTokenSet
 from api.service.storage.writer import StreamWriter
 from domain.refusals import NotFoundError
+from domain.values import as_id
 from projections.engine.fold import FoldError
 from replays.journal.entries import DamagedError, Stamp
 from replays.store import open_store
@@ -103,6 +104,8 @@ class Ledger(StreamWriter):
         if not token:
             raise UnauthorizedError.of("no_token")
         digest, campaign_id = token_hash(token), campaign_of(token)
+        if (own := self.settings.own_bot_token) and hmac.compare_digest(digest, token_hash(own)):
+            return OWN_BOT
         if chosen := self.settings.admin_token:
             if hmac.compare_digest(digest, token_hash(chosen)):
                 return OPERATOR
@@ -136,6 +139,15 @@ class Ledger(StreamWriter):
             return None
         name = administration.players[issued.id].name if issued.role == "player" else issued.name
         return Caller(issued.role, name, campaign_id, issued.id, digest)
+
+    async def acting_as(self, bot: Caller, wanted: str) -> Caller:
+        """One of a bot's players, by id or name: in all but the token, it is that player."""
+        administration = await self.administration(bot.campaign or "")
+        if administration and (token := administration.token_with(bot.digest or "")):
+            player = administration.player(as_id(wanted))
+            if player and player in administration.players_of(token):
+                return Caller("player", player.name, bot.campaign, player.id, bot.digest, bot.name)
+        raise ForbiddenError.of("not_your_player", "/as")
 
     async def work(self, caller: Caller, job: Callable[[], T]) -> T:
         """Runs something slow in a thread, within the caller's share of them."""

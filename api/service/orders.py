@@ -25,9 +25,9 @@ from replays.journal.entries import Record
 from replays.journal.replay import Replay
 from replays.scenes import declaring
 from replays.scenes.events import Declared
-from replays.scenes.orders import Orders, OrdersStatus
+from replays.scenes.orders import Closer, Orders, OrdersStatus
 
-MAX_REVISIONS = 100
+MAX_REVISIONS, MAX_ACTIONS = 100, 20
 
 Stance = Annotated[Literal["fight", "watch", "avoid"], vocabulary("stance")]
 Row = Annotated[Literal["front", "back"], vocabulary("row")]
@@ -37,7 +37,7 @@ class Declaration(Value, frozen=True):
     """Orders in prose, with the actions that they come to if the player can say."""
 
     text: Text = ""
-    actions: Annotated[tuple[Any, ...], msgspec.Meta(max_length=20)] = ()
+    actions: Annotated[tuple[Any, ...], msgspec.Meta(max_length=MAX_ACTIONS)] = ()
     stance: Stance | None = None
     row: Row | None = None
 
@@ -83,6 +83,16 @@ class Declarations(OrdersStatus, kw_only=True):
     reminder: Reminder | None = None
 
 
+class SceneStatus(OrdersStatus, kw_only=True):
+    """A scene as the caller knows it, and what it wants of the caller."""
+
+    title: str
+    closed_by: Closer | None = None
+    ended: bool
+    missing: list[str]
+    writable: list[str]
+
+
 class DeclaredView(Varying, kw_only=True):
     """Orders as they were taken. A relay is not told even whether they were new."""
 
@@ -116,8 +126,9 @@ def author(access: Access, orders: Orders, known: Replay, character: str) -> str
     ):
         raise ConflictError.of("scene_closed", scene=orders.number)
     check_character(known, character)
-    # A relay and the player each have their own.
-    written = sum(r.by == access.caller.name for r in orders.file.revisions.get(character, ()))
+    # A relay, a bot and the player each have their own.
+    revisions = orders.file.revisions.get(character, ())
+    written = sum(revision.by == access.caller.signature for revision in revisions)
     if written >= MAX_REVISIONS and not access.caller.is_gm:
         raise RefusedError.of("too_many_revisions", limit=MAX_REVISIONS)
     if overrider and overriding:
@@ -129,7 +140,8 @@ def author(access: Access, orders: Orders, known: Replay, character: str) -> str
 
 def writable(access: Access, known: Replay) -> list[str]:
     """The characters whose orders a player may write in the present scene."""
-    overrides = scheduling.orders_of(access, known, known.state.scene).overrides()
+    scene = known.state.scene
+    overrides = scheduling.orders_of(access, known, scene).overrides() if scene else {}
     own = [
         *access.characters,
         *(key for key, other in overrides.items() if other in access.characters),
@@ -233,8 +245,8 @@ async def withdraw(access: Access, number: int, character: str) -> None:
 
 
 def may_read(access: Access, known: Replay, declared: Declared) -> bool:
-    readers = {declared.character, declared.partner, declared.overridden_by}
-    return access.caller.is_gm or known.state.revealed or not readers.isdisjoint(access.characters)
+    is_reader = not declared.readers.isdisjoint(access.characters)
+    return access.caller.is_gm or known.state.revealed or is_reader
 
 
 def _described(access: Access, record: Record[Declared]) -> OrderRevision:
@@ -250,6 +262,21 @@ def _described(access: Access, record: Record[Declared]) -> OrderRevision:
         stance=declared.stance,
         row=declared.row,
         by=record.by if access.caller.is_gm else None,
+    )
+
+
+async def status(access: Access, number: int) -> SceneStatus:
+    """Scene 0 is the time before the first."""
+    known = await access.known()
+    scene = scheduling.orders_of(access, known, number) if number else None
+    is_running = scene is not None and number == known.state.scene and not known.state.ended
+    return SceneStatus(
+        **asdict(scene.status() if scene else OrdersStatus(0, False, None)),
+        title=scheduling.narrator(access, known).title(number),
+        closed_by=scene.closed_by if scene else None,
+        ended=known.state.ended,
+        missing=reminders.missing(access, known, scene) if scene and is_running else [],
+        writable=writable(access, known) if is_running else [],
     )
 
 

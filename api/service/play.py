@@ -1,8 +1,9 @@
 """Play in the open: players make their own moves, and all who may see them do so at once."""
 
+import math
 from collections.abc import AsyncIterator
 
-from api.service import feeds
+from api.service import streams
 from api.service.access import Access
 from api.service.errors import ForbiddenError, StaleError
 from api.service.storage.writer import Change
@@ -43,7 +44,7 @@ async def move(access: Access, data: object, version: str | None = None) -> Live
     """With the `version` of the view that it was chosen from, a stale move is refused."""
     journal = access.journal
     kind = moves.move_type(live_play_of(journal.game))
-    if access.caller.role == "relay":  # what is taken and what is refused would show it a sheet
+    if access.caller.role in ("relay", "bot"):  # what is refused would show a relay a sheet
         raise ForbiddenError.of("not_player")
     wanted: Move | Action = await access.work(lambda: read(data, kind))
 
@@ -60,19 +61,19 @@ async def move(access: Access, data: object, version: str | None = None) -> Live
     return await show(access)
 
 
-def follow(access: Access, renew: feeds.Renew) -> AsyncIterator[LiveView | None]:
+def follow(access: Access, renew: streams.Renew) -> AsyncIterator[LiveView | None]:
     """The view whenever it differs, and None as a heartbeat, for as long as `renew` allows."""
     shown = None
 
-    async def look(access: Access) -> tuple[list[LiveView], bool]:
+    async def look(access: Access) -> tuple[list[LiveView], float]:
         nonlocal shown
         before, shown = shown, await show(access)
-        return [shown] * (shown != before), False
+        return [shown] * (shown != before), math.inf
 
-    return feeds.watching(access, renew, look)
+    return streams.watching(access, renew, look)
 
 
 def check_followable(access: Access) -> None:
     """Before a stream's headers are sent."""
     live_play_of(access.journal.game)
-    feeds.check_room(access)
+    streams.check_room(access)

@@ -4,7 +4,8 @@ import hmac
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
-from msgspec.structs import replace
+from msgspec import Meta
+from msgspec.structs import astuple, replace
 
 from api.service import seating, tokens
 from api.service.access import Access, GmAccess
@@ -18,6 +19,7 @@ from projections.engine.ids import unknown_id
 from replays.journal.entries import Record
 
 Characters = Annotated[tuple[CharacterId, ...], FEW]
+ExternalId = Annotated[str, Meta(max_length=200)]
 
 
 class NewPlayer(Value, frozen=True):
@@ -25,6 +27,7 @@ class NewPlayer(Value, frozen=True):
 
     name: Name
     characters: Characters = ()
+    external_id: ExternalId | None = None
 
 
 class PlayerChange(Value, frozen=True):
@@ -32,6 +35,7 @@ class PlayerChange(Value, frozen=True):
 
     name: Name | None = None
     characters: Characters | None = None
+    external_id: ExternalId | None = None
 
 
 class Player(Answer):
@@ -42,6 +46,7 @@ class Player(Answer):
     characters: Sequence[str]
     token: str | None = None
     warnings: list[str] | None = None
+    external_id: str | None = None
 
 
 class Players(Answer):
@@ -62,9 +67,14 @@ def _cautions(access: Access, table: seating.Seats, name: str) -> list[str]:
     return [words.warning(caution) for caution in seating.cautions(present.state, table, name)]
 
 
+def plainly(player: PlayerSeated) -> Player:
+    """Without the warnings, which are for a GM."""
+    return Player(player.id, player.name, player.characters, external_id=player.external_id)
+
+
 def _described(access: Access, player: PlayerSeated) -> Player:
     warnings = _cautions(access, seats(access, player), player.name)
-    return Player(player.id, player.name, player.characters, warnings=warnings or None)
+    return replace(plainly(player), warnings=warnings or None)
 
 
 def listing(access: GmAccess) -> list[Player]:
@@ -87,8 +97,23 @@ def find(access: Access, player_id: str) -> PlayerSeated:
     return access.administration.players[player_id]
 
 
+def _external_id(access: Access, player_id: str, wanted: str | None) -> str | None:
+    """None leaves it as it is, and a blank takes it away. A bot finds one player by it."""
+    players = access.administration.players
+    if wanted is None:
+        return players[player_id].external_id if player_id in players else None
+    for other in (p for p in players.values() if p.external_id == wanted and p.id != player_id):
+        raise RefusedError.of("external_id_taken", "/external_id", name=other.name)
+    return wanted or None
+
+
 def _seat(
-    access: Access, change: Change, player_id: str, name: str, characters: Characters
+    access: Access,
+    change: Change,
+    player_id: str,
+    name: str,
+    characters: Characters,
+    external_id: str | None = None,
 ) -> Player:
     """A name is unique, since `?as=` and a webhook's audience may choose a player by it."""
     state, name = access.journal.present.state, as_id(name)
@@ -98,7 +123,8 @@ def _seat(
     for n, character in enumerate(characters):
         if character not in state.characters:
             raise RefusedError(unknown_id(state, character, "character", f"/characters/{n}"))
-    player = PlayerSeated(player_id, name, tuple(dict.fromkeys(characters)))
+    external_id = _external_id(access, player_id, external_id)
+    player = PlayerSeated(player_id, name, tuple(dict.fromkeys(characters)), external_id)
     return _described(access, access.note(change, player).action)
 
 
@@ -143,7 +169,7 @@ async def seat_all(
     def plan(change: Change) -> list[Player]:
         newcomers = wanted.keys() - access.administration.players.keys()
         tokens.check_room(access, len(newcomers))
-        seated = (_seat(access, change, key, p.name, p.characters) for key, p in wanted.items())
+        seated = (_seat(access, change, key, *astuple(p)) for key, p in wanted.items())
         return [_with_token(access, change, p, maker) if p.id in newcomers else p for p in seated]
 
     def again(change: Change, earlier: list[Record[Any]]) -> list[Player]:
@@ -158,16 +184,19 @@ async def update(access: GmAccess, player_id: str, wanted: PlayerChange) -> Play
     def plan(change: Change) -> Player:
         player = find(access, player_id)
         characters = player.characters if wanted.characters is None else wanted.characters
-        return _seat(access, change, player_id, wanted.name or player.name, characters)
+        name = wanted.name or player.name
+        return _seat(access, change, player_id, name, characters, wanted.external_id)
 
     return await access.write(plan)
 
 
 async def rotate(access: GmAccess, player_id: str, maker: str | None = None) -> Player:
-    """Gives a player a new token. The old one stops working at once, as do the seat's webhooks."""
+    """Gives a player a new token. The seat may have changed hands, so every other way in ends."""
 
     def plan(change: Change) -> Player:
-        return _with_token(access, change, _described(access, find(access, player_id)), maker)
+        if (player := find(access, player_id)).external_id:
+            player = access.note(change, replace(player, external_id=None)).action
+        return _with_token(access, change, _described(access, player), maker)
 
     return await access.write(plan, lambda change, _: _again(access, change, player_id, maker))
 

@@ -19,13 +19,17 @@ class Reminder(Answer):
     text: str
 
 
+def missing(access: Access, known: Replay, orders: Orders) -> list[str]:
+    own = [key for key in scheduling.seated(access, known) if key in access.characters]
+    return orders.missing() if access.caller.is_gm else orders.not_in(own, known.state.partners)
+
+
 def due(access: Access, known: Replay, orders: Orders) -> Reminder | None:
     """The public's comes whoever is missing, or it would tell that somebody is."""
     if orders.reminder_at is None or orders.deadline is None or now() < orders.reminder_at:
         return None
-    own = [key for key in scheduling.seated(access, known) if key in access.characters]
-    missing = orders.missing() if access.caller.is_gm else orders.not_in(own, known.state.partners)
-    if not missing and (access.caller.is_gm or access.caller.role == "player"):
+    late = missing(access, known, orders)
+    if not late and (access.caller.is_gm or access.caller.role == "player"):
         return None
-    text = scheduling.narrator(access, known).reminder(orders.number, orders.deadline, missing)
-    return Reminder(orders.number, orders.deadline, missing, text)
+    text = scheduling.narrator(access, known).reminder(orders.number, orders.deadline, late)
+    return Reminder(orders.number, orders.deadline, late, text)

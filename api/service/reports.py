@@ -5,9 +5,11 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from api.service import scheduling
+from api.service import queries, scheduling
 from api.service.access import Access
-from api.texts import reports
+from api.service.queries import Narrowing
+from api.texts import arithmetic, briefing, reports
+from api.texts.briefing import Briefing
 from api.texts.markup import Line
 from api.texts.reports import Chronicle, Layout, Passage, Report, Reporter
 from domain.refusals import NotFoundError
@@ -44,12 +46,12 @@ async def scene(access: Access, number: int, layout: Layout, *, preview: bool = 
     return replace(report, unpublished=unpublished) if access.caller.is_gm else report
 
 
-async def message(access: Access, seq: int, event: EventView) -> list[Line]:
-    """One event by itself, as a chat gets it."""
+async def messages(access: Access, events: Iterable[tuple[int, EventView]]) -> list[list[Line]]:
+    """Each event by itself, as a chat gets it."""
     known, viewer = await access.known(), Viewer(frozenset(access.characters))
     reporter = _reporter(access, known, Layout())
     eyes = None if access.caller.is_gm else replace(viewer, revealed=known.state.revealed)
-    return await access.work(lambda: reporter.message(seq, event, eyes))
+    return await access.work(lambda: [reporter.message(*each, eyes) for each in events])
 
 
 async def stories(access: Access, numbers: Iterable[int]) -> dict[int, list[Passage]]:
@@ -61,6 +63,19 @@ async def stories(access: Access, numbers: Iterable[int]) -> dict[int, list[Pass
         return {number: list(reporter.passages(number, viewer)) for number in numbers}
 
     return await access.work(tell)
+
+
+async def brief(access: Access, layout: Layout) -> Briefing:
+    seen = await access.perspective()
+    return await access.work(lambda: briefing.of(seen, layout))
+
+
+async def account(
+    access: Access, character: str, name: str, asked: Narrowing, layout: Layout
+) -> Chronicle:
+    found = await queries.account(access, character, name, asked.subject, asked.track, asked)
+    lines = arithmetic.page(found, (await access.known()).speaking(access.words))
+    return Chronicle(layout.format, await access.work(lambda: layout.parts(lines)))
 
 
 async def chronicle(access: Access, layout: Layout) -> Chronicle:

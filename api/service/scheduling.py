@@ -48,6 +48,8 @@ def current(access: Access, known: Replay) -> Orders | None:
 
 
 def note(access: Access, change: Change, orders: Orders, event: events.SceneEvent) -> None:
+    if orders.has_passed_unnoted:  # which this event may be about to hide
+        orders.file.add(access.note(change, events.DeadlinePassed(orders.start.seq)))
     orders.file.add(access.note(change, event))
 
 
@@ -149,7 +151,7 @@ async def close(access: GmAccess, number: int) -> None:
     def plan(change: Change) -> None:
         orders = orders_of(access, access.journal.present, number)
         if orders.is_open_to_gm:
-            access.note(change, events.SceneClosed(orders.start.seq))
+            note(access, change, orders, events.SceneClosed(orders.start.seq))
 
     await access.write(plan, lambda change, earlier: None)
 

@@ -18,3 +18,4 @@ class Settings(Struct, frozen=True, kw_only=True):
     heartbeat_seconds: float = 15
     cached_campaigns: int = 1_000
     backups: int = 7  # daily ones to keep beside a SQLite database
+    own_bot_token: str | None = None  # the operator's rights, for a bot that starts with the server

@@ -19,11 +19,15 @@ MAX_TOKENS = 500
 
 
 class NewToken(Value, frozen=True):
-    """The name goes into `by`. A relay, which naming `players` implies, declares for them."""
+    """The name goes into `by`. A relay, which naming `players` implies, declares for them.
+
+    A bot acts as whichever of its players a request names in `as`.
+    """
 
     name: Name
-    role: Literal["gm", "relay"] | None = None
+    role: Literal["gm", "relay", "bot"] | None = None
     players: Annotated[tuple[Name, ...], FEW] = ()
+    all_players: bool = False
 
 
 class Token(Answer):
@@ -35,17 +39,19 @@ class Token(Answer):
     players: Sequence[str]
     issued_at: str
     token: str | None = None
+    all_players: bool = False
 
 
 class Tokens(Answer):
-    """The standing tokens of GMs and relays."""
+    """The standing tokens of GMs, relays and bots."""
 
     tokens: list[Token]
 
 
 def _described(record: Record[TokenIssued], secret: str | None = None) -> Token:
     issued = record.action
-    return Token(issued.id, issued.name, issued.role, issued.players, record.recorded_at, secret)
+    facts = (issued.id, issued.name, issued.role, issued.players, record.recorded_at)
+    return Token(*facts, secret, issued.all_players)
 
 
 def listing(access: GmAccess) -> list[Token]:
@@ -74,10 +80,13 @@ async def issue(access: GmAccess, wanted: NewToken) -> Token:
         role = wanted.role or ("relay" if wanted.players else "gm")
         if role == "gm" and wanted.players:
             raise RefusedError.of("players_for_relay", "/players")
+        if role == "bot" and wanted.all_players == bool(wanted.players):
+            raise RefusedError.of("players_for_bot", "/players")
+        if role != "bot" and wanted.all_players:
+            raise RefusedError.of("all_players_for_bot", "/all_players")
         players = tuple(player_id(access, p, f"/players/{n}") for n, p in enumerate(wanted.players))
-        return access.note(
-            change, TokenIssued(new_id(), wanted.name, role, token_hash(token), players)
-        )
+        issued = TokenIssued(new_id(), wanted.name, role, token_hash(token), players)
+        return access.note(change, replace(issued, all_players=wanted.all_players))
 
     def again(change: Change, earlier: list[Record[Any]]) -> Record[TokenIssued]:
         return renew(access, change, earlier[0].action.id, token)

@@ -1,6 +1,9 @@
 """What an explanation comes to, in words."""
 
+from collections.abc import Iterator
+
 from api.texts import labels
+from api.texts.markup import Bullet, Heading, Line, Paragraph
 from domain.wording import Words
 from projections.engine.house.holdings import MARKS
 from replays.queries import settlements
@@ -28,3 +31,20 @@ def held(explanation: Explanation, words: Words) -> str:
 def title(explanation: Explanation, words: Words) -> str:
     about = f"{words.who(explanation.character)} · {labels.account_title(explanation, words)}"
     return f"{about}: {held(explanation, words)}"
+
+
+def page(explanation: Explanation, words: Words) -> Iterator[Line]:
+    """The latest posting first, since a chat shows only so much."""
+    yield Heading(title(explanation, words), 2)
+    for posting in reversed(explanation.postings):
+        yield Heading(labels.posting_title(posting, words, keys=False), 3)
+        for step, basis, sentence in labels.step_rows(posting, words, keys=False):
+            yield Bullet(f"{step}\n{sentence} ({basis})")
+        yield from (Paragraph(correction.message) for correction in posting.corrections or ())
+    if not explanation.postings:
+        yield Paragraph(words.say("console.no_postings"))
+    yield from (Paragraph(gone.corrections[-1].message) for gone in explanation.removed or ())
+    if explanation.why_not:
+        yield Heading(words.say("heading.why_not"), 3)
+    for notice in reversed(explanation.why_not):
+        yield Bullet(f"{labels.cause(notice, words, keys=False)}: {notice.message}")

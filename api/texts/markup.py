@@ -93,7 +93,7 @@ def _markdown_table(grid: Grid) -> str:
 _FORMATS = {"text": _text, "markdown": _markdown, "bbcode": _bbcode, "html": _html}
 
 
-def _length(text: str) -> int:
+def length(text: str) -> int:
     """As forums and Discord count it: an emoji may be two."""
     return len(text.encode("utf-16-le")) // 2
 
@@ -102,7 +102,7 @@ def _pieces(block: Block, style: Format, limit: int | None) -> Iterator[str]:
     """A block, rendered. One that is too long is cut before it is rendered, so no tag is."""
     if isinstance(block, Grid):
         yield _markdown_table(block)
-    elif limit is None or _length(_FORMATS[style](block)) <= limit or len(block.text) < 2:
+    elif limit is None or length(_FORMATS[style](block)) <= limit or len(block.text) < 2:
         yield _FORMATS[style](block)
     else:
         middle = len(block.text) // 2
@@ -117,17 +117,17 @@ def _pieces(block: Block, style: Format, limit: int | None) -> Iterator[str]:
 def split(blocks: Sequence[Block], style: Format, limit: int | None = None) -> list[str]:
     """The page in parts that are no longer than the limit."""
     parts: list[list[str]] = []
-    length, before = 0, None
+    used, before = 0, None
     for block in blocks:
         close = style == "html" or (isinstance(block, Bullet) and isinstance(before, Bullet))
         gap = "\n" if close or (style != "markdown" and not isinstance(block, Heading)) else "\n\n"
         for piece in _pieces(block, style, limit):
-            length += _length(gap + piece)
-            if parts and (limit is None or length <= limit):
+            used += length(gap + piece)
+            if parts and (limit is None or used <= limit):
                 parts[-1] += (gap, piece)
             else:
                 parts.append([piece])
-                length = _length(piece)
+                used = length(piece)
         before = block
     return ["".join(part) for part in parts]
 

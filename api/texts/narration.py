@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import datetime, tzinfo
 from functools import cached_property
 
+from msgspec.structs import asdict
+
 from api.texts import changes, differences, labels, markup, records
 from api.texts.markup import Bullet, Heading, Line, Paragraph
 from domain.refusals import Refusal
@@ -13,7 +15,7 @@ from domain.wording import Words
 from projections.engine import telling
 from projections.engine.answers import SceneView
 from projections.engine.telling import Telling
-from projections.views.answers import EventView, NoticeView
+from projections.views.answers import EventView, NoticeView, TableEvent
 from replays.journal.replay import Replay
 
 
@@ -49,6 +51,15 @@ class Narrator:
         if event.scene and (deadline := action.get("deadline")):
             lines.append(Paragraph(self.due(event.scene, datetime.fromisoformat(deadline))))
         return "".join(markup.split(lines, "text"))
+
+    def of_table(self, event: TableEvent) -> str:
+        deadline = self.local(event.deadline) if isinstance(event.deadline, datetime) else None
+        if event.type == "deadline_near" and event.scene and deadline:
+            return self.reminder(event.scene, deadline, event.missing or ())
+        is_lifted = event.type == "deadline_moved" and deadline is None
+        key: str = "deadline_lifted" if is_lifted else event.type
+        key = f"closed_by_{event.closed_by}" if event.closed_by else key
+        return self.words.say(f"table.{key}", **asdict(event) | {"deadline": deadline})
 
     def opening(self, event: EventView) -> Iterator[Line]:
         """What comes first where an event stands by itself."""

@@ -1,15 +1,16 @@
 """Offers, their prices and the orders that are made of them, in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from api.texts import labels, records
+from domain.refusals import Refusal
 from domain.values import Json
 from domain.wording import Words
 from projections.engine.book import Price
-from projections.engine.ordering import Ask, Offer, Option, Term
+from projections.engine.ordering import Ask, Offer, Option, Pick, Term
 from projections.engine.state import parts
 from replays.journal.replay import Replay
-from replays.scenes.offering import answered
+from replays.scenes.offering import Outlook, answered
 
 _AND = " · "
 
@@ -20,6 +21,11 @@ def named(terms: Iterable[Term], words: Words) -> str:
 
 def question(ask: Ask, words: Words) -> str:
     return words.term("field", ask.field.rpartition("/")[2])
+
+
+def is_asked(ask: Ask) -> bool:
+    """A question whose only answer is the default goes unsaid."""
+    return not isinstance(ask, Pick) or any(option.fields for option in ask.options)
 
 
 def priced(prices: Sequence[Price], words: Words, sign: str = "−") -> str:
@@ -33,6 +39,19 @@ def priced(prices: Sequence[Price], words: Words, sign: str = "−") -> str:
 
 def price_of(offer: Offer, words: Words) -> str:
     return priced(offer.prices, words) or priced(offer.proceeds, words, "+")
+
+
+def _sets_price(ask: Ask) -> bool:
+    return isinstance(ask, Pick) and len({option.prices for option in ask.options}) > 1
+
+
+def fixed_price(offer: Offer, words: Words) -> str:
+    """Blank if it goes by an answer, beside which it then stands."""
+    return "" if any(map(_sets_price, offer.asks)) else price_of(offer, words)
+
+
+def price_with(option: Option, ask: Pick, words: Words) -> str:
+    return priced(option.prices, words) if _sets_price(ask) else ""
 
 
 def help_for(offer: Offer, known: Replay, words: Words) -> str:
@@ -52,6 +71,16 @@ def in_a_line(order: Json, offers: Iterable[Offer], known: Replay, words: Words)
             told = (_answer(*each, words) for each in zip(offer.asks, given, strict=True))
             return _AND.join(filter(None, [named(offer.terms, words), *told]))
     return records.told({k: v for k, v in order.items() if k != "actor"}, known.game, words)
+
+
+def in_lines(
+    actions: Iterable[Json], outlook: Outlook, known: Replay, words: Words
+) -> Iterator[tuple[str, list[Refusal]]]:
+    """Adds each to the outlook, and tells what may keep it from being carried out."""
+    proposed = list(outlook.proposed())
+    for order in actions:
+        line = in_a_line(order, [*proposed, *outlook.proposed()], known, words)
+        yield line, outlook.add(order)
 
 
 def _answer(ask: Ask, given: Option | int | str | None, words: Words) -> str:

@@ -1,4 +1,4 @@
-"""The console speaks to people, where the API and the command line speak to those who write keys.
+"""Words for people, where the usual ones are for those who write keys.
 
 Fields go by their labels, keywords by their terms, rules by their sentences and entries by their
 numbers. Where that is not enough, `words/*/plain.toml` has another wording.

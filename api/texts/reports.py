@@ -31,13 +31,14 @@ Reader = tuple[str, Sequence[str]]
 Deadlines = Callable[[int], datetime | None]
 
 MIN_LENGTH = 100
+MaxLength = Annotated[int, Meta(ge=MIN_LENGTH, le=10_000_000)]
 
 
 class Layout(Value, frozen=True):
     """The text comes in parts of at most `max_length` characters."""
 
     format: Format = "text"
-    max_length: Annotated[int, Meta(ge=MIN_LENGTH, le=10_000_000)] | None = None
+    max_length: MaxLength | None = None
 
     def parts(self, blocks: Iterable[Line]) -> list[str]:
         return markup.split(list(blocks), self.format, self.max_length)
@@ -62,7 +63,7 @@ class Report(Answer):
 
 
 class Chronicle(Answer):
-    """The story so far."""
+    """A text to post, such as the story so far."""
 
     format: str
     parts: list[str]
@@ -207,6 +208,8 @@ class Reporter:
 
     def message(self, seq: int, event: EventView, viewer: Viewer | None) -> list[Line]:
         """A new scene, or a bare publication, ends as a report does. The GM is no `viewer`."""
+        if event.table:
+            return [Paragraph(event.text or "")]
         known, kind = self._known, (event.action or {}).get("type")
         lines = [*self._narrator.opening(event), *self._narrator.lines(event)]
         if viewer and (outcome := known.outcome(seq)):

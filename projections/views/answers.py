@@ -1,6 +1,7 @@
 """The answers that every game gives alike."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Literal
 
 from msgspec import UNSET, UnsetType
@@ -97,6 +98,31 @@ class StateView(Answer, kw_only=True):
     conflicts: list[Conflict] | None = None
 
 
+TableEventType = Literal[
+    "order_handed_in", "order_withdrawn",
+    "scene_closed", "scene_reopened", "deadline_moved", "deadline_near", "paused", "resumed",
+    "battle_opened", "cards_awaited", "turn_played", "turn_taken_back", "battle_ended",
+    "dispute_opened", "dispute_ruled",
+]  # fmt: skip
+
+
+class TableEvent(Answer):
+    """What has happened at the table, beside the journal."""
+
+    type: TableEventType
+    scene: int | None = None
+    character: str | None = None
+    deadline: datetime | UnsetType | None = UNSET
+    closed_by: Literal["deadline", "gm", "all_in"] | None = None
+    missing: list[str] | None = None
+    battle: str | None = None
+    region: str | None = None
+    turn: int | None = None
+    awaited: list[str] | None = None
+    dispute: str | None = None
+    ruling: str | None = None
+
+
 class EventView(Answer, kw_only=True):
     """A GM's has a `seq`. Anyone else's has an opaque `id`, and at a publication its `head`."""
 
@@ -120,3 +146,5 @@ class EventView(Answer, kw_only=True):
     amended_by: CorrectionView | None = None
     amended_action: Json | None = None
     voided_by: CorrectionView | None = None
+    table: TableEvent | None = None
+    parts: list[str] | None = None

@@ -29,6 +29,10 @@ class Declared(Event, frozen=True, tag="declared"):
     stance: str | None = None
     row: str | None = None
 
+    @property
+    def readers(self) -> set[str | None]:
+        return {self.character, self.partner, self.overridden_by}
+
 
 class StandingOrderSet(Declared, frozen=True, tag="standing_order_set"):
     """For any scene without orders. If it is `late` for the one that was running, from the next."""
@@ -48,6 +52,21 @@ class SceneReopened(Event, frozen=True, tag="scene_reopened"):
 class DeadlineSet(Event, frozen=True, tag="deadline_set"):
     scene: int
     deadline: datetime | None
+
+
+class DeadlineNear(Event, frozen=True, tag="deadline_near"):
+    """Who was `missing` then, and who was `not_in` as far as players could tell."""
+
+    scene: int
+    deadline: datetime
+    missing: tuple[str, ...] = ()
+    not_in: tuple[str, ...] = ()
+
+
+class DeadlinePassed(Event, frozen=True, tag="deadline_passed"):
+    """For the feeds. It is the clock that closes a scene, whether or not this is noted."""
+
+    scene: int
 
 
 class ScheduleSet(Event, frozen=True, tag="schedule_set"):
@@ -102,6 +121,8 @@ SceneEvent = (
     | SceneClosed
     | SceneReopened
     | DeadlineSet
+    | DeadlineNear
+    | DeadlinePassed
     | ScheduleSet
     | PauseSet
     | Reminded

@@ -31,6 +31,12 @@ class SceneFile(Part, kw_only=True):
     reminded: set[events.Reminded] = set()
     edits: dict[str, events.LineEdited] = {}
     settled: dict[str, events.LineSettled] = {}
+    noted_near: bool = False  # of the deadline that stands
+    noted_passed: bool = False
+
+    @property
+    def noted_shut(self) -> bool:
+        return self.noted_passed or self.closed is not None
 
     def add(self, record: Record[Any]) -> None:
         match event := record.action:
@@ -41,7 +47,13 @@ class SceneFile(Part, kw_only=True):
             case events.SceneReopened():
                 self.closed, self.reopened = None, True
             case events.DeadlineSet():
-                self.moved = record
+                at = datetime.fromisoformat(record.recorded_at)
+                self.moved, self.noted_near = record, False
+                self.noted_passed &= event.deadline is not None and event.deadline < at
+            case events.DeadlineNear():
+                self.noted_near = True
+            case events.DeadlinePassed():
+                self.noted_passed = True
             case events.Reminded():
                 self.reminded.add(event)
             case events.LineSettled():
@@ -157,6 +169,10 @@ class Orders:
         if self.is_open and self.deadline and (minutes := self.schedule.remind_minutes):
             return self.deadline - timedelta(minutes=minutes)
         return None
+
+    @property
+    def has_passed_unnoted(self) -> bool:
+        return self.is_current and self.closed_by == "deadline" and not self.file.noted_passed
 
     def status(self) -> OrdersStatus:
         return OrdersStatus(self.number, self.is_open, self.deadline, self.is_paused)

@@ -16,6 +16,7 @@ HOLDINGS = {
     "crimson": (r"\b864,?302\b", r'"lair": ?"forest"'),
 }
 HOUSE_PAGES = {"table": ["house"], "entry": ["omen"], "item": ["recovery"], "submission": ["none"]}
+HOUSE_PAGES |= {"memo": ["kept"]}
 RITE = {"type": "perform", "activity": "rite"}
 TRACKS = ("encounter", "rumor", "combat", "lore", "workshop")
 

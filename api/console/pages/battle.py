@@ -4,7 +4,6 @@ from typing import Any
 
 from litestar.response.base import ASGIResponse
 
-from api.console import plays
 from api.console.choices import Choices
 from api.console.forms import Form
 from api.console.hands import Hands
@@ -15,6 +14,7 @@ from api.service.access import Access, GmAccess
 from api.service.battles import BattleSettings, Hand, PlayedBattleView
 from api.service.errors import StaleError
 from api.texts import battles as texts
+from api.texts import plays
 from api.texts.narration import Narrator
 from domain.input.patches import plain
 from domain.input.reading import Loose

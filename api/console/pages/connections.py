@@ -31,7 +31,7 @@ class Connections:
             registry.NewWebhook,
             {"audience": "public"},
             choices,
-            seldom=["format", "language", "reminders"],
+            seldom=["format", "language", "reminders", "table"],
         )
 
     def _token_row(self, token: Token, number: int) -> Json:

@@ -18,6 +18,8 @@ from domain.input.reading import read
 from domain.refusals import MalformedError
 from domain.values import MAX_LIST, Json, as_id
 
+_FOR_BOTS = ["external_id"]
+
 
 class Seats:
     def __init__(self, page: Page, access: GmAccess) -> None:
@@ -27,9 +29,11 @@ class Seats:
         self._holders = {key: seating.holders(self._seats, key) for key in cast}
         self._free = {k for k, h in cast.items() if not (h.npc or h.fallen or self._holders[k])}
         self.roster = page.form("roster", record())
-        self.adding = page.form("player", NewPlayer, None, self._offered())
+        self.adding = page.form("player", NewPlayer, None, self._offered(), omit=_FOR_BOTS)
         self.changing = {
-            p.id: page.form(f"change {p.id}", NewPlayer, p.as_json(), self._offered(p.name))
+            p.id: page.form(
+                f"change {p.id}", NewPlayer, p.as_json(), self._offered(p.name), omit=_FOR_BOTS
+            )
             for p in self._players
         }
         self.cautions: list[str] = []  # of the form that was posted, which has stored nothing

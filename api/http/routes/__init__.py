@@ -6,6 +6,7 @@ from api.http.routes import (
     disputes,
     feeds,
     journal,
+    memos,
     orders,
     play,
     players,
@@ -32,4 +33,5 @@ TOPICS = (
     play.route,
     feeds.route,
     tokens.route,
+    memos.route,
 )

@@ -10,11 +10,12 @@ from api.service.battles import (
     Battles,
     BattleSettings,
     BattleText,
+    Choices,
     Hand,
     PlayedBattleView,
     SealedHand,
+    Turns,
 )
-from api.texts.reports import Layout
 from projections.engine.battle_log import BattleLog, Options
 from replays.journal.receipts import ReceiptView
 
@@ -44,7 +45,7 @@ async def get_battle(access: Access, battle: str) -> PlayedBattleView:
 
 
 @route("GET", BATTLE + "/text")
-async def get_battle_text(access: Access, query: Layout, battle: str) -> BattleText:
+async def get_battle_text(access: Access, query: Turns, battle: str) -> BattleText:
     """A battle told turn by turn, as far as the caller saw it."""
     return await battles.text(access, battle, query)
 
@@ -77,6 +78,12 @@ async def abandon_battle(access: GmAccess, battle: str) -> None:
 async def get_options(access: Access, battle: str, character: str) -> Options:
     """The cards, Phantasms and command spells that are open to a character now."""
     return await battles.options(access, battle, character)
+
+
+@route("GET", BATTLE + "/choices")
+async def get_choices(access: Access, battle: str) -> Choices:
+    """The same for all the caller's characters, in words, each with the play that it makes."""
+    return await battles.choices(access, battle)
 
 
 @route("PUT", BATTLE + "/cards/{character}")

@@ -9,12 +9,13 @@ from litestar.response.base import ASGIResponse
 from api.http.replies import Media, event_stream
 from api.http.request import ApiRequest
 from api.http.routing import CAMPAIGN, KEY, SCENE, Routes, SceneNumber
-from api.service import feeds, reports
+from api.service import feeds, reports, streams
 from api.service.access import Access, GmAccess
 from api.service.feeds import Events
 from api.service.webhooks import registry
 from api.service.webhooks.registry import NewWebhook, Webhooks, WebhookView
-from api.texts.reports import Chronicle, Layout, Report
+from api.texts.markup import Format
+from api.texts.reports import Chronicle, Layout, MaxLength, Report
 from domain.values import Value, Word
 
 route = Routes("Feeds")
@@ -22,6 +23,13 @@ route = Routes("Feeds")
 
 class Resume(Value, frozen=True):
     after: Word | None = None
+    table: bool = False
+    format: Format | None = None
+    max_length: MaxLength | None = None
+
+    @property
+    def layout(self) -> Layout | None:
+        return Layout(self.format, self.max_length) if self.format else None
 
 
 class Page(Resume, frozen=True):
@@ -38,7 +46,8 @@ async def get_events(access: Access, query: Page) -> Events:
 
     After one with `history_changed`, read the state and the earlier events again.
     """
-    return await feeds.page(access, query.after, query.limit)
+    start = feeds.position(access, query.after, table=query.table)
+    return await feeds.page(access, start, query.limit, query.layout)
 
 
 @route("GET", CAMPAIGN + "/stream", headers=("Last-Event-ID",))
@@ -46,11 +55,12 @@ async def stream_events(
     access: Access, request: ApiRequest, query: Resume
 ) -> Annotated[ASGIResponse, Media("text/event-stream")]:
     """The same events as server-sent events, from the start or from a cursor."""
-    start = feeds.position(access, request.raw.headers.get("last-event-id") or query.after)
-    feeds.check_room(access)
+    cursor = request.raw.headers.get("last-event-id") or query.after
+    start = feeds.position(access, cursor, table=query.table)
+    streams.check_room(access)
 
     async def frames() -> AsyncIterator[bytes]:
-        async for item in feeds.follow(access, start, request.access):
+        async for item in streams.follow(access, start, request.access, query.layout):
             if item is None:
                 yield b": heartbeat\n\n"
             else:

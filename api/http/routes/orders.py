@@ -1,13 +1,26 @@
 """Sealed orders."""
 
 from api.http.routing import CAMPAIGN, SCENE, Routes, SceneNumber
-from api.service import orders, standing_orders
+from api.service import offers, orders, standing_orders
 from api.service.access import Access
-from api.service.orders import Declaration, Declarations, DeclaredView
+from api.service.offers import Offers, OrdersSoFar
+from api.service.orders import Declaration, Declarations, DeclaredView, SceneStatus
 from api.service.standing_orders import DefaultOrder, DefaultOrders
 
 route = Routes("Orders")
 STANDING = CAMPAIGN + "/standing-orders"
+
+
+@route("GET", SCENE)
+async def get_scene(access: Access, n: SceneNumber) -> SceneStatus:
+    """A scene's deadline, whether it takes orders, and whose are missing. Try `scenes/current`."""
+    return await orders.status(access, n)
+
+
+@route("POST", CAMPAIGN + "/offers/{character}")
+async def list_offers(access: Access, body: OrdersSoFar, character: str) -> Offers:
+    """What a character can order now, beside those actions. It records nothing."""
+    return await offers.listing(access, character, body)
 
 
 @route("GET", SCENE + "/declarations")

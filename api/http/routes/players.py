@@ -23,7 +23,7 @@ async def add_player(access: GmAccess, body: NewPlayer) -> Player:
 
 @route("PATCH", PLAYER)
 async def change_player(access: GmAccess, player: str, body: PlayerChange) -> Player:
-    """Rename a player, or give it other characters."""
+    """Rename a player, or give it other characters or another `external_id`."""
     return await players.update(access, player, body)
 
 
@@ -35,5 +35,5 @@ async def remove_player(access: GmAccess, player: str) -> None:
 
 @route("POST", PLAYER + "/token", 201, headers=KEY)
 async def rotate_player_token(access: GmAccess, player: str) -> Player:
-    """Give a player a new token. The old one stops working, and so do the player's webhooks."""
+    """Give a player a new token. The old one ends, with the webhooks and the `external_id`."""
     return await players.rotate(access, player)

@@ -2,15 +2,23 @@
 
 from api.http.replies import Reply
 from api.http.routing import CAMPAIGN, Routes
-from api.service import queries
+from api.service import queries, reports
 from api.service.access import Access
 from api.service.queries import Moment, Narrowing
+from api.texts.briefing import Briefing
+from api.texts.markup import Format
+from api.texts.reports import Chronicle, Layout, MaxLength
 from projections.engine.answers import CharacterView
 from projections.views.answers import StateView
 from replays.queries.answers import Explanation
 from replays.queries.rules import RulesView
 
 route = Routes("Reading")
+
+
+class InWords(Narrowing, frozen=True):
+    format: Format = "text"
+    max_length: MaxLength | None = None
 
 
 @route("GET", CAMPAIGN + "/state", 200, 304)
@@ -35,6 +43,21 @@ async def explain_account(
 ) -> Explanation:
     """An account's postings, with their arithmetic."""
     return await queries.account(access, character, account, query.subject, query.track, query)
+
+
+@route("GET", CAMPAIGN + "/characters/{character}/accounts/{account}/text")
+async def get_account_text(
+    access: Access, character: str, account: str, query: InWords
+) -> Chronicle:
+    """The same in words, the latest posting first."""
+    layout = Layout(query.format, query.max_length)
+    return await reports.account(access, character, account, query, layout)
+
+
+@route("GET", CAMPAIGN + "/briefing")
+async def get_briefing(access: Access, query: Layout) -> Briefing:
+    """A player's team and dossiers in words, and the numbers that it may ask about."""
+    return await reports.brief(access, query)
 
 
 @route("GET", CAMPAIGN + "/rules")

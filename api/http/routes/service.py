@@ -12,9 +12,10 @@ from api.http import observing
 from api.http.replies import JSON, PRIVATE, Media, text_reply
 from api.http.request import ApiRequest
 from api.http.routing import Routes
-from api.service import safekeeping
+from api.service import players, safekeeping
 from api.service.access import Access
 from api.service.callers import Caller, Operator
+from api.service.players import Player
 from domain.answers import Answer
 
 route = Routes("Service")
@@ -35,6 +36,9 @@ class Me(Answer):
     campaign: str | None
     id: str | None
     characters: Sequence[str] | None = None
+    external_id: str | None = None
+    via: str | None = None
+    players: list[Player] | None = None
 
 
 @route("GET", "/health", public=True)
@@ -84,9 +88,14 @@ async def openapi(request: ApiRequest) -> Annotated[object, Media(JSON)]:
 
 @route("GET", "/v1/me")
 async def me(caller: Caller, request: ApiRequest) -> Me:
-    """Who the token belongs to."""
-    me = Me(caller.role, caller.name, caller.campaign, caller.id)
-    if caller.role != "player" or not caller.campaign:
+    """Who the token belongs to, and for a relay or a bot its players."""
+    me = Me(caller.role, caller.name, caller.campaign, caller.id, via=caller.via)
+    if caller.is_gm or not (caller.campaign and caller.id):
         return me
     access = await Access.begin(request.ledger, caller, caller.campaign, request.words)
-    return replace(me, characters=access.characters)
+    if caller.role == "player":
+        own = players.find(access, caller.id)
+        return replace(me, characters=own.characters, external_id=own.external_id)
+    token = access.administration.tokens.get(caller.id)
+    listed = access.administration.players_of(token.action) if token else []
+    return replace(me, players=[players.plainly(player) for player in listed])

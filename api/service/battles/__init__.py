@@ -1,7 +1,17 @@
 """Played battles: opened and ended by the GM, with cards that players hand in sealed."""
 
 from api.service.battles.answers import Battles, BattleText, PlayedBattleView, SealedHand
-from api.service.battles.reading import Told, all_told, listing, show, show_recorded, text, told
+from api.service.battles.offered import Choices, choices
+from api.service.battles.reading import (
+    Told,
+    Turns,
+    all_told,
+    listing,
+    show,
+    show_recorded,
+    text,
+    told,
+)
 from api.service.battles.running import (
     BattleSettings,
     abandon,
@@ -31,15 +41,18 @@ __all__ = [
     "BattleSettings",
     "BattleText",
     "Battles",
+    "Choices",
     "Hand",
     "PlayedBattleView",
     "SealedHand",
     "Told",
+    "Turns",
     "abandon",
     "all_told",
     "as_it_would_end",
     "change_settings",
     "check_not_fighting",
+    "choices",
     "count_running",
     "end",
     "hand_in",

@@ -15,6 +15,7 @@ from api.service.battles.answers import (
 from api.texts import battles as texts
 from api.texts.reports import Layout
 from domain.refusals import ConflictError, NotFoundError
+from domain.values import Seq
 from domain.wording import Words
 from projections.engine.battle_log import BattleLog
 from projections.views import documents
@@ -41,7 +42,7 @@ def find_running(access: Access, battle_id: str) -> tuple[RunningBattle, PlayedB
     return battle, played
 
 
-def _turns_seen(access: Access, battle: RunningBattle, played: PlayedBattle) -> range:
+def turns_seen(access: Access, battle: RunningBattle, played: PlayedBattle) -> range:
     """With the next one, unless the caller's team has fled."""
     if access.caller.is_gm:
         return range(1, battle.next_turn + 1)
@@ -53,17 +54,17 @@ def _turns(battle: RunningBattle, seen: range) -> int:
     return min(len(battle.turns), seen.stop - 1)
 
 
-class _Waiting(NamedTuple):
+class Waiting(NamedTuple):
     awaited: list[str]
     stalls: list[auto_play.Stall]
 
 
-def _waiting(access: Access, battle: RunningBattle, played: PlayedBattle) -> _Waiting:
+def waiting(access: Access, battle: RunningBattle, played: PlayedBattle) -> Waiting:
     """A player is told only of its own team: that another has handed in is sealed too."""
     calculator, is_gm = played.calculator, access.caller.is_gm
-    here = battle.next_turn in _turns_seen(access, battle, played)
+    here = battle.next_turn in turns_seen(access, battle, played)
     if battle.ended or not (played.system.sealed and here):
-        return _Waiting([], [])
+        return Waiting([], [])
     own = [key for key in access.characters if calculator.involves({key})]
     team = {member for key in own for member in calculator.team(key)}
     stalls = auto_play.team_stalls(battle, played, battle.hands if is_gm else own)
@@ -71,7 +72,7 @@ def _waiting(access: Access, battle: RunningBattle, played: PlayedBattle) -> _Wa
     everyone = dict.fromkeys([*auto_play.missing(battle, played), *stalled])
     if is_gm and not (everyone or calculator.decided):
         stalls += filter(None, [auto_play.clash_of_teams(battle, access.journal)])
-    return _Waiting([key for key in everyone if is_gm or key in team], stalls)
+    return Waiting([key for key in everyone if is_gm or key in team], stalls)
 
 
 def _own(access: Access) -> list[tuple[str, RunningBattle]]:
@@ -87,13 +88,13 @@ async def listing(access: Access) -> list[BattleSummary]:
         if battle.ended and access.caller.is_gm:  # which spares playing it again
             return BattleSummary(key, battle.status, len(battle.turns), [])
         played = battle.played(access.journal)
-        turns = _turns(battle, _turns_seen(access, battle, played))
-        return BattleSummary(key, battle.status, turns, _waiting(access, battle, played).awaited)
+        turns = _turns(battle, turns_seen(access, battle, played))
+        return BattleSummary(key, battle.status, turns, waiting(access, battle, played).awaited)
 
     return await access.work(lambda: [summary(key, battle) for key, battle in _own(access)])
 
 
-def _words(access: Access, seen: Perspective | None) -> Words:
+def words_in_battle(access: Access, seen: Perspective | None) -> Words:
     """Whoever stands in a battle is called by its name, though its sheet is not published yet."""
     now = access.journal.present.speaking(access.words)
     if seen is None:
@@ -102,8 +103,8 @@ def _words(access: Access, seen: Perspective | None) -> Words:
 
 
 def _view(access: Access, battle_id: str, seen: Perspective | None) -> PlayedBattleView:
-    (battle, played), words = find(access, battle_id), _words(access, seen)
-    turns, waiting = _turns_seen(access, battle, played), _waiting(access, battle, played)
+    (battle, played), words = find(access, battle_id), words_in_battle(access, seen)
+    turns, (awaited, stalls) = turns_seen(access, battle, played), waiting(access, battle, played)
     if battle.ended and battle.ended.seq is not None:
         played = from_evidence(access.journal, battle.ended.seq)
     log = (
@@ -120,10 +121,8 @@ def _view(access: Access, battle_id: str, seen: Perspective | None) -> PlayedBat
         hands={key: plays for key in readable if here and (plays := battle.waiting(key))},
         auto_play=battle.auto_play,
         on_hold=battle.on_hold and here,
-        awaited=waiting.awaited,
-        stalls=[
-            StallView(s.character, documents.refusal(s.refusal, words)) for s in waiting.stalls
-        ],
+        awaited=awaited,
+        stalls=[StallView(s.character, documents.refusal(s.refusal, words)) for s in stalls],
     )
     if seen:
         return replace(view, taken_back=sorted(filter(turns.__contains__, battle.taken_back)))
@@ -151,7 +150,7 @@ class Told(NamedTuple):
 def _told(access: Access, battle_id: str, seen: Perspective | None) -> Told:
     view, opened = _view(access, battle_id, seen), access.administration.battles[battle_id].opened
     scene = late_battles.scene_number(access.journal, opened.seq, seen.replay if seen else None)
-    return Told(view, scene, _words(access, seen))
+    return Told(view, scene, words_in_battle(access, seen))
 
 
 async def told(access: Access, battle_id: str) -> Told:
@@ -167,11 +166,16 @@ async def all_told(access: Access, *, running: bool) -> list[Told]:
     )
 
 
-async def text(access: Access, battle_id: str, layout: Layout) -> BattleText:
+class Turns(Layout, frozen=True):
+    from_turn: Seq = 0
+
+
+async def text(access: Access, battle_id: str, layout: Turns) -> BattleText:
     seen = await _perspective(access)
 
     def work_out() -> BattleText:
-        view, words = _view(access, battle_id, seen), _words(access, seen)
+        view, words = _view(access, battle_id, seen), words_in_battle(access, seen)
+        view = replace(view, log=[turn for turn in view.log if turn.turn >= layout.from_turn])
         lines = texts.page(view, view.taken_back or (), words)
         return BattleText(layout.format, layout.parts(lines))
 

@@ -6,8 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from api.service.cursors import Cursors
-from api.service.storage import events
+from api.service.storage import events, happenings
 from api.service.storage.events import TokenIssued
+from api.service.storage.happenings import Happening, OfBattle, OfScene, Situation
+from domain.values import Json
 from replays.journal.entries import Record, Stream
 from replays.scenes.battle_events import BattleOpened, BattleStep
 from replays.scenes.events import SceneEvent
@@ -18,6 +20,7 @@ from replays.scenes.orders import Sealed
 class Dispute(Struct, frozen=True):
     opened: Record[events.DisputeOpened]
     closed: Record[events.DisputeClosed] | None = None
+    released: bool = False  # a ruling that was held back, in the feeds
 
 
 class Submission(Struct, frozen=True):
@@ -39,6 +42,7 @@ class Webhook(Struct, frozen=True):
     trouble: events.WebhookFailed | None = None  # until the next delivery
     last_skipped: events.WebhookFailed | None = None
     skipped: int = 0
+    table: int | None = None  # the place that it has reached among the table's events
 
     @property
     def stopped(self) -> bool:
@@ -48,7 +52,7 @@ class Webhook(Struct, frozen=True):
         if self.stopped:
             return self
         if isinstance(event, events.WebhookAdvanced):
-            return replace(self, seq=event.seq, trouble=None)
+            return replace(self, seq=event.seq, table=event.table, trouble=None)
         if event.fate == "skipped":
             return replace(self, trouble=None, last_skipped=event, skipped=self.skipped + 1)
         return replace(self, trouble=event)
@@ -74,6 +78,8 @@ class Administration(Stream[Any]):
         self.disputes: dict[str, Dispute] = {}
         self.submissions: dict[str, Submission] = {}
         self.address: str | None = None
+        self.memos: dict[str, dict[str, Json]] = {}  # by owner, and then by key
+        self.happenings: list[Happening] = []
         self._by_hash: dict[str, TokenIssued] = {}
 
     @property
@@ -86,11 +92,26 @@ class Administration(Stream[Any]):
         by_name = (player for player in self.players.values() if player.name == wanted)
         return self.players.get(wanted) or next(by_name, None)
 
+    def players_of(self, token: TokenIssued) -> list[events.PlayerSeated]:
+        """Those for whom a relay declares, or a bot acts."""
+        return [p for p in self.players.values() if token.all_players or p.id in token.players]
+
     def token_with(self, digest: str) -> TokenIssued | None:
         return self._by_hash.get(digest)
 
     def index(self, record: Record[Any]) -> None:
         super().index(record)
+        before = self._situation(record.action)
+        self._take_in(record)
+        if happenings.is_told(record.action):
+            self.happenings.append(Happening(record, before, self._situation(record.action)))
+
+    def _situation(self, event: object) -> Situation:
+        if isinstance(event, OfScene) and (file := self.orders.scenes.get(event.scene)):
+            return Situation(is_shut=file.noted_shut)
+        return Situation(battle=self.battles.get(event.id) if isinstance(event, OfBattle) else None)
+
+    def _take_in(self, record: Record[Any]) -> None:
         match event := record.action:
             case events.TokenIssued():
                 if event.role == "player":  # the seat may have gone to someone else
@@ -102,6 +123,8 @@ class Administration(Stream[Any]):
                 self._stop_webhooks(event.id, "token_revoked")
                 self._revoke(event.id)
             case events.PlayerSeated():
+                if self.players.get(event.id, event).external_id != event.external_id:
+                    self.memos.pop(event.id, None)  # they were someone else's
                 self.players[event.id] = event
             case events.PlayerRemoved():
                 self._revoke(event.id)
@@ -115,7 +138,8 @@ class Administration(Stream[Any]):
             case _ if isinstance(event, BattleStep):
                 self.battles[event.id] = self.battles[event.id].after(event)
             case events.WebhookAdded():
-                self.webhooks[event.id] = Webhook(event, event.seq, self._adders(event, record.by))
+                adders = self._adders(event, record.by)
+                self.webhooks[event.id] = Webhook(event, event.seq, adders, table=event.table)
             case events.WebhookAdvanced() | events.WebhookFailed():
                 self.webhooks[event.id] = self.webhooks[event.id].after(event)
             case events.WebhookRemoved():
@@ -124,6 +148,8 @@ class Administration(Stream[Any]):
                 self.disputes[event.id] = Dispute(record)
             case events.DisputeClosed():
                 self.disputes[event.id] = Dispute(self.disputes[event.id].opened, record)
+            case events.RulingReleased():
+                self.disputes[event.id] = replace(self.disputes[event.id], released=True)
             case events.SheetSubmitted():
                 earlier = self.submissions.get(event.id)
                 self.submissions[event.id] = Submission(
@@ -135,6 +161,9 @@ class Administration(Stream[Any]):
                 del self.submissions[event.id]
             case events.AddressSet():
                 self.address = event.address
+            case events.MemoSet():
+                kept_memos = self.memos.get(event.owner, {}) | {event.key: event.value}
+                self.memos[event.owner] = {k: v for k, v in kept_memos.items() if v is not None}
 
     def _adders(self, added: events.WebhookAdded, by: str) -> frozenset[str]:
         """An older entry has only the token's name, which others may share."""

@@ -1,4 +1,4 @@
-"""A campaign's seats, webhooks, disputes and submitted sheets, and the list of campaigns."""
+"""A campaign's seats, webhooks, disputes, sheets and memos, and the list of campaigns."""
 
 from typing import Any, Literal
 
@@ -15,9 +15,10 @@ class TokenIssued(Event, frozen=True, tag="token_issued"):
 
     id: str
     name: str
-    role: Literal["gm", "relay", "player"]
+    role: Literal["gm", "relay", "bot", "player"]
     hash: str
-    players: tuple[str, ...] = ()  # for whom a relay may declare
+    players: tuple[str, ...] = ()  # for whom a relay declares, or a bot acts
+    all_players: bool = False
 
 
 class TokenRevoked(Event, frozen=True, tag="token_revoked"):
@@ -30,6 +31,7 @@ class PlayerSeated(Event, frozen=True, tag="player_seated"):
     id: str
     name: str
     characters: tuple[str, ...]
+    external_id: str | None = None
 
 
 class PlayerRemoved(Event, frozen=True, tag="player_removed"):
@@ -48,6 +50,7 @@ class WebhookAdded(Event, frozen=True, tag="webhook_added"):
     language: str
     token: str | None = None  # the id of the one that added it, where that was stored
     reminders: bool | None = None
+    table: int | None = None  # if it gets the table's events: those after this place
 
     @property
     def gets_reminders(self) -> bool:
@@ -58,6 +61,7 @@ class WebhookAdded(Event, frozen=True, tag="webhook_added"):
 class WebhookAdvanced(Event, frozen=True, tag="webhook_advanced"):
     id: str
     seq: int
+    table: int | None = None
 
 
 class WebhookFailed(Event, frozen=True, tag="webhook_failed"):
@@ -91,6 +95,12 @@ class DisputeClosed(Event, frozen=True, tag="dispute_closed"):
     seq: int
     corrections: tuple[int, ...] = ()
     hold: bool = False  # players get it only once those are published
+
+
+class RulingReleased(Event, frozen=True, tag="ruling_released"):
+    """What carries out a ruling that was held back has been published."""
+
+    id: str
 
 
 class SheetSubmitted(Event, frozen=True, tag="sheet_submitted"):
@@ -127,6 +137,14 @@ class AddressSet(Event, frozen=True, tag="address_set"):
     address: str | None = None
 
 
+class MemoSet(Event, frozen=True, tag="memo_set"):
+    """`owner` is a player's or a token's id, or blank for the GMs. No value erases it."""
+
+    owner: str
+    key: str
+    value: dict[str, Any] | None = None
+
+
 AdministrationEvent = (
     TokenIssued
     | TokenRevoked
@@ -141,11 +159,13 @@ AdministrationEvent = (
     | WebhookRemoved
     | DisputeOpened
     | DisputeClosed
+    | RulingReleased
     | SheetSubmitted
     | SheetWithdrawn
     | SheetReturned
     | SheetApproved
     | AddressSet
+    | MemoSet
 )
 
 

@@ -11,9 +11,10 @@ from typing import Self
 
 import httpx
 
-from api.service import feeds, reminders, reports, scheduling
+from api.service import clock, feeds, reminders, reports, scheduling
 from api.service.access import Access
 from api.service.callers import OPERATOR
+from api.service.feeds import Place
 from api.service.ledger import Ledger
 from api.service.storage.administration import Webhook
 from api.service.storage.campaign import Campaign
@@ -102,13 +103,19 @@ class Courier:
         def is_wanted() -> bool:
             return access.characters == eyes
 
-        for seq, event in await feeds.after(access, webhook.seq, 1):
-            name = access.administration.cursors.hide(seq)
-            bodies = await _bodies(access, added, seq, event)
-            if await self._deliver_all(access, added, name, bodies, is_wanted):
-                await _note(access, added, WebhookAdvanced(added.id, seq))
+        found, _ = await feeds.following(access, Place(webhook.seq, webhook.table), 1)
+        for place, event in found:
+            name = event.id if event.table else access.administration.cursors.hide(place.seq)
+            bodies = await _bodies(access, added, place.seq, event)
+            if await self._deliver_all(access, added, name or "", bodies, is_wanted):
+                await _note(access, added, WebhookAdvanced(added.id, *place))
             return True
+        if webhook.table is not None and (alarm := await clock.next_alarm(access)):
+            self._set_alarm(campaign.id, alarm)
         return added.gets_reminders and await self._remind(access, added)
+
+    def _set_alarm(self, campaign_id: str, at: datetime) -> None:
+        self._alarms[campaign_id] = min(at, self._alarms.get(campaign_id, at))
 
     async def _remind(self, access: Access, added: WebhookAdded) -> bool:
         """Once for each deadline, and only while it is still of use."""
@@ -117,7 +124,7 @@ class Courier:
         if not (orders and orders.deadline and orders.reminder_at):
             return False
         if now() < orders.reminder_at:
-            self._alarms[access.campaign.id] = orders.reminder_at
+            self._set_alarm(access.campaign.id, orders.reminder_at)
         sent = Reminded(orders.start.seq, added.id, orders.deadline)
         if sent in orders.file.reminded or not (reminder := reminders.due(access, known, orders)):
             return False
@@ -137,7 +144,7 @@ class Courier:
         return True
 
     async def ring(self) -> None:
-        """Looks at each campaign whose reminder is due: by the wall clock, which never sleeps."""
+        """Looks at each campaign whose alarm is due: by the wall clock, which never sleeps."""
         for campaign_id in [key for key, at in self._alarms.items() if at <= now()]:
             del self._alarms[campaign_id]
             await self.look_at(campaign_id)
@@ -237,11 +244,14 @@ def _is_discord(added: WebhookAdded) -> bool:
 
 
 async def _bodies(access: Access, added: WebhookAdded, seq: int, event: EventView) -> list[bytes]:
+    if event.table and event.table.type == "deadline_near" and added.gets_reminders:
+        return []  # it gets this as a reminder
     if added.format == "discord":
-        return discord.bodies(await reports.message(access, seq, event))
+        return discord.bodies(*await reports.messages(access, [(seq, event)]))
     # When an entry was recorded is the GM's to know. The others are told when it was sent.
-    at = access.journal.records[seq].recorded_at if access.caller.is_gm else timestamp()
+    at = event.recorded_at or timestamp()
     kind = "history_changed" if event.history_changed else "event"
+    kind = event.table.type if event.table else kind
     return messages.standard(access.campaign.id, kind, event, at)
 
 

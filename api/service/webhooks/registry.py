@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from api.service import tokens
+from api.service import clock, table_events, tokens
 from api.service.access import Access, GmAccess
 from api.service.callers import new_id
 from api.service.storage.administration import Webhook
@@ -36,6 +36,7 @@ class NewWebhook(Value, frozen=True):
     format: Literal["json", "discord"] | None = None
     language: Literal["en", "ko", "ja"] | None = None
     reminders: bool | None = None
+    table: bool = False
 
 
 class WebhookView(Answer):
@@ -52,6 +53,7 @@ class WebhookView(Answer):
     stopped: bool
     skipped: int
     secret: str | None = None
+    table: bool = False
 
 
 class Webhooks(Answer):
@@ -73,6 +75,7 @@ def _described(access: Access, webhook: Webhook) -> WebhookView:
         reason=_reason(webhook, failed, access.words) if failed else None,
         stopped=webhook.stopped,
         skipped=webhook.skipped,
+        table=added.table is not None,
     )
 
 
@@ -101,6 +104,8 @@ async def add(access: GmAccess, wanted: NewWebhook) -> WebhookView:
         await targets.addresses(url, allow_private=ledger.settings.allow_private_webhooks)
     if access.campaign.id not in ledger.directory.with_webhooks:
         await ledger.note(access.caller.name, WebhooksUsed(access.campaign.id))
+    if wanted.table:
+        await clock.catch_up(access)
 
     def plan(change: Change) -> WebhookAdded:
         if len(access.administration.webhooks) >= MAX_WEBHOOKS:
@@ -114,7 +119,8 @@ async def add(access: GmAccess, wanted: NewWebhook) -> WebhookView:
         style = wanted.format or ("discord" if discord.is_address(url) else "json")
         token = access.holder.id or "operator"
         added = WebhookAdded(new_id(), wanted.url, audience, style, secret, seq, language, token)
-        return access.note(change, replace(added, reminders=wanted.reminders)).action
+        table = table_events.last_place(access) if wanted.table else None
+        return access.note(change, replace(added, reminders=wanted.reminders, table=table)).action
 
     def again(change: Change, earlier: list[Record[Any]]) -> WebhookAdded:
         added: WebhookAdded = earlier[0].action

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from api.service.feeds import OWN_STREAMS
 from api.service.shares import DAILY_BYTES
+from api.service.streams import OWN_STREAMS
 from tests.support.driver import servant, side
 from tests.support.hosting import WAR
 from tests.support.server import Server

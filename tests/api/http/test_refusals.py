@@ -6,8 +6,8 @@ from http.client import HTTPConnection
 import pytest
 
 from api.service.disputes import MAX_OPEN
-from api.service.feeds import MAX_STREAMS
 from api.service.orders import MAX_REVISIONS
+from api.service.streams import MAX_STREAMS
 from tests.support.driver import battle, side
 from tests.support.hosting import WAR
 from tests.support.server import Server
