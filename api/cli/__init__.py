@@ -2,7 +2,7 @@
 
 import click
 
-from api.cli import combat, database, files, report, serve, sheets
+from api.cli import combat, database, discord, files, report, serve, sheets
 
 
 @click.group()
@@ -13,6 +13,7 @@ def main() -> None:
 
 for command in (
     serve.serve,
+    discord.discord,
     files.replay,
     files.explain,
     files.diff,

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import secrets
 import signal
 import socket
 import sys
@@ -21,6 +22,7 @@ from filelock import FileLock, Timeout
 from litestar import Litestar
 from uvicorn.supervisors import Multiprocess
 
+from api.cli import discord
 from api.cli.database import database_option
 from api.cli.terminal import Terminal, command
 from api.console import sessions
@@ -53,6 +55,7 @@ _SETTINGS = "GRAIL_WORKER_SETTINGS"
 )
 @click.option("--demo", is_flag=True, help="Load the sample campaigns, once.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the console, signed in.")
+@click.option("--discord", "with_bot", is_flag=True, help="Run the Discord bot too.")
 @click.option("--access-log", is_flag=True, help="Log every request, not only failures.")
 @click.option(
     "--rate-limit",
@@ -88,6 +91,7 @@ def serve(
     workers: int,
     demo: bool,
     open_browser: bool,
+    with_bot: bool,
     access_log: bool,
     public_url: str | None,
     **options: Any,
@@ -96,10 +100,12 @@ def serve(
     settings = Settings(
         admin_token=os.environ.get("GRAIL_ADMIN_TOKEN") or None,
         public_url=addresses.origin(public_url) if public_url else None,
+        own_bot_token=secrets.token_urlsafe(32) if with_bot else None,
         **options,
     )
     if workers > 1 and not is_postgres(settings.database):
         raise click.UsageError(terminal.words.say("serve.workers_need_postgres"))
+    bot = discord.prepared(terminal) if with_bot else None
     with ExitStack() as held:
         listener = held.enter_context(_listen(host, port))
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
@@ -107,12 +113,15 @@ def serve(
             if not ledger.database.store.shared:
                 held.enter_context(_sole_use(ledger.database.store.name))
             ticket = asyncio.run(_prepare(terminal, ledger, url, demo))
+        own_url = url.replace("//0.0.0.0", "//127.0.0.1").replace("//[::]", "//[::1]")
         if open_browser:
-            link = f"{url.replace('//0.0.0.0', '//127.0.0.1')}/join#{ticket}"
+            link = f"{own_url}/join#{ticket}"
             threading.Thread(target=_open, args=(terminal, link), daemon=True).start()
         if settings.public_url:
             terminal.say("serve.public_url", url=settings.public_url)
         terminal.say("serve.listening", url=url)
+        if bot and settings.own_bot_token:
+            held.enter_context(discord.beside(terminal, bot, own_url, settings.own_bot_token))
         _run(settings, listener, workers, access_log)
 
 

@@ -53,7 +53,10 @@ class Terminal:
         self.console = Console(highlight=False, width=width)
 
     def say(self, key: str, /, **params: Any) -> None:
-        self.console.print(safe(self.words.say(key, **params)), soft_wrap=True)
+        self.tell(self.words.say(key, **params))
+
+    def tell(self, text: str) -> None:
+        self.console.print(safe(text), soft_wrap=True)
 
     def show(self, document: T, render: Callable[["Terminal", T], None]) -> None:
         if self.as_json:

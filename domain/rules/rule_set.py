@@ -31,7 +31,12 @@ _FOLDER = files("domain.rules") / "shipped"
 _FIXED = ("game", "edition", "basis")
 
 
-_HouseRules = house.Entries[house.Rule]  # the field hides the module
+# The field `house` hides the module: from Python 3.14 on, in the fields before it too.
+_Accounts = house.Entries[house.Account]
+_Marks = house.Entries[house.Mark]
+_Activities = house.Entries[house.Activity]
+_Tables = house.Entries[house.Table]
+_HouseRules = house.Entries[house.Rule]
 
 
 class Section(Value, frozen=True, omit_defaults=False):
@@ -51,10 +56,10 @@ class _Heading(Section, frozen=True):
 class RuleSet(_Heading, frozen=True, kw_only=True):
     """What the rule sets of all games have. A check is on only if `basis` has its id."""
 
-    accounts: house.Entries[house.Account] = {}
-    marks: house.Entries[house.Mark] = {}
-    activities: house.Entries[house.Activity] = {}
-    tables: house.Entries[house.Table] = {}
+    accounts: _Accounts = {}
+    marks: _Marks = {}
+    activities: _Activities = {}
+    tables: _Tables = {}
     house: _HouseRules = {}
 
     @property

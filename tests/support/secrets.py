@@ -7,7 +7,7 @@ from tests.support.driver import battle, blow, cast, phantasm, release, spell
 
 MARKER = re.compile(r"ZZ[a-z_]+")
 OPAQUE = re.compile(
-    r"\b(e[0-9a-f]{32}|[0-9a-f]{64}|[0-9a-f]{24}|[0-9a-f]{16})\b|\d{4}-\d\d-\d\dT[\d:.]+Z(?:\">[^<]*)?"
+    r"\b(e[0-9a-f]{32}|e[0-9a-f]{44}|[0-9a-f]{64}|[0-9a-f]{24}|[0-9a-f]{16})\b|\d{4}-\d\d-\d\dT[\d:.]+Z(?:\">[^<]*)?"
 )
 # What house rules make at play: messages, and by owner a house account's balance and a mark.
 OMENS = {"ZZazure_omen", "ZZcrimson_omen", "ZZtemple_omen", "ZZforest_omen"}

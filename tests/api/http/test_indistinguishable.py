@@ -85,6 +85,7 @@ def answers(server, war, orders):
         gm.put(f"/scenes/{scene}/declarations/m1", {"text": orders})
     characters = gm.state()["characters"]
     paths = ["", "/state", "/state?scene=2", "/rules", "/chronicle", "/events?limit=5", "/disputes"]
+    paths += ["/briefing", "/scenes/current", "/characters/m0/accounts/intel/text"]
     paths += [
         f"/scenes/{n}/{what}" for n in range(1, scene + 2) for what in ("report", "declarations")
     ]
@@ -96,6 +97,8 @@ def answers(server, war, orders):
     ]
     found = {path: player.send("GET", path).text for path in paths}
     found["feed"] = json.dumps(player.events(limit=7), ensure_ascii=False)
+    found["table"] = json.dumps(player.events(limit=7, table="true", format="text"))
+    found["offers"] = player.send("POST", "/offers/m0", {}).text
     for other in characters:
         guess = {"type": "guess_name", "actor": "m0", "subject": other, "guess": "name1q"}
         found[other] = player.send(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from tests.support.secrets import HOLDINGS, MARKER, OMENS, filled, leaked, seat_
 from tests.support.server import Client, Server
 
 QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"preview": "true"}]
+QUERIES += [{"table": "true", "format": "markdown", "wording": "plain"}]
 BODIES = [
     {},
     {"text": "x", "actions": [{"type": "use_phantasm", "actor": "crimson", "phantasm": "x"}]},
@@ -37,6 +39,8 @@ def table(tmp_path_factory):
         seats["relay"] = gm.using(
             gm.post("/tokens", {"name": "bot", "players": ["minjun"]})["token"]
         )
+        bot = {"name": "bot", "role": "bot", "players": ["azure"]}
+        seats["bot"] = gm.using(gm.post("/tokens", bot)["token"])
         seats["stranger"] = gm.using(server.create({"name": "w", "rules": "grail-cards"}).token)
         seats["nobody"] = gm.using("none")
         sides = [{"front": ["crimson"]}, {"front": ["azure"]}]
@@ -96,7 +100,7 @@ def test_the_sweep_finds_the_markers_when_it_is_the_gms(table):
     assert {pattern for held in HOLDINGS.values() for pattern in held} <= leaked(seen, "nobody")
 
 
-@pytest.mark.parametrize("viewer", ["seoyeon", "azure", "relay", "stranger", "nobody"])
+@pytest.mark.parametrize("viewer", ["seoyeon", "azure", "relay", "bot", "stranger", "nobody"])
 def test_no_route_leaks(table, viewer):
     server, gm, seats, values, _ = table
     before = gm.events(), gm.get("/players"), gm.get("/tokens"), gm.get("/webhooks")
@@ -109,16 +113,27 @@ def test_no_route_leaks(table, viewer):
     assert (gm.events(), gm.get("/players"), gm.get("/tokens"), gm.get("/webhooks")) == before
 
 
-def test_looking_as_a_player_gives_that_players_answers(table):
+@pytest.mark.parametrize("borrower", ["gm", "bot"])
+def test_looking_as_a_player_gives_that_players_answers(table, borrower):
     server, gm, seats, values, _ = table
     for template, operations in server.http.get("/schema/openapi.json").json()["paths"].items():
         for path in filled(template, values) if "get" in operations and "{id}" in template else ():
             own = answer(seats["azure"], "GET", path, None, {})
-            borrowed = answer(gm, "GET", path, None, {"as": "azure"})
+            borrowed = answer(seats.get(borrower, gm), "GET", path, None, {"as": "azure"})
             assert (own[0], own[1].partition("\n")[2]) == (
                 borrowed[0],
                 borrowed[1].partition("\n")[2],
             )
+
+
+def test_a_bot_that_names_a_player_may_write_what_that_player_may(table):
+    server, _, seats, values, _ = table
+    for template, operations in server.http.get("/schema/openapi.json").json()["paths"].items():
+        writes = [m.upper() for m in operations if m != "get"]
+        for method, path, body in product(writes, filled(template, values), BODIES[:4:3]):
+            own = answer(seats["azure"], method, path, body, {})
+            borrowed = answer(seats["bot"], method, path, body, {"as": "azure"})
+            assert own[0] == borrowed[0] and not leaked(borrowed[1], "azure"), (method, path)
 
 
 @pytest.mark.parametrize("style", ["json", "discord"])
@@ -128,7 +143,9 @@ def test_no_webhook_leaks(table, audience, style):
     gm = server.create(war | {"actions": war["actions"][:13]})
     gm.seat("seoyeon")
     with Receiver() as receiver:
-        gm.post("/webhooks", {"url": receiver.url, "audience": audience, "format": style})
+        gm.post(
+            "/webhooks", {"url": receiver.url, "audience": audience, "format": style, "table": True}
+        )
         gm.post("/actions/batch", {"actions": war["actions"][13:]})
         for delivery in receiver.until("The end of the public story"):
             assert not leaked(delivery.body.decode().replace("\\", ""), audience)

@@ -1,0 +1,134 @@
+"""One character's orders: those that hold, and those that its player is putting together.
+
+A draft is not handed in until its player says so, since the last orders may close the scene.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+
+from api.discord.exchange import Exchange
+from api.discord.ledger import Ledger, at
+from api.discord.posting import memo
+from api.discord.replies import mark
+from api.discord.troubles import TroubleError
+from domain.values import Json
+
+
+class Orders(Struct, frozen=True, omit_defaults=True):
+    text: str = ""
+    actions: tuple[dict[str, Any], ...] = ()
+    stance: str | None = None
+    row: str | None = None
+
+
+class Draft(Struct, frozen=True):
+    scene: int
+    orders: Orders
+
+
+class Typed(Struct, frozen=True):
+    """Into the earlier forms of an order that takes several."""
+
+    texts: tuple[str, ...]
+
+
+@dataclass
+class Desk:
+    ledger: Ledger
+    memo: str
+    scene: Json
+    character: str
+    held: Orders
+    is_overriding: bool
+    written: Orders
+    offered: Json
+
+    @classmethod
+    async def of(cls, exchange: Exchange, ledger: Ledger, scene: Json, character: str) -> Self:
+        listed = await ledger.get(at("scenes", scene["scene"], "declarations"))
+        found = next((d for d in listed["declarations"] if d["character"] == character), None)
+        is_overriding = character not in (await ledger.me())["characters"]
+        is_ours = found and (found["overridden_by"] or not is_overriding)
+        written = held = msgspec.convert(found, Orders) if is_ours else Orders()
+        name = memo(exchange.wars.client, f"draft.{mark(character, length=12)}")
+        if (draft := await ledger.recall(name, Draft)) and draft.scene == scene["scene"]:
+            written = draft.orders if scene["open"] else held
+        offered = await _offers(ledger, character, written)
+        return cls(ledger, name, scene, character, held, is_overriding, written, offered)
+
+    @classmethod
+    async def again(cls, exchange: Exchange, place: str) -> Self:
+        """The one that a control was shown for, if that still takes orders."""
+        ledger = await exchange.as_player()
+        scene = await ledger.get("/scenes/current")
+        for character in scene["writable"]:
+            if place == place_of(scene, character):
+                if not scene["open"]:
+                    raise TroubleError("closed")
+                return await cls.of(exchange, ledger, scene, character)
+        raise TroubleError("stale")
+
+    @property
+    def place(self) -> str:
+        return place_of(self.scene, self.character)
+
+    @property
+    def _path(self) -> str:
+        return at("scenes", self.scene["scene"], "declarations", self.character)
+
+    def offer(self, marked: str) -> Json:
+        for offer in self.offered["offers"]:
+            if mark(offer["order"]) == marked:
+                return dict(offer)
+        raise TroubleError("not_offered")
+
+    async def typed(self, marked: str) -> tuple[str, ...]:
+        if marked == mark(()):
+            return ()
+        kept = await self.ledger.recall(f"{self.memo}.typed", Typed)
+        if kept is None or mark(kept.texts) != marked:
+            raise TroubleError("stale")
+        return kept.texts
+
+    async def keep_typed(self, texts: tuple[str, ...]) -> None:
+        await self.ledger.keep(f"{self.memo}.typed", Typed(texts))
+
+    async def write(self, **changes: Any) -> None:
+        """The ledger reads it first, so that no draft is kept which could not be shown."""
+        wanted = msgspec.structs.replace(self.written, **changes)
+        self.offered = await _offers(self.ledger, self.character, wanted)
+        actions = tuple(each["action"] for each in self.offered["chosen"])
+        self.written = msgspec.structs.replace(wanted, actions=actions)
+        if self.written == self.held:
+            await self.discard()
+        else:
+            await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.written))
+
+    async def add(self, order: Json, *, is_main: bool) -> None:
+        """The main action comes last, so that it can count on what is bought for it."""
+        extras = [each["action"] for each in self.offered["chosen"] if not each["main"]]
+        mains = [each["action"] for each in self.offered["chosen"] if each["main"]]
+        await self.write(actions=(*extras, order, *(() if is_main else mains)))
+
+    async def discard(self) -> None:
+        await self.ledger.forget(self.memo)
+
+    async def hand_in(self) -> None:
+        await self.ledger.send("PUT", self._path, msgspec.to_builtins(self.written))
+        await self.discard()
+
+    async def withdraw(self) -> None:
+        """They stay as a draft, so a slip of the finger loses nothing."""
+        await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.written))
+        await self.ledger.send("DELETE", self._path)
+
+
+def place_of(scene: Json, character: str) -> str:
+    return mark(scene["scene"], character, length=8)
+
+
+async def _offers(ledger: Ledger, character: str, orders: Orders) -> Json:
+    return await ledger.send("POST", at("offers", character), {"actions": orders.actions})

@@ -1,0 +1,50 @@
+"""Cards."""
+
+from tests.support.discord.table import war
+from tests.support.driver import side
+
+
+def open_battle(table, *sides, **more):
+    opening = {"region": "bridge", "sides": [side(each) for each in sides], **more}
+    return "/battles/" + table.gm.post("/battles", opening)["id"]
+
+
+def test_a_card_goes_in_with_its_target_and_can_be_taken_back(table):
+    ann = table.seat("Ann", "Azure", "Seoyeon")
+    path = open_battle(table, "azure / seoyeon", "crimson", "violet")
+    assert "waits for your team's cards" in ann.command(table.channel, "status").text
+    panel = ann.press(ann.command(table.channel, "battle"), "smash")
+    assert panel.message.menus == {"At whom?": ["Crimson", "Violet"]}
+    panel = ann.choose(panel, "At whom?", "Violet")
+    assert "Handed in: smash → Violet" in panel.text
+    masters = ann.choose(ann.press(panel.message.copy(), "→ Seoyeon"), "Along with it", "empower")
+    ann.press(masters, "Wait")
+    assert table.gm.get(path)["hands"] == {
+        "azure": [{"actor": "azure", "card": "smash", "target": "violet"}],
+        "seoyeon": [{"actor": "seoyeon", "spells": ["empower"]}],
+    }
+    panel = ann.command(table.channel, "battle")
+    assert "⚠" in panel.text and "Card of Seoyeon" in panel.text  # no Phantasm to empower
+    ann.press(panel, "Take back")
+    assert list(table.gm.get(path)["hands"]) == ["azure"]
+
+
+def test_a_second_tap_does_not_play_the_next_turn(table):
+    ann, path = table.seat("Ann", "Azure"), open_battle(table, "azure", "crimson", auto_play=True)
+    table.gm.put(f"{path}/cards/crimson", {"plays": [{"card": "normal"}] * 3})
+    panel = ann.command(table.channel, "battle").message.copy()
+    assert "Turn 1" in ann.press(panel, "normal").text
+    assert "has moved on" in ann.press(panel, "normal").text
+    assert table.gm.get(path)["turns"] == 1
+    table.gm.delete(path)
+    assert "This battle is over" in ann.press(panel, "normal").text
+
+
+def test_with_dice_the_gm_is_told_what_to_roll(new_table):
+    table = new_table(war(rules="grail-dice") | {"actions": war()["actions"][:7]})
+    for name in ("one", "other"):
+        table.gm.act("add_master", id=name)
+    table.gm.act("start_scene", phase="night")
+    ann = table.seat("Ann", "one")
+    open_battle(table, "one", "other")
+    assert "the GM enters the rolls" in ann.command(table.channel, "battle").text
