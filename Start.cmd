@@ -5,22 +5,21 @@ title Grail Ledger
 set "GRAIL_START=%~dp0windows\start.py"
 if not exist "%GRAIL_START%" goto zipped
 
-rem Only a real Python 3.11 or later has tomllib. Asking must not install one.
+rem Only Python 3.11 or later answers 42, and the Store's stub does not. Asking must install nothing.
 set "PYTHON_MANAGER_AUTOMATIC_INSTALL=false"
-set "GRAIL_PYTHON=py -3"
-call py -3 -I -c "import tomllib" <nul >nul 2>nul
-if "%errorlevel%"=="0" goto run
-set "GRAIL_PYTHON=python"
-call python -I -c "import tomllib" <nul >nul 2>nul
-if "%errorlevel%"=="0" goto run
+set "GRAIL_PYTHON=py.exe -3"
+py.exe -3 -I -c "import sys, tomllib; sys.exit(42)" <nul >nul 2>nul
+if "%errorlevel%"=="42" goto run
+set "GRAIL_PYTHON=python.exe"
+python.exe -I -c "import sys, tomllib; sys.exit(42)" <nul >nul 2>nul
+if "%errorlevel%"=="42" goto run
 echo Install Python 3.14, "Windows installer (64-bit)", from https://www.python.org/downloads/windows/
 echo Then start again. Notepad shows the steps, in Korean and Japanese too.
 start "" notepad "%~dp0windows\python.txt"
 goto failed
 
 :run
-rem CALL, since python may be a batch file. It expands twice, so the path goes in by name.
-call %GRAIL_PYTHON% -I "%%GRAIL_START%%" %*
+%GRAIL_PYTHON% -I "%GRAIL_START%" %*
 if "%errorlevel%"=="0" exit /b 0
 goto failed
 

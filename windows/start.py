@@ -12,6 +12,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,7 +30,12 @@ PROBE = (
     "import sys, importlib.machinery as m; print(m.EXTENSION_SUFFIXES[0], ascii(sys.base_prefix))"
 )
 SOURCES = ("pyproject.toml", "constraints.txt", "api", "domain", "projections", "replays")
-RUNTIME = ".runtime"
+RUNTIME = ".runtime"  # may be deleted at any time: the database is in the user's data folder
+# Wheels only, since a GM has no compiler.
+INSTALL = (
+    *("-I", "-m", "pip", "install", "--disable-pip-version-check", "--only-binary", ":all:"),
+    *("-c", "constraints.txt"),
+)
 
 LANGUAGES = ("en", "ko", "ja")  # in the order of each text below, and of python.txt
 TEXTS = {
@@ -62,6 +68,11 @@ TEXTS = {
         "Grail Ledgerを準備しています。インターネット接続が必要で、数分かかります。"
         "次回からはすぐに起動します。",
     ),
+    "adding_discord": (
+        "Adding Discord support. This needs the internet.",
+        "Discord 기능을 추가합니다. 인터넷 연결이 필요합니다.",
+        "Discord機能を追加しています。インターネット接続が必要です。",
+    ),
     "set_up_failed": (
         "The set-up did not finish; the cause is above. Check the internet connection and the "
         "free disk space, and start again. If it fails again, move this folder to a short path "
@@ -87,16 +98,18 @@ TEXTS = {
         "起動します。プレイ中はこのウィンドウを開いたままにしてください。閉じると停止します。",
     ),
     "stopped": (
-        "Grail Ledger has stopped; the cause is above. If its address or database is in use, "
-        "close any other window of Grail Ledger and start again. If its own files are damaged, "
-        "delete {runtime} and start again: no campaign is kept there.",
-        "Grail Ledger가 멈췄습니다. 원인은 위에 있습니다. 주소나 데이터베이스가 사용 중이라면 다른 "
-        "Grail Ledger 창을 닫고 다시 실행해 주세요. 프로그램 파일이 손상되었다면 {runtime} 폴더를 "
-        "지우고 다시 실행해 주세요. 캠페인은 그 폴더에 없습니다.",
-        "Grail Ledgerが停止しました。原因は上に表示されています。アドレスやデータベースが使用中"
-        "なら、ほかのGrail Ledgerのウィンドウを閉じて起動し直してください。プログラムのファイルが"
-        "壊れているなら、{runtime} を削除して起動し直してください。キャンペーンはそこには"
-        "ありません。",
+        "Grail Ledger has stopped; the cause is above.\nIf its address or database is in use, "
+        "close the other Grail Ledger window, or the program that uses it, and start again.\n"
+        "If its own files are damaged, delete {runtime} and start again: no campaign is kept "
+        "there.",
+        "Grail Ledger가 멈췄습니다. 원인은 위에 있습니다.\n주소나 데이터베이스가 사용 중이라면 "
+        "다른 Grail Ledger 창이나 그것을 쓰는 프로그램을 닫고 다시 실행해 주세요.\n"
+        "프로그램 파일이 손상되었다면 {runtime} 폴더를 지우고 다시 실행해 주세요. "
+        "캠페인은 그 폴더에 없습니다.",
+        "Grail Ledgerが停止しました。原因は上に表示されています。\nアドレスやデータベースが使用中"
+        "なら、ほかのGrail Ledgerのウィンドウか、それを使っているプログラムを閉じて起動し直して"
+        "ください。\nプログラムのファイルが壊れているなら、{runtime} を削除して起動し直して"
+        "ください。キャンペーンはそこにはありません。",
     ),
 }
 
@@ -165,9 +178,18 @@ def sole_use(runtime: Path) -> Iterator[None]:
                 msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
             else:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
+        except OSError:
             raise StartError(text("running")) from None
         yield
+
+
+def set_up(root: Path, *command: str | Path) -> None:
+    if subprocess.call(command, cwd=root):
+        raise StartError(text("set_up_failed"))
+
+
+def has(python: Path, module: str) -> bool:
+    return output_of(python, "-I", "-c", f"import {module}") is not None
 
 
 def prepare(root: Path) -> Path:
@@ -175,23 +197,26 @@ def prepare(root: Path) -> Path:
     environment, stamp = root / RUNTIME / "env", root / RUNTIME / "stamp"
     python = environment / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     wanted = fingerprint(root).encode()
-    is_current = stamp.exists() and stamp.read_bytes() == wanted
     # The Python that it was made from may have been uninstalled since.
-    if is_current and output_of(python, "-I", "-c", "import api") is not None:
+    if stamp.exists() and stamp.read_bytes() == wanted and has(python, "api"):
         return python
     base = find_python()
     print(text("setting_up"), flush=True)
     stamp.unlink(missing_ok=True)
-    install = ["install", "--disable-pip-version-check", "--only-binary", ":all:"]
-    for step in (
-        [*base, "-I", "-m", "venv", "--clear", str(environment)],
-        # Not editable: Python 3.11 would misread a path with Korean or Japanese in it.
-        [str(python), "-I", "-m", "pip", *install, "-c", "constraints.txt", ".[discord]"],
-    ):
-        if subprocess.call(step, cwd=root):
-            raise StartError(text("set_up_failed"))
+    set_up(root, *base, "-I", "-m", "venv", "--clear", environment)
+    # Not editable: Python 3.11 would misread a path with Korean or Japanese in it.
+    set_up(root, python, *INSTALL, ".")
     stamp.write_bytes(wanted)
     return python
+
+
+def add_discord(root: Path, python: Path) -> None:
+    """Only the extra's own packages, so that a failure leaves Start.cmd working."""
+    if has(python, "discord"):
+        return
+    print(text("adding_discord"), flush=True)
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    set_up(root, python, *INSTALL, *project["optional-dependencies"]["discord"])
 
 
 def serve(python: Path, arguments: Sequence[str]) -> int:
@@ -210,7 +235,10 @@ def main(root: Path, arguments: Sequence[str]) -> int:
         if missing := [name for name in SOURCES if not (root / name).exists()]:
             raise StartError(text("incomplete", name=missing[0]))
         with sole_use(root / RUNTIME):
-            if serve(prepare(root), arguments):
+            python = prepare(root)
+            if "--discord" in arguments:
+                add_discord(root, python)
+            if serve(python, arguments):
                 raise StartError(text("stopped", runtime=root / RUNTIME))
     except StartError as error:
         failure = str(error)
