@@ -13,7 +13,7 @@ if "%errorlevel%"=="42" goto run
 set "GRAIL_PYTHON=python.exe"
 python.exe -I -c "import sys, tomllib; sys.exit(42)" <nul >nul 2>nul
 if "%errorlevel%"=="42" goto run
-echo Install Python 3.14, "Windows installer (64-bit)", from https://www.python.org/downloads/windows/
+echo Install Python 3.13, "Windows installer (64-bit)", from https://www.python.org/downloads/windows/
 echo Then start again. Notepad shows the steps, in Korean and Japanese too.
 start "" notepad "%~dp0windows\python.txt"
 goto failed
