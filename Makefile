@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: run test lint bench docs
 
-run: .venv/.run
+run: .venv/.run $(if $(filter --discord,$(ARGS)),.venv/.discord)
 	$(BIN)/grail serve --demo --open $(ARGS)
 
 # The tests start the program hundreds of times, also where Python is told to keep no bytecode.
@@ -26,6 +26,10 @@ docs: .venv/.dev
 .venv/.run: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -c constraints.txt -e .
+	touch $@
+
+.venv/.discord: .venv/.run
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[discord]'
 	touch $@
 
 .venv/.dev: .venv/.run

@@ -170,7 +170,7 @@ def test_each_choice_in_a_battle_is_a_play_that_passes(gm):
     [fighter] = ann.get(f"{path}/choices")["fighters"]
     assert len(fighter["picks"]) > 5
     for pick in fighter["picks"]:
-        play = pick["play"] | {"target": key for key in pick["targets"]}
+        play = pick["play"] | ({"target": "crimson"} if pick["targets"] else {})
         ann.put(f"{path}/cards/azure", {"plays": [play]})
         assert ann.get(f"{path}/choices")["fighters"][0]["handed_in"][0].startswith(pick["title"])
     for _ in range(2):
