@@ -16,7 +16,6 @@ from platformdirs import user_config_path
 from api.cli.terminal import Terminal, command
 from api.discord.troubles import TroubleError
 from api.service import addresses
-from domain.refusals import LedgerError
 from replays.files.writing import write_file
 
 _TOKEN = re.compile(r"[!-~]{1,500}")  # anything else would be quoted in an HTTP library's error
@@ -41,19 +40,28 @@ def discord(terminal: Terminal, url: str) -> None:
     unless it is in GRAIL_DISCORD_TOKEN.
     """
     ledger_token, address = os.environ.get("GRAIL_TOKEN", "").strip(), addresses.origin(url)
-    if not _TOKEN.fullmatch(ledger_token):
-        raise _failure(terminal, TroubleError("ledger_token"))
-    with suppress(KeyboardInterrupt):
+    with _failing(terminal), suppress(KeyboardInterrupt):
+        if not _TOKEN.fullmatch(ledger_token):
+            raise TroubleError("ledger_token")
         asyncio.run(prepared(terminal)(address, ledger_token))
+
+
+@contextmanager
+def _failing(terminal: Terminal) -> Iterator[None]:
+    try:
+        yield
+    except TroubleError as trouble:
+        click.echo(trouble.said(terminal.words), err=True)
+        raise SystemExit(1) from None
 
 
 def prepared(terminal: Terminal) -> Run:
     """Asks what it has to ask now, before a server fills the window."""
-    if not find_spec("discord"):
-        raise _failure(terminal, TroubleError("not_installed"))
+    with _failing(terminal):
+        if not find_spec("discord"):
+            raise TroubleError("not_installed")
+        token = _token(terminal)
     from api.discord import bot
-
-    token = _token(terminal)
 
     async def run(url: str, ledger_token: str) -> None:
         try:
@@ -61,7 +69,7 @@ def prepared(terminal: Terminal) -> Run:
         except TroubleError as trouble:
             if trouble.key == "wrong_token" and not os.environ.get(_VARIABLE):
                 _saved_token().unlink(missing_ok=True)
-            raise _failure(terminal, trouble) from None
+            raise
 
     return run
 
@@ -69,30 +77,23 @@ def prepared(terminal: Terminal) -> Run:
 @contextmanager
 def beside(terminal: Terminal, run: Run, url: str, ledger_token: str) -> Iterator[None]:
     """In a thread of its own. If the bot gives up, the ledger goes on."""
-    loop, stop = asyncio.new_event_loop(), asyncio.Event()
+    loop = asyncio.new_event_loop()
+    running = loop.create_task(run(url, ledger_token))
 
-    async def until_stopped() -> None:
+    def until_stopped() -> None:
         try:
-            async with asyncio.TaskGroup() as tasks:
-                running = tasks.create_task(run(url, ledger_token))
-                await stop.wait()
-                running.cancel()
-        except* LedgerError as failures:
-            for failure in (each for each in failures.exceptions if isinstance(each, LedgerError)):
-                terminal.fail(failure)
+            with suppress(asyncio.CancelledError):
+                loop.run_until_complete(running)
+        except TroubleError as trouble:
+            terminal.tell(trouble.said(terminal.words))
             terminal.say("discord.goes_on")
 
-    thread = threading.Thread(target=loop.run_until_complete, args=[until_stopped()], daemon=True)
-    thread.start()
+    (thread := threading.Thread(target=until_stopped, daemon=True)).start()
     try:
         yield
     finally:
-        loop.call_soon_threadsafe(stop.set)
+        loop.call_soon_threadsafe(running.cancel)
         thread.join(5)
-
-
-def _failure(terminal: Terminal, trouble: TroubleError) -> LedgerError:
-    return LedgerError.of("bot_failed", cause=trouble.said(terminal.words))
 
 
 def _saved_token() -> Path:
@@ -102,13 +103,13 @@ def _saved_token() -> Path:
 def _token(terminal: Terminal) -> str:
     """Never an argument, which anyone on the machine could read."""
     if given := os.environ.get(_VARIABLE):
-        return _checked(terminal, given)
+        return _checked(given)
     with suppress(OSError, UnicodeError):
         if _TOKEN.fullmatch(saved := _saved_token().read_text(encoding="utf-8-sig").strip()):
             return saved
     if not sys.stdin.isatty():
-        raise _failure(terminal, TroubleError("no_token"))
-    token = _checked(terminal, click.prompt(terminal.words.say("discord.paste"), hide_input=True))
+        raise TroubleError("no_token")
+    token = _checked(click.prompt(terminal.words.say("discord.paste"), hide_input=True))
     with suppress(OSError):  # and writing the file says why
         _saved_token().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_file(_saved_token(), token.encode())
@@ -116,7 +117,7 @@ def _token(terminal: Terminal) -> str:
     return token
 
 
-def _checked(terminal: Terminal, typed: str) -> str:
+def _checked(typed: str) -> str:
     if not _TOKEN.fullmatch(token := typed.strip().removeprefix("Bot ")):
-        raise _failure(terminal, TroubleError("wrong_token"))
+        raise TroubleError("wrong_token")
     return token

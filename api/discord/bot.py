@@ -5,6 +5,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -131,7 +132,10 @@ async def _stay_online(bot: Bot, token: str) -> TroubleError:
     """Returns why it is time to start again."""
     try:
         async with bot:
-            await bot.start(token)
+            await bot.login(token)
+            # That is how discord.py fails if its very first connection to the gateway does.
+            with suppress(AttributeError):
+                await bot.connect()
     except discord.LoginFailure:
         raise TroubleError("wrong_token") from None
     except discord.ConnectionClosed as closed:
@@ -141,7 +145,6 @@ async def _stay_online(bot: Bot, token: str) -> TroubleError:
         if trouble.key == "ledger_token":
             raise
         return trouble
-    # The last is discord.py's own, if the very first connection to the gateway fails.
-    except (*OFFLINE, discord.HTTPException, discord.GatewayNotFound, AttributeError):
+    except (*OFFLINE, discord.HTTPException, discord.GatewayNotFound):
         pass
     return TroubleError("offline")
