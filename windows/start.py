@@ -23,7 +23,7 @@ else:
     import fcntl
 
 # Those on which the server starts, and cel-expr-python has a wheel. python.txt names them too.
-VERSIONS = ("3.13", "3.12", "3.11")
+VERSIONS = ("3.13", "3.14", "3.12", "3.11")
 BUILDS = {f".cp{version.replace('.', '')}-win_amd64.pyd" for version in VERSIONS}
 NAMED = (*(("py", f"-{version}") for version in VERSIONS), ("python",))
 PROBE = (

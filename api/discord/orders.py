@@ -239,16 +239,12 @@ async def hand_in(exchange: Exchange, place: str, seen: str) -> Reply:
     if mark(desk.written) != seen:
         return await _panel(exchange, desk, exchange.say("orders.changed"))
     await desk.hand_in()
-    scene, name = (
-        await desk.ledger.get("/scenes/current"),
-        (await desk.ledger.names())[desk.character],
-    )
+    scene, names = await desk.ledger.get("/scenes/current"), await desk.ledger.names()
     freed = [key for key in scene["writable"] if key not in desk.scene["writable"]]
     has_doubts = any(each["warnings"] for each in desk.offered["chosen"])
     following = [*freed, *([] if has_doubts else scene["missing"]), desk.character]
-    return await _opened(
-        exchange, desk.ledger, following[0], exchange.say("orders.sent", name=name)
-    )
+    sent = exchange.say("orders.sent", name=names[desk.character])
+    return await _opened(exchange, desk.ledger, following[0], sent)
 
 
 @control
