@@ -11,7 +11,17 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from api.discord import battles, commands, direct, orders, reading, scenes, seats
+from api.discord import (
+    battles,
+    binding,
+    commands,
+    direct,
+    finishing,
+    orders,
+    reading,
+    scenes,
+    seats,
+)
 from api.discord.exchange import Exchange
 from api.discord.ledger import Ledger, connect
 from api.discord.posting import OFFLINE, log
@@ -24,8 +34,8 @@ PLAYERS = (
     *(reading.status, reading.dossier, reading.results, reading.why, reading.dispute),
 )
 GMS = (
-    *(seats.bind, seats.unbind, seats.seat, seats.unseat, seats.cogm),
-    *(scenes.missing, scenes.deadline, scenes.remind, scenes.finish),
+    *(binding.bind, binding.unbind, binding.cogm, seats.seat, seats.unseat),
+    *(scenes.missing, scenes.deadline, scenes.remind, finishing.finish),
 )
 # In seconds. Discord resets a token that signs in 1,000 times in a day.
 _FIRST_PAUSE, _LONGEST_PAUSE = 5, 900
@@ -54,10 +64,15 @@ class Bot(discord.Client):
         self._words, self._say = words, say
         self.wars, self.tree = Wars(self, ledger, self._tell), Tree(self)
         self._turns = defaultdict[int, asyncio.Lock](asyncio.Lock)
+        self._told = "", 0.0
         self._lament: asyncio.TimerHandle | None = None
 
     def _tell(self, trouble: TroubleError) -> None:
-        self._say(trouble.said(self._words))
+        """Every war meets a ledger that is away, and one line is enough."""
+        said, now = trouble.said(self._words), time.monotonic()
+        if said != self._told[0] or now - self._told[1] > _GRACE:
+            self._say(said)
+        self._told = said, now
 
     def begin(self, interaction: discord.Interaction) -> tuple[Exchange, asyncio.Lock]:
         return Exchange(interaction, self.wars), self._turns[interaction.user.id]
@@ -68,12 +83,12 @@ class Bot(discord.Client):
             self.tree.add_command(commands.declared(each, self.begin))
         self.tree.add_command(commands.group("gm", GMS, self.begin))
         await self.tree.set_translator(commands.Translator())
-        await self.tree.sync()
+        self.wars.mentions = {each.name: each.mention for each in await self.tree.sync()}
 
     async def on_ready(self) -> None:
         await self.on_resumed()
         assert self.user and self.application_id
-        invitation = discord.utils.oauth_url(self.application_id, permissions=seats.NEEDED)
+        invitation = discord.utils.oauth_url(self.application_id, permissions=binding.NEEDED)
         key = "discord.ready" if any(self.wars) else "discord.ready_to_bind"
         self._say(self._words.say(key, name=self.user.name, url=invitation))
 

@@ -34,12 +34,12 @@ def command(name: str, **suggest: Suggest) -> Callable[[Handler], Command]:
     return lambda handle: Command(name, handle, suggest)
 
 
-def meant(typed: str, labels: Mapping[str, str]) -> str:
+def meant(typed: str, labels: Mapping[str, str], *, exactly: bool = False) -> str:
     """Discord lets a member send anything, so it is looked up among what would be suggested."""
     for found in (
         [key for key in labels if typed in (mark(key, length=12), key)],
         [key for key, label in labels.items() if bare(typed) == bare(label)],
-        _fitting(typed, labels),
+        [] if exactly else _fitting(typed, labels),
     ):
         if len(found) == 1:
             return found[0]

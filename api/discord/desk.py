@@ -45,6 +45,7 @@ class Desk:
     is_overriding: bool
     written: Orders
     offered: Json
+    left_from: int | None  # the earlier scene in which the draft was written
 
     @classmethod
     async def of(cls, exchange: Exchange, ledger: Ledger, scene: Json, character: str) -> Self:
@@ -53,11 +54,14 @@ class Desk:
         is_overriding = character not in (await ledger.me())["characters"]
         is_ours = found and (found["overridden_by"] or not is_overriding)
         written = held = msgspec.convert(found, Orders) if is_ours else Orders()
-        name = memo(exchange.wars.client, f"draft.{mark(character, length=12)}")
-        if (draft := await ledger.recall(name, Draft)) and draft.scene == scene["scene"]:
-            written = draft.orders if scene["open"] else held
+        name, left_from = _memo_of(exchange, character), None
+        if draft := await ledger.recall(name, Draft):
+            if draft.scene == scene["scene"]:
+                written = draft.orders
+            elif held == Orders():
+                written, left_from = draft.orders, draft.scene
         offered = await _offers(ledger, character, written)
-        return cls(ledger, name, scene, character, held, is_overriding, written, offered)
+        return cls(ledger, name, scene, character, held, is_overriding, written, offered, left_from)
 
     @classmethod
     async def again(cls, exchange: Exchange, place: str) -> Self:
@@ -102,6 +106,7 @@ class Desk:
         self.offered = await _offers(self.ledger, self.character, wanted)
         actions = tuple(each["action"] for each in self.offered["chosen"])
         self.written = msgspec.structs.replace(wanted, actions=actions)
+        self.left_from = None
         if self.written == self.held:
             await self.discard()
         else:
@@ -122,8 +127,19 @@ class Desk:
 
     async def withdraw(self) -> None:
         """They stay as a draft, so a slip of the finger loses nothing."""
-        await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.written))
+        await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.held))
         await self.ledger.send("DELETE", self._path)
+
+
+def _memo_of(exchange: Exchange, character: str) -> str:
+    return memo(exchange.wars.client, f"draft.{mark(character, length=12)}")
+
+
+async def unsent(exchange: Exchange, ledger: Ledger, scene: Json) -> list[str]:
+    """The characters that have a draft which could still be handed in."""
+    memos = (await ledger.get("/memos"))["memos"]
+    drafts = {key: memos.get(_memo_of(exchange, key), {}) for key in scene["writable"]}
+    return [key for key, d in drafts.items() if scene["open"] and d.get("scene") == scene["scene"]]
 
 
 def place_of(scene: Json, character: str) -> str:

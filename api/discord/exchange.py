@@ -73,6 +73,10 @@ class Exchange:
             self._war = found[0]
         return self._war
 
+    def settle_on(self, war: War) -> None:
+        """For an answer whose buttons are about another war than this channel's."""
+        self._war = war
+
     async def _wars_in_sight(self) -> list[War]:
         """The channel's, or its thread's, or else the server's. In private, the member's own."""
         interaction = self.interaction
@@ -136,7 +140,8 @@ class Exchange:
             except Exception as failure:
                 await self._send(self._apology(failure), in_place=is_command)
             else:
-                await self._send(answer, in_place=True)
+                is_new = isinstance(answer, Reply) and answer.is_new
+                await self._send(answer, in_place=is_command or not is_new)
         except (discord.HTTPException, *OFFLINE) as error:
             # The error's own text may have the address, with the interaction's token in it.
             cause = error.text if isinstance(error, discord.HTTPException) else type(error).__name__

@@ -78,9 +78,10 @@ class Ledger:
             page = await self.get("/events", after=page["next"], table=True, limit=1000)
         return str(page["next"])
 
-    async def follow(self, after: str) -> AsyncIterator[tuple[str, Json]]:
+    async def follow(self, after: str, longest: int) -> AsyncIterator[tuple[str, Json]]:
         """Each event with its cursor, until the ledger ends the stream."""
-        request = self._request("GET", f"{self.base}/stream", after=after, table=True, **IN_PARTS)
+        query = {"after": after, "table": True, "parts": "markdown", "max_length": longest}
+        request = self._request("GET", f"{self.base}/stream", **query)
         request.extensions["timeout"] = httpx.Timeout(_SILENCE).as_dict()
         with self._reaching():
             response = await self.http.send(request, stream=True)

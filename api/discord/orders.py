@@ -53,19 +53,28 @@ async def _opened(exchange: Exchange, ledger: Ledger, wanted: str | None, *notes
 
 
 async def _panel(exchange: Exchange, desk: Desk, *notes: str) -> Reply:
-    names, say = await desk.ledger.names(), exchange.say
-    if desk.written != desk.held:
-        standing = say("orders.draft" if desk.held == Orders() else "orders.draft_over_held")
-    else:
-        standing = say("orders.none" if desk.held == Orders() else "orders.held")
+    names = await desk.ledger.names()
     pieces = [
         *text(*notes, Heading(f"{names[desk.character]} · {desk.scene['title']}", 3)),
         *clock(desk.scene, exchange.words),
         *text(*_lines(exchange, desk)),
-        *stressed(standing),
+        *stressed(exchange.say(f"orders.{_standing(desk)}", scene=desk.left_from)),
     ]
+    if desk.held == Orders():
+        usual = (await desk.ledger.get("/standing-orders"))["standing_orders"]
+        if any(each["character"] == desk.character for each in usual):
+            pieces += text(exchange.say("orders.falls_back"))
     rows = [*_menus(exchange, desk)] if desk.scene["open"] else []
     return Reply(pieces, [*rows, [*_buttons(exchange, desk, names)]])
+
+
+def _standing(desk: Desk) -> str:
+    is_held, is_open = desk.held != Orders(), desk.scene["open"]
+    if desk.written == desk.held:
+        return "held" if is_held else "none" if is_open else "none_in_time"
+    if not is_open:
+        return "late_over_held" if is_held else "late"
+    return "left_over" if desk.left_from else "draft_over_held" if is_held else "draft"
 
 
 def _lines(exchange: Exchange, desk: Desk) -> Iterator[Line | str]:
@@ -115,7 +124,7 @@ def _buttons(exchange: Exchange, desk: Desk, names: dict[str, str]) -> Iterator[
         yield Button(say("orders.own_words"), open_prose(place))
         if desk.written != desk.held:
             yield Button(say("orders.discard"), discard(place, mark(desk.written)))
-        if desk.held != Orders():
+        elif desk.held != Orders():
             yield Button(say("orders.withdraw"), withdraw(place, mark(desk.held)), "danger")
     if len(writable) > 1:
         other = writable[(writable.index(desk.character) + 1) % len(writable)]
@@ -259,7 +268,7 @@ async def discard(exchange: Exchange, place: str, seen: str) -> Reply:
 @control
 async def withdraw(exchange: Exchange, place: str, seen: str) -> Reply:
     desk = await Desk.again(exchange, place)
-    if mark(desk.held) != seen:
+    if not mark(desk.held) == mark(desk.written) == seen:
         return await _panel(exchange, desk, exchange.say("orders.changed"))
     await desk.withdraw()
     return await _opened(exchange, desk.ledger, desk.character, exchange.say("orders.withdrawn"))

@@ -18,8 +18,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from api.discord.ledger import Ledger
-from api.discord.replies import mark
+from api.discord.replies import MOST_LETTERS, clipped, mark, text
 from api.discord.troubles import TroubleError
+from api.texts import markup
 from domain.values import Json, Language
 from domain.wording import Words
 
@@ -32,7 +33,7 @@ FEED = "feed"
 OFFLINE = (aiohttp.ClientError, OSError, TimeoutError, discord.DiscordServerError)
 CLOSED_DMS = (50007, 50278)
 _FILTERED = (200000, 200001, 240000)  # by AutoMod, or for a harmful link
-_FINAL = ("bot_token", "not_your_player", "closed_dms")
+_FINAL = ("bot_token", "ledger_token", "not_your_player", "closed_dms")
 _LONGEST_PAUSE, _PATIENCE = 60, 120  # seconds
 _FOR_A_PLAYER = (
     *("battle_opened", "cards_awaited", "turn_taken_back", "battle_ended"),
@@ -42,7 +43,7 @@ _FOR_A_PLAYER = (
 
 class Progress(Struct, frozen=True, kw_only=True):
     after: str  # the cursor of the last event that is dealt with
-    sent: int = 0  # parts of the next
+    sent: int = 0  # parts of the one after it
     last: Snowflake  # the last message that is known to have arrived
 
 
@@ -70,10 +71,13 @@ def account_of(member: int | str) -> str:
 
 
 class Poster(ABC, Generic[P]):
-    """It starts when it is made. Its progress is a memo of the `reader`'s."""
+    """It starts when it is made. The feed is the `reader`'s, and its progress the `keeper`'s memo."""
 
-    def __init__(self, client: discord.Client, reader: Ledger, progress: P, tell: Tell) -> None:
-        self._client, self._reader, self._progress, self._tell = client, reader, progress, tell
+    def __init__(
+        self, client: discord.Client, reader: Ledger, keeper: Ledger, progress: P, tell: Tell
+    ) -> None:
+        self._client, self._reader, self._keeper = client, reader, keeper
+        self._progress, self._tell = progress, tell
         self.trouble: TroubleError | None = None
         self._pause, self._is_in_doubt = 1, True
         self._task = asyncio.create_task(self._run())
@@ -88,6 +92,9 @@ class Poster(ABC, Generic[P]):
 
     @abstractmethod
     async def _refused(self, error: discord.HTTPException) -> TroubleError: ...
+
+    async def _heading(self) -> str:
+        return ""
 
     def _wants(self, told: Json) -> bool:
         """Of the table's events."""
@@ -116,21 +123,21 @@ class Poster(ABC, Generic[P]):
         await self._save()  # in case that was what failed
         if self.trouble and self.trouble.key == "unreachable":
             self.trouble, self._pause = None, 1
-        before = self._progress.after
-        async for cursor, event in self._reader.follow(before):
-            parts = event.get("parts", []) if await self._is_due(event.get("table")) else []
+        heading = await self._heading()
+        longest = MOST_LETTERS - markup.length(heading)
+        async for cursor, event in self._reader.follow(self._progress.after, longest):
+            is_due = await self._is_due(event.get("table"))
+            parts = event.get("parts", []) if is_due else []
             for n in range(self._progress.sent, len(parts)):
-                last = await self._send(parts[n], mark(self._reader.player, cursor, n, length=25))
-                after, sent = (cursor, 0) if n + 1 == len(parts) else (before, n + 1)
-                self._progress = replace(self._progress, after=after, sent=sent, last=last)
+                nonce = mark(self._reader.player, cursor, n, length=25)
+                last = await self._send(heading + parts[n], nonce)
+                self._progress = replace(self._progress, sent=n + 1, last=last)
                 self.trouble, self._pause = None, 1
                 await self._save()
-            if parts:  # it may have come to have fewer than were sent
-                self._progress = replace(self._progress, after=cursor, sent=0)
-            before = cursor
+            self._progress = replace(self._progress, after=cursor, sent=0)
 
     async def _save(self) -> None:
-        await self._reader.keep(memo(self._client, FEED), self._progress)
+        await self._keeper.keep(memo(self._client, FEED), self._progress)
 
     async def _is_due(self, told: Json | None) -> bool:
         """A reminder that was overtaken while the bot slept would only mislead."""
@@ -193,6 +200,11 @@ class DirectPoster(Poster[Subscription]):
         if (await self._reader.me()).get("external_id") != account_of(member):
             raise TroubleError("not_your_player")
         return await self._client.create_dm(discord.Object(member))
+
+    async def _heading(self) -> str:
+        """In small print, since a member may be in several wars."""
+        [name] = text(clipped((await self._reader.get(""))["name"], 40))
+        return f"-# {name}\n"
 
     def _wants(self, told: Json) -> bool:
         return told["type"] in _FOR_A_PLAYER and told.get("missing") != []

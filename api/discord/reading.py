@@ -1,6 +1,7 @@
 """What a player reads, and the dispute of a number."""
 
 from api.discord.commands import command, meant
+from api.discord.desk import unsent
 from api.discord.exchange import Exchange, control, form_control
 from api.discord.ledger import IN_PARTS, Ledger, at
 from api.discord.replies import Blank, Button, Form, Reply, mark, moment, stressed, text
@@ -33,6 +34,8 @@ async def status(exchange: Exchange) -> Reply:
     pieces = [*text(Heading(scene["title"], 2)), *clock(scene, exchange.words)]
     if scene["open"] and scene["missing"]:
         pieces += stressed(say("status.missing", names=[names[key] for key in scene["missing"]]))
+    if drafted := await unsent(exchange, ledger, scene):
+        pieces += stressed(say("status.draft", names=[names[key] for key in drafted]))
     for battle in (await ledger.get("/battles"))["battles"]:
         if battle["status"] == "running":
             pieces += stressed(say("status.awaited" if battle["awaited"] else "status.battle"))
@@ -87,7 +90,7 @@ async def _results(exchange: Exchange, wanted: int | None) -> Reply:
         for other in (number - 1, number + 1)
         if 0 < other <= last
     ]
-    return Reply([*report["public"], *private], [buttons])
+    return Reply([*report["public"], *private], [buttons], is_new=True)
 
 
 async def _numbers(ledger: Ledger) -> dict[str, Json]:
@@ -133,6 +136,7 @@ async def _arithmetic(exchange: Exchange, key: str, page: int) -> Reply:
 
 @command("dispute", number=_known_numbers)
 async def dispute(exchange: Exchange, number: str, claim: str) -> Reply:
+    exchange.typed = [claim]  # to be given back if this fails
     return await _disputed(exchange, meant(number, await _known_numbers(exchange)), claim)
 
 

@@ -59,6 +59,7 @@ class Reply:
 
     pieces: Sequence[str]
     rows: Sequence[Row] = field(default_factory=list)
+    is_new: bool = False  # it leaves the message whose button was pressed as it is
 
     def messages(self) -> list[str]:
         packed: list[str] = []

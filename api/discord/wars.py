@@ -37,7 +37,7 @@ class Binding(Struct, frozen=True):
 
 
 class War:
-    """Only a GM's commands use the token `gm`. All else goes through `bot`, which can do less."""
+    """The token `gm` serves a GM's commands, and the memos. What players get is read by `bot`."""
 
     def __init__(self, wars: "Wars", campaign: str, binding: Binding, issued: Json) -> None:
         self._client, self._tell = wars.client, wars.tell
@@ -61,12 +61,12 @@ class War:
     async def start(self, since: int) -> None:
         """Posts what has come since it last ran. `since` is the id of any moment before now."""
         reader, channel = replace(self.bot, language=self.binding.language), self.binding.channel
-        board = await reader.recall(memo(self._client, FEED), Noticeboard)
+        board = await self.gm.recall(memo(self._client, FEED), Noticeboard)
         if board is None or board.channel != channel:
             after = board.after if board else await reader.latest()
             board = Noticeboard(after=after, last=str(since), channel=channel)
-            await reader.keep(memo(self._client, FEED), board)
-        self.poster = ChannelPoster(self._client, reader, board, self._tell)
+            await self.gm.keep(memo(self._client, FEED), board)
+        self.poster = ChannelPoster(self._client, reader, self.gm, board, self._tell)
         for player in await self.players():
             if (wanted := await self.subscription(player)) and not wanted.closed:
                 await self.subscribe(player["id"], wanted)
@@ -85,7 +85,7 @@ class War:
         reader = replace(self.bot, player=player, language=wanted.language)
         await reader.keep(memo(self._client, FEED), wanted)
         # What troubles one player is for that player's `/status`, and not for the GM's window.
-        self._direct[player] = DirectPoster(self._client, reader, wanted, lambda trouble: None)
+        self._direct[player] = DirectPoster(self._client, reader, reader, wanted, lambda _: None)
 
     async def unsubscribe(self, player: str) -> None:
         await self.hush(player)
@@ -99,6 +99,7 @@ class War:
 class Wars:
     def __init__(self, client: discord.Client, ledger: Ledger, tell: Tell) -> None:
         self.client, self._ledger, self.tell = client, ledger, tell
+        self.mentions: dict[str, str] = {}  # of commands, which each reader sees by its own name
         self._bound: dict[str, War] = {}
 
     def __iter__(self) -> Iterator[War]:
@@ -142,8 +143,6 @@ class Wars:
         if before := await self._binding(campaign):
             gms = tuple(dict.fromkeys(before.gms + wanted.gms))
             wanted = msgspec.structs.replace(wanted, gms=gms, key=before.key)
-        if running := self._bound.get(campaign):
-            await running.stop()
         try:
             war = await self._issue(campaign, wanted)
         except TroubleError as trouble:
@@ -151,13 +150,17 @@ class Wars:
                 raise
             war = await self._issue(campaign, msgspec.structs.replace(wanted, key=new_key()))
         await war.amend(war.binding)
+        if running := self._bound.get(campaign):
+            await running.stop()
         self._bound[campaign] = war
         await war.start(since)
         return war
 
     async def unbind(self, war: War) -> None:
+        """What happens from now until it is bound again is never posted."""
         await war.gm.forget(memo(self.client, _BINDING))
         await self._bound.pop(war.id).stop()
+        await war.gm.forget(memo(self.client, FEED))
         if any(each["id"] == war.token_id for each in (await war.gm.get("/tokens"))["tokens"]):
             await war.gm.send("DELETE", at("tokens", war.token_id))
 

@@ -12,7 +12,7 @@ from api.service.storage.events import RulingReleased
 from api.service.storage.writer import Change
 from replays.journal.entries import Stamp, now
 from replays.journal.replay import Replay
-from replays.scenes.events import DeadlineNear, DeadlinePassed, Event
+from replays.scenes.events import DeadlineAmended, DeadlineNear, DeadlinePassed, Event
 
 
 def _due(access: Access, published: Replay) -> Iterator[Event]:
@@ -22,8 +22,12 @@ def _due(access: Access, published: Replay) -> Iterator[Event]:
             yield RulingReleased(key)
     if (orders := scheduling.current(access, published)) is None:
         return
+    file = orders.file
+    if (file.noted_near or file.noted_passed) and file.noted_deadline != orders.set_deadline:
+        yield DeadlineAmended(orders.start.seq, orders.set_deadline)
+        return
     if orders.has_passed_unnoted:
-        yield DeadlinePassed(orders.start.seq)
+        yield DeadlinePassed(orders.start.seq, orders.deadline)
     near_at = None if orders.file.noted_near else orders.reminder_at
     if orders.deadline and near_at and near_at <= now():
         not_in = orders.not_in(scheduling.seated(access, published), published.state.partners)
@@ -37,7 +41,7 @@ async def catch_up(access: Access) -> None:
         for event in _due(access, published):
             access.note(change, event)
 
-    if next(_due(access, published), None):
+    while next(_due(access, published), None):
         await access.campaign.write(Stamp("clock"), plan)
 
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from api.service import clock, reports, scheduling, table_events
 from api.service.access import Access
 from api.service.battles.reading import words_in_battle
+from api.service.storage.happenings import Happening
 from api.service.table_events import Moment, Onlooker
 from api.texts.narration import Narrator
 from api.texts.reports import Layout
@@ -37,18 +38,25 @@ class Place(NamedTuple):
 
     seq: int
     table: int | None = None
+    since: int | None = None  # the seq that `table` was worked out from, until an event moves it
 
 
 def position(access: Access, cursor: str | None, *, table: bool = False) -> Place:
     """A cursor of the journal alone stands for the table as it was at that event."""
     if table and cursor and (both := access.administration.cursors.reveal(cursor, 2)):
-        return Place(both[0] - 1, both[1])
+        seq, (number, is_seq) = both[0] - 1, divmod(both[1], 2)
+        return _as_of(access, seq, number) if is_seq else Place(seq, number)
     seq = _seq(access, cursor)
-    if not table:
-        return Place(seq)
-    known = access.journal.present.seq if access.caller.is_gm else access.journal.publications[-1]
-    when = _moment(access, max(0, min(seq, known)))
-    return Place(seq, table_events.place_at(access, when) if seq > 0 else 0)
+    return _as_of(access, seq, seq) if table else Place(seq)
+
+
+def _as_of(access: Access, seq: int, since: int) -> Place:
+    since = max(0, min(since, _head(access)))
+    return Place(seq, table_events.place_at(access, _moment(access, since)) if since else 0, since)
+
+
+def _head(access: Access) -> int:
+    return access.journal.present.seq if access.caller.is_gm else access.journal.publications[-1]
 
 
 def _seq(access: Access, cursor: str | None) -> int:
@@ -61,8 +69,10 @@ def _seq(access: Access, cursor: str | None) -> int:
 
 
 def cursor_at(access: Access, place: Place) -> int | str:
+    """A place that was worked out counts hidden events too, so two cursors would tell of them."""
     if place.table is not None:
-        return access.administration.cursors.hide(place.seq + 1, place.table)
+        table = 2 * place.table if place.since is None else 2 * place.since + 1
+        return access.administration.cursors.hide(place.seq + 1, table)
     return place.seq if access.caller.is_gm else access.administration.cursors.hide(place.seq)
 
 
@@ -117,10 +127,10 @@ def _is_cut(found: Sequence[tuple[object, EventView]]) -> bool:
     return sum(_size(event) for _, event in found[:-1]) > MOST_POSTINGS
 
 
-async def _of_table(access: Access, place: int, limit: int) -> list[tuple[Moment, int, EventView]]:
-    await clock.catch_up(access)
-    # These first: the scenes that they name are then sure to be known.
-    if not (happenings := table_events.since(access, place)):
+async def _of_table(
+    access: Access, happenings: Sequence[Happening], place: int, limit: int
+) -> list[tuple[Moment, int, EventView]]:
+    if not happenings:
         return []
     known, seen = await access.known(), None if access.caller.is_gm else await access.perspective()
     narrator = scheduling.narrator(access, known)
@@ -136,15 +146,17 @@ async def _of_table(access: Access, place: int, limit: int) -> list[tuple[Moment
     return await access.work(lambda: list(take()))
 
 
-async def _with_table(
-    access: Access, start: Place, journal: list[tuple[int, EventView]], limit: int
-) -> list[tuple[Place, EventView]]:
+async def _with_table(access: Access, start: Place, limit: int) -> list[tuple[Place, EventView]]:
     """In the order in which one who had been following would have got them."""
-    table = await _of_table(access, start.table or 0, limit)
+    await clock.catch_up(access)
+    # Both as of one moment, or a write between the two readings would be out of order.
+    head, happenings = _head(access), table_events.since(access, start.table or 0)
+    journal = [each for each in await after(access, start.seq, limit) if each[0] <= head]
+    table = await _of_table(access, happenings, start.table or 0, limit)
     timed = ((_moment(access, seq), seq, event) for seq, event in journal)
     found, place = [], start
     for _, at, event in islice(merge(timed, table, key=itemgetter(0)), limit):
-        place = place._replace(table=at) if event.table else place._replace(seq=at)
+        place = Place(place.seq, at) if event.table else place._replace(seq=at)
         cursor = str(cursor_at(access, place))
         found.append((place, replace(event, id=cursor) if event.table else event))
         if journal and place.seq == journal[-1][0] and _is_cut(journal):
@@ -159,10 +171,10 @@ async def following(
 
     A place moves only with what is shown, or it would betray what is not.
     """
-    journal = await after(access, start.seq, limit + 1)
-    found = [(Place(seq), event) for seq, event in journal]
-    if start.table is not None:
-        found = await _with_table(access, start, journal, limit + 1)
+    if start.table is None:
+        found = [(Place(seq), event) for seq, event in await after(access, start.seq, limit + 1)]
+    else:
+        found = await _with_table(access, start, limit + 1)
     shown = found[:-1] if _is_cut(found) else found[:limit]
     if layout:
         told = await reports.messages(access, [(at.seq, event) for at, event in shown])

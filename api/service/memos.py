@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.json import encode
+
 from api.service.access import Access
 from api.service.storage.events import MemoSet
 from api.service.storage.writer import Change
@@ -41,7 +43,7 @@ async def put(access: Access, key: str, value: Json | None) -> None:
         held = listing(access)
         if value is not None and key not in held and len(held) >= MAX_MEMOS:
             raise RefusedError.of("too_many", limit=MAX_MEMOS)
-        if value != held.get(key):
+        if encode(value) != encode(held.get(key)):  # to Python, 1 is True
             access.note(change, MemoSet(_owner(access), key, value))
 
     await access.write(plan)

@@ -139,12 +139,12 @@ def author(access: Access, orders: Orders, known: Replay, character: str) -> str
 
 
 def writable(access: Access, known: Replay) -> list[str]:
-    """The characters whose orders a player may write in the present scene."""
-    scene = known.state.scene
-    overrides = scheduling.orders_of(access, known, scene).overrides() if scene else {}
+    """The characters whose orders a player may write in the present scene, as far as it knows."""
+    sealed, scene, partners = access.administration.orders, known.state.scene, known.state.partners
+    overrides = Orders(sealed, known, known, scene).overrides() if scene else {}
     own = [
         *access.characters,
-        *(key for key, other in overrides.items() if other in access.characters),
+        *(k for k, by in overrides.items() if by in access.characters and partners.get(k) == by),
     ]
     holders = known.state.characters
     return [key for key in dict.fromkeys(own) if key in holders and not holders[key].fallen]

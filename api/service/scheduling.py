@@ -49,7 +49,8 @@ def current(access: Access, known: Replay) -> Orders | None:
 
 def note(access: Access, change: Change, orders: Orders, event: events.SceneEvent) -> None:
     if orders.has_passed_unnoted:  # which this event may be about to hide
-        orders.file.add(access.note(change, events.DeadlinePassed(orders.start.seq)))
+        passed = events.DeadlinePassed(orders.start.seq, orders.deadline)
+        orders.file.add(access.note(change, passed))
     orders.file.add(access.note(change, event))
 
 
@@ -160,10 +161,12 @@ async def reopen(access: GmAccess, number: int) -> None:
     """A deadline that has passed is lifted. From then on, the scene does not close by itself."""
 
     def plan(change: Change) -> None:
-        if not (orders := running(access, number)).is_open:
-            note(access, change, orders, events.SceneReopened(orders.start.seq))
-        if not orders.is_open:
+        if (orders := running(access, number)).is_open:
+            return
+        # Lifted first, or the feeds would be told that it closes the scene again.
+        if orders.set_deadline and orders.set_deadline < (orders.paused_at or now()):
             _move(access, change, orders, None)
+        note(access, change, orders, events.SceneReopened(orders.start.seq))
 
     await access.write(plan, lambda change, earlier: None)
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from api.service import clock, feeds
 from api.service.access import Access
-from api.service.errors import BusyError
+from api.service.errors import BusyError, ForbiddenError
 from api.service.feeds import Place
 from api.texts.reports import Layout
 from domain.answers import Answer
@@ -41,14 +41,25 @@ def check_room(access: Access) -> None:
         raise BusyError.of("too_many_streams", limit=MAX_STREAMS, retry_after=30)
 
 
+def _tenure(access: Access) -> tuple[object, object] | None:
+    """Of a bot's player. It changes when the seat may have changed hands."""
+    administration, player = access.administration, access.caller.id or ""
+    if access.caller.via is None or player not in administration.players:
+        return None
+    link = administration.tokens.get(player)
+    return administration.players[player].external_id, link and link.seq
+
+
 def follow(
     access: Access, place: Place, renew: Renew, layout: Layout | None = None
 ) -> AsyncIterator[Frame | None]:
     """Each event with its cursor, and None as a heartbeat, for as long as `renew` allows."""
-    characters = access.characters
+    characters, tenure = access.characters, _tenure(access)
 
     async def look(access: Access) -> tuple[list[Frame], float]:
         nonlocal place, characters
+        if _tenure(access) != tenure:
+            raise ForbiddenError.of("not_your_player")
         news: list[Frame] = []
         if access.characters != characters:
             characters = access.characters

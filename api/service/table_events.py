@@ -21,6 +21,7 @@ from replays.scenes import events as scenes
 from replays.scenes.hands import RunningBattle
 
 _PLACES = 2  # of one entry: a turn is played, and then cards are awaited
+_OF_A_TURN = (battle_events.CardsSealed, battle_events.TurnPlayed, battle_events.TurnTakenBack)
 
 Moment = tuple[str, int]
 """When an event could first be seen, and its rank among those of the same write."""
@@ -62,6 +63,7 @@ class Onlooker:
         self._is_gm, self._own = access.caller.is_gm, set(access.characters)
         self._involved: dict[tuple[str, int], bool] = {}
         self._sights: dict[int, _Sight] = {}
+        self._fled_in: dict[str, int] = {}  # the team's last turn, by battle
 
     def events(
         self, happenings: Sequence[Happening], after: int
@@ -91,7 +93,7 @@ class Onlooker:
             case scenes.Declared() if self._is_gm or self._own & event.readers:
                 kind: Any = "order_withdrawn" if event.withdrawn else "order_handed_in"
                 return TableEvent(kind, character=event.character)
-            case scenes.DeadlineSet():
+            case scenes.DeadlineSet() | scenes.DeadlineAmended():
                 return TableEvent("deadline_moved", deadline=event.deadline)
             case scenes.DeadlineNear():
                 own = (key for key in event.not_in if key in self._own)
@@ -113,11 +115,15 @@ class Onlooker:
 
     def _of_battle(self, happening: Happening) -> Sequence[TableEvent | None]:
         before, after = happening.before.battle, happening.after.battle
-        if after is None or not self._is_in(after):
+        if after is None or self._goes_on_without(happening.record.action, after):
             return []
+        about = {"battle": after.opened.id, "region": after.opened.lineup["region"]}
         if before and not self._is_in(before):
             before = None
-        awaited, already = self._sight(after).awaited, list[str]()
+        if not self._is_in(after):  # or no longer, since its joining was taken back
+            return [replace(TableEvent("battle_ended"), **about)] if before else []
+        (turns, awaited), already = self._sight(after), list[str]()
+        self._fled_in[after.opened.id] = 0 if after.next_turn in turns else turns.stop - 1
         if before and before.next_turn == after.next_turn:
             already = self._sight(before).awaited
         waiting = TableEvent("cards_awaited", turn=after.next_turn, awaited=awaited)
@@ -125,8 +131,12 @@ class Onlooker:
             self._step(happening.record.action, before, after),
             waiting if set(awaited).difference(already) else None,
         )
-        about = {"battle": after.opened.id, "region": after.opened.lineup["region"]}
         return [each and replace(each, **about) for each in told]
+
+    def _goes_on_without(self, step: OfBattle, after: RunningBattle) -> bool:
+        """Playing those turns again would be slow, and so tell how many there are."""
+        is_a_turn = isinstance(step, _OF_A_TURN)
+        return is_a_turn and 0 < self._fled_in.get(after.opened.id, 0) <= len(after.turns)
 
     def _step(
         self, step: OfBattle, before: RunningBattle | None, after: RunningBattle

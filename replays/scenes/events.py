@@ -67,6 +67,14 @@ class DeadlinePassed(Event, frozen=True, tag="deadline_passed"):
     """For the feeds. It is the clock that closes a scene, whether or not this is noted."""
 
     scene: int
+    deadline: datetime | None
+
+
+class DeadlineAmended(Event, frozen=True, tag="deadline_amended"):
+    """For the feeds: a correction has changed one that they were told was near, or had passed."""
+
+    scene: int
+    deadline: datetime | None
 
 
 class ScheduleSet(Event, frozen=True, tag="schedule_set"):
@@ -121,6 +129,7 @@ SceneEvent = (
     | SceneClosed
     | SceneReopened
     | DeadlineSet
+    | DeadlineAmended
     | DeadlineNear
     | DeadlinePassed
     | ScheduleSet

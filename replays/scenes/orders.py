@@ -31,7 +31,8 @@ class SceneFile(Part, kw_only=True):
     reminded: set[events.Reminded] = set()
     edits: dict[str, events.LineEdited] = {}
     settled: dict[str, events.LineSettled] = {}
-    noted_near: bool = False  # of the deadline that stands
+    noted_deadline: datetime | None = None  # which the next two are about
+    noted_near: bool = False
     noted_passed: bool = False
 
     @property
@@ -46,14 +47,15 @@ class SceneFile(Part, kw_only=True):
                 self.closed = event
             case events.SceneReopened():
                 self.closed, self.reopened = None, True
-            case events.DeadlineSet():
+            case events.DeadlineSet() | events.DeadlineAmended():
                 at = datetime.fromisoformat(record.recorded_at)
-                self.moved, self.noted_near = record, False
+                self.moved = record if isinstance(event, events.DeadlineSet) else self.moved
+                self.noted_near, self.noted_deadline = False, event.deadline
                 self.noted_passed &= event.deadline is not None and event.deadline < at
             case events.DeadlineNear():
-                self.noted_near = True
+                self.noted_near, self.noted_deadline = True, event.deadline
             case events.DeadlinePassed():
-                self.noted_passed = True
+                self.noted_passed, self.noted_deadline = True, event.deadline
             case events.Reminded():
                 self.reminded.add(event)
             case events.LineSettled():

@@ -24,12 +24,12 @@ route = Routes("Feeds")
 class Resume(Value, frozen=True):
     after: Word | None = None
     table: bool = False
-    format: Format | None = None
+    parts: Format | None = None
     max_length: MaxLength | None = None
 
     @property
     def layout(self) -> Layout | None:
-        return Layout(self.format, self.max_length) if self.format else None
+        return Layout(self.parts, self.max_length) if self.parts else None
 
 
 class Page(Resume, frozen=True):

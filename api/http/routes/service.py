@@ -98,4 +98,6 @@ async def me(caller: Caller, request: ApiRequest) -> Me:
         return replace(me, characters=own.characters, external_id=own.external_id)
     token = access.administration.tokens.get(caller.id)
     listed = access.administration.players_of(token.action) if token else []
-    return replace(me, players=[players.plainly(player) for player in listed])
+    cast = (await access.known()).state.characters
+    published = (replace(p, characters=tuple(c for c in p.characters if c in cast)) for p in listed)
+    return replace(me, players=[players.plainly(player) for player in published])

@@ -18,6 +18,7 @@ class OfferedPlay(Answer):
     play: Json
     title: str
     help: str
+    weighty: bool
     targets: dict[str, str]
 
 
@@ -43,9 +44,9 @@ def _open_ones(offers: Sequence[Offer], words: Words) -> list[OfferedPlay]:
         costs = (f"{words.term('account', key)} −{cost}" for key, cost in offer.costs.items())
         left = [] if offer.left is None else [words.say("console.arena.left", count=offer.left)]
         targets = {key: words.who(key) for key in offer.targets}
-        return OfferedPlay(
-            offer.play, offer.title, " · ".join([*offer.does, *costs, *left]), targets
-        )
+        does = " · ".join([*offer.does, *costs, *left])
+        is_weighty = bool(offer.play) and offer.kind in ("phantasm", "option")
+        return OfferedPlay(offer.play, offer.title, does, is_weighty, targets)
 
     return [described(offer) for offer in offers if not offer.why_not]
 

@@ -115,6 +115,7 @@ class Administration(Stream[Any]):
         match event := record.action:
             case events.TokenIssued():
                 if event.role == "player":  # the seat may have gone to someone else
+                    self.memos.pop(event.id, None)
                     self._stop_webhooks(event.id, "link_replaced")
                 self._revoke(event.id)
                 self.tokens[event.id] = record

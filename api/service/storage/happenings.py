@@ -15,6 +15,7 @@ OfScene = (
     | scenes.SceneClosed
     | scenes.SceneReopened
     | scenes.DeadlineSet
+    | scenes.DeadlineAmended
     | scenes.DeadlineNear
     | scenes.DeadlinePassed
 )

@@ -105,10 +105,11 @@ class Courier:
 
         found, _ = await feeds.following(access, Place(webhook.seq, webhook.table), 1)
         for place, event in found:
-            name = event.id if event.table else access.administration.cursors.hide(place.seq)
+            own = (0, place.table or 0) if event.table else (place.seq,)
+            name = access.administration.cursors.hide(*own)
             bodies = await _bodies(access, added, place.seq, event)
-            if await self._deliver_all(access, added, name or "", bodies, is_wanted):
-                await _note(access, added, WebhookAdvanced(added.id, *place))
+            if await self._deliver_all(access, added, name, bodies, is_wanted):
+                await _note(access, added, WebhookAdvanced(added.id, place.seq, place.table))
             return True
         if webhook.table is not None and (alarm := await clock.next_alarm(access)):
             self._set_alarm(campaign.id, alarm)

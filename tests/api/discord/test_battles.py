@@ -1,6 +1,6 @@
 """Cards."""
 
-from tests.support.discord.table import war
+from tests.support import ordering
 from tests.support.driver import side
 
 
@@ -40,11 +40,27 @@ def test_a_second_tap_does_not_play_the_next_turn(table):
     assert "This battle is over" in ann.press(panel, "normal").text
 
 
-def test_with_dice_the_gm_is_told_what_to_roll(new_table):
-    table = new_table(war(rules="grail-dice") | {"actions": war()["actions"][:7]})
-    for name in ("one", "other"):
-        table.gm.act("add_master", id=name)
-    table.gm.act("start_scene", phase="night")
-    ann = table.seat("Ann", "one")
-    open_battle(table, "one", "other")
+def test_a_quick_tap_has_its_extra_and_a_phantasm_asks_again(table):
+    ann, path = table.seat("Ann", "Azure"), open_battle(table, "azure / seoyeon", "crimson")
+    before = ann.command(table.channel, "battle").message.copy()
+    ann.choose(before, "Along with it", "Cover")
+    ann.press(before, "normal")
+    [play] = table.gm.get(path)["hands"]["azure"]
+    assert (play["card"], play["cover"]) == ("normal", True)
+    ann.choose(before, "Along with it")
+    for title in ("Flee", "azure's sword"):
+        asked = ann.press(before, title)
+        assert table.gm.get(path)["hands"]["azure"] == [play]
+    ann.press(asked, "Hand in")
+    assert table.gm.get(path)["hands"]["azure"][0]["phantasm"] == "ZZazure_attack"
+
+
+def test_with_dice_the_gm_opens_the_battle_and_is_told_what_to_roll(new_table):
+    table = new_table(ordering.war(rules="grail-dice"))
+    ann, owner = table.seat("Ann", "azure"), table.owner
+    for key in ("azure", "crimson"):
+        ordering.order(table.gm, key, ordering.scout("bridge"), stance="fight")
+    preview = owner.press(table.command("finish"), "Let them fight")
+    preview = owner.press(owner.press(preview, "No battle at bridge"), "Let them fight")
+    assert "play its turn in the console" in owner.press(preview, "Record and open").text
     assert "the GM enters the rolls" in ann.command(table.channel, "battle").text

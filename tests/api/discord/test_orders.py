@@ -88,7 +88,30 @@ def test_a_button_of_someone_elses_or_of_an_older_panel_changes_nothing(table, a
     assert ann.command(table.channel, "orders").message.buttons == []
     table.finish()
     assert "out of date" in ann.press(older, "Hand in").text
-    assert "No orders yet" in ann.command(table.channel, "orders").text
+    assert table.held() == {}
+
+
+def test_a_draft_that_missed_the_deadline_is_kept(table, ann):
+    table.gm.put("/standing-orders/seoyeon", {"text": "As ever"})
+    assert "your standing order holds" in table.write(ann, "A long plan").text
+    assert "draft is not handed in" in ann.command(table.channel, "status").text
+    assert "Seoyeon (Standing order)" in table.command("missing").text
+    table.gm.post("/scenes/1/close", None, 200)
+    assert (
+        "A long plan”\n**This draft was not handed in" in ann.command(table.channel, "orders").text
+    )
+    table.finish()
+    panel = ann.command(table.channel, "orders")
+    assert "left from scene 1" in panel.text and table.held() == {}
+    table.hand_in(ann, panel)
+    assert table.held()["seoyeon"]["text"] == "A long plan"
+
+
+def test_withdrawing_loses_neither_the_orders_nor_a_draft(table, ann):
+    older = table.hand_in(ann, table.write(ann, "First")).message.copy()
+    assert "Withdraw" not in table.write(ann, "Second").message.buttons
+    assert "Second" in ann.press(older, "Withdraw").text
+    assert table.held()["seoyeon"]["text"] == "First"
 
 
 def test_a_menu_of_more_than_25_has_pages(new_table):

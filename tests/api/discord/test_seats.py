@@ -35,25 +35,51 @@ def test_only_the_owner_binds_and_only_a_gm_runs_the_war(table):
     assert "Only this war's GM" in ann.press(preview, "Finish the scene").text
 
 
-def test_seating_again_mends_a_slip_and_a_seat_can_change_hands(table):
-    ann, hall = table.seat("Ann", "Seoyeon", "Crimson"), table.channel
-    table.command("seat", member=ann, character="Seoyeon")
-    assert "ZZcrimson" not in ann.command(hall, "dossier").text
-    ann.command(hall, "dm", on=True)
-    table.write(ann, "Ann's own draft")
+def test_a_doubtful_seat_is_asked_about_first(table):
+    ann = table.discord.member("Ann")
+    assert "names none" in table.command("seat", member=ann, character="let").text
+    asked = table.command("seat", member=ann, character="Seoyeon", second="Crimson")
+    assert "not partners" in asked.text and table.gm.get("/players")["players"] == []
+    table.owner.press(asked, "Seat them")
+    asked = table.command("seat", member=ann, character="Seoyeon")
+    assert "Until now they have played: Seoyeon, Crimson" in asked.text
+    table.owner.press(asked, "Seat them")
+    assert "ZZcrimson" not in ann.command(table.channel, "dossier").text
 
-    namesake = table.discord.member("Ann")
-    assert "Ann already plays" in table.command("seat", member=namesake, character="Seoyeon").text
+
+def test_a_seat_that_has_a_link_is_lent_and_never_changed(table):
+    ben, ann = table.gm.seat("minjun", "crimson", name="Ben"), table.discord.member("Ann")
+    asked = table.command("seat", member=ann, character="Minjun", second="Crimson")
+    assert "the seat of Ben in the console" in asked.text
+    table.owner.press(asked, "Seat them")
+    assert len(table.gm.get("/players")["players"]) == 1
+    table.assign(ann, character="Seoyeon")
+    assert "ZZazure" not in str(ben.get("/briefing")) and "ZZcrimson" in str(ben.get("/briefing"))
+
+    # The bot's own seat is no longer its own once the console has made a link for it.
+    own = table.gm.get("/players")["players"][-1]["id"]
+    link = table.gm.using(table.gm.post(f"/players/{own}/token")["token"])
+    table.assign(ann, character="Seoyeon")
+    table.assign(ann, character="Elise")
+    assert "ZZviolet" not in str(link.get("/briefing"))
+
+
+def test_a_seat_can_change_hands(table):
+    ann, hall, cho = table.seat("Ann", "Seoyeon"), table.channel, table.discord.member("Cho")
+    ann.command(hall, "dm", on=True)
+    ann.command(hall, "dispute", number="seoyeon merit", claim="Ann's own claim")
+    table.write(ann, "Ann's own draft")
+    assert table.assign(cho, character="Seoyeon").text.endswith(f"held by:\n<@{ann.id}>")
     table.command("unseat", member=ann)
-    table.command("seat", member=namesake, character="Seoyeon")
+    table.assign(cho, character="Seoyeon")
     assert "no seat" in ann.command(hall, "status").text
-    assert "draft" not in namesake.command(hall, "orders").text
-    [player] = table.gm.get("/players")["players"]
-    assert player["external_id"] == f"discord:{namesake.id}"
+    assert not any(
+        "Ann" in cho.command(hall, name).text for name in ("orders", "status", "results")
+    )
     table.gm.act("disclose", to=["seoyeon"], text="ZZseoyeon_news")
     table.gm.act("publish", public_note="That is all")
     hall.until("That is all")
-    assert len(ann.dm.messages) == 1 and not namesake.dm.messages
+    assert len(ann.dm.messages) == 1 and not cho.dm.messages
 
 
 def test_a_namesake_gets_a_seat_of_their_own(table):
@@ -86,6 +112,7 @@ def test_autocomplete_offers_only_what_the_player_knows(table):
     assert "names none" in ann.command(hall, "why", number="Minjun merit").text
     [(_, value)] = ann.suggest(hall, "dispute", "number", "azure secr")
     assert "Azure · secrecy" in ann.command(hall, "dispute", number=value, claim="Too low").text
+    assert "Far too low" in ann.command(hall, "dispute", number="mana", claim="Far too low").text
     assert "in the console: 1" in table.command("missing").text
 
 
@@ -97,9 +124,11 @@ def test_a_command_finds_its_war_by_the_channel(new_table):
     assert "Seoyeon" in ann.command(ann.dm, "status").text
     assert "No war of yours" in ann.command(discord.channel("far", guild="far"), "status").text
 
-    assert "Another war is played" in first.command("bind", war=second.gm.id).text
+    moving = first.command("bind", war=second.gm.id)
+    assert f"<#{second.channel.id}>" in moving.text
+    assert "Another war is played" in discord.owner.press(moving, "Move it here").text
     annex = discord.channel("annex", guild=first.gm.id)
-    discord.owner.command(annex, "gm bind", war=second.gm.id)
+    discord.owner.press(discord.owner.command(annex, "gm bind", war=second.gm.id), "Move it here")
     discord.owner.command(annex, "gm seat", member=ann, character="Minjun")
     for place in (lounge, ann.dm):
         assert "in the channel of the war" in ann.command(place, "status").text
@@ -120,7 +149,9 @@ def test_a_revoked_token_stays_revoked_until_the_war_is_bound_again(table):
     ann = table.seat("Ann", "Seoyeon")
     table.gm.delete("/tokens/" + table.gm.get("/tokens")["tokens"][-1]["id"])
     assert "gives it back with /gm bind" in ann.command(table.channel, "status").text
+    table.gm.act("publish", public_note="Meanwhile")
     table.command("bind", war=table.gm.id)
+    table.channel.until("Meanwhile")
     assert "Seoyeon" in ann.command(table.channel, "status").text
 
 
@@ -134,6 +165,11 @@ def test_the_gm_moves_the_deadline(table):
     for wrong in ({}, {"hours": 1, "lift": True}):
         assert "just one" in table.command("deadline", **wrong).text
     assert "such as 2027-03-14 21:00" in table.command("deadline", at="tomorrow").text
+    assert "has passed" in table.command("deadline", at="2020-01-01 21:00").text
+    table.gm.put("/pause", None)
+    assert "is paused" in table.command("deadline", hours=2).text
+    table.gm.delete("/pause", 200)
+    assert deadline().startswith("2999-01-02")
     table.command("deadline", lift=True)
     assert deadline() is None
     table.gm.post("/scenes/1/close", None, 200)

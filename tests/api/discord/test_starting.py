@@ -95,7 +95,7 @@ def test_a_ledger_that_is_away_is_waited_for(discord, tmp_path):
         form = ann.press(ann.command(table.channel, "orders"), "own words")
         server.stop()
         refusal = ann.submit(form, "A long plan").text
-        assert "check that it is running" in refusal and "A long plan" in refusal
+        assert "has to be running" in refusal and "A long plan" in refusal
         assert ann.suggest(table.channel, "why", "number") == []
         bot.until("The ledger does not answer")
         server.start()

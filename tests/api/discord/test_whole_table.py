@@ -105,7 +105,7 @@ def test_two_scenes_and_a_battle(tmp_path):
         table.finish()
         hall.until("Scene 3")
 
-        public = gm.events(as_="public", table="true", format="markdown", max_length=2000)
+        public = gm.events(as_="public", table="true", parts="markdown", max_length=2000)
         since = [event.get("table", {}).get("type") for event in public].index("deadline_moved")
         expected = Counter(part.strip() for event in public[since:] for part in event["parts"])
         assert Counter(table.posts()[1:]) == expected and len(expected) > 6

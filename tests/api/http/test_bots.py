@@ -1,9 +1,11 @@
 """A token that acts for players, and what a bot needs to put menus and texts together."""
 
+from itertools import islice
+
 import pytest
 
-from tests.support.driver import side
-from tests.support.ordering import adjust, finish, order, scout, war
+from tests.support.driver import master, servant, side
+from tests.support.ordering import adjust, finish, order, scout, spell, war
 
 SCOUTING = scout("bridge", actor="seoyeon")
 
@@ -16,6 +18,12 @@ def gm(server):
 
 def bot_of(gm, **whose):
     return gm.using(gm.post("/tokens", {"name": "Owl", "role": "bot", **whose})["token"])
+
+
+def ends(frames):
+    """Before the heartbeat after the first."""
+    beats = (frame for frame in frames if frame is None)
+    return len(list(islice(beats, 2))) < 2
 
 
 def me(client, **params):
@@ -46,10 +54,10 @@ def test_all_players_means_later_ones_too_until_the_token_is_revoked(gm):
     bot = bot_of(gm, all_players=True)
     ann = gm.seat("seoyeon", name="Ann")
     assert bot.state(as_=ann.player) == ann.state()
-    with bot.stream(as_="Ann") as frames:
+    with bot.stream(**{"as": "Ann"}) as frames:
         next(frames)
         gm.delete("/tokens/" + me(bot)["id"])
-        list(frames)
+        assert ends(frames)
     bot.get("/state", 401, as_="Ann")
 
 
@@ -177,3 +185,40 @@ def test_each_choice_in_a_battle_is_a_play_that_passes(gm):
         gm.post(f"{path}/turns", {"plays": [{"actor": "crimson", "card": "normal"}]})
     [last] = ann.get(f"{path}/text", from_turn=2)["parts"]
     assert "Turn 2" in last and "Turn 1" not in last and ann.get(f"{path}/choices")["turn"] == 3
+
+
+def test_a_new_link_ends_what_the_seats_last_holder_had(gm):
+    ann, bot = gm.seat("seoyeon"), bot_of(gm, all_players=True)
+    for value in (1, True):
+        ann.put("/memos/draft", {"value": {"n": value}}, 204)
+    gm.put("/memos/draft", {"value": {}}, 400, as_="seoyeon")
+    assert ann.get("/memos")["memos"]["draft"]["n"] is True
+    with bot.stream(**{"as": "seoyeon"}) as frames:
+        next(frames)
+        gm.post(f"/players/{ann.player}/token")
+        assert ends(frames)
+    assert bot.get("/memos", as_="seoyeon")["memos"] == {}
+
+
+def test_what_is_not_published_shows_in_no_list(gm):
+    gm.post("/actions/batch", {"actions": [master("solo"), servant("stray"), {"type": "publish"}]})
+    solo = gm.seat("solo")
+    order(solo, "solo", {"type": "rest"}, spell("override"))
+    gm.act("form_contract", master="solo", servant="stray")
+    assert solo.get("/scenes/current")["writable"] == ["solo"]
+    solo.post("/offers/stray", {}, 403)
+    gm.post("/actions", servant("hidden"))
+    gm.seat("elise", "hidden")
+    relay = gm.using(gm.post("/tokens", {"name": "Pigeon", "players": ["elise"]})["token"])
+    assert me(relay)["players"][0]["characters"] == ["elise"]
+
+
+def test_nothing_is_offered_for_a_servant_that_has_left(gm):
+    ann = gm.seat("seoyeon")
+    gm.act("command_spell", actor="seoyeon", kind="override")
+    gm.act("publish")
+    order(ann, "azure", text="Go")
+    assert ann.post("/offers/azure", {}, 200)["offers"]
+    gm.act("dissolve_contract", actor="seoyeon")
+    gm.act("publish")
+    ann.post("/offers/azure", {}, 403)

@@ -97,7 +97,7 @@ def answers(server, war, orders):
     ]
     found = {path: player.send("GET", path).text for path in paths}
     found["feed"] = json.dumps(player.events(limit=7), ensure_ascii=False)
-    found["table"] = json.dumps(player.events(limit=7, table="true", format="text"))
+    found["table"] = json.dumps(player.events(limit=7, table="true", parts="text"))
     found["offers"] = player.send("POST", "/offers/m0", {}).text
     for other in characters:
         guess = {"type": "guess_name", "actor": "m0", "subject": other, "guess": "name1q"}

@@ -12,7 +12,7 @@ from tests.support.secrets import HOLDINGS, MARKER, OMENS, filled, leaked, seat_
 from tests.support.server import Client, Server
 
 QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"preview": "true"}]
-QUERIES += [{"table": "true", "format": "markdown", "wording": "plain"}]
+QUERIES += [{"table": "true", "parts": "markdown", "wording": "plain"}]
 BODIES = [
     {},
     {"text": "x", "actions": [{"type": "use_phantasm", "actor": "crimson", "phantasm": "x"}]},

@@ -166,3 +166,66 @@ def test_a_webhook_that_asks_gets_them_through_a_restart(database):
         ]
         gm.act("publish", public_note="The end")
         assert len(old.until("The end")) == 1
+
+
+def test_two_cursors_to_one_place_do_not_tell_what_lay_between(server):
+    alike = set()
+    for is_busy in (False, True):
+        gm = server.create(war())
+        outsider = gm.seat("elise")
+        gm.put(DEADLINE, {"deadline": after(days=1)})
+        if is_busy:
+            order(gm, "seoyeon", text="Hush")
+        gm.act("publish", public_note="Hello")
+        page = outsider.get("/events", table="true")
+        again = outsider.get("/events", table="true", after=page["events"][-1]["id"])
+        alike.add(again["next"] == page["next"])
+        gm.put("/pause", None)
+        assert told(outsider, after=again["next"]) == [("paused",)]
+    assert len(alike) == 1
+
+
+def test_reopening_after_the_deadline_closes_nothing(gm):
+    gm.post("/scenes/1/close", None, 200)
+    gm.put(DEADLINE, {"deadline": "2020-01-01 21:00"})
+    gm.post("/scenes/1/reopen", None, 200)
+    assert told(gm, "closed_by")[2:] == [("deadline_moved",), ("scene_reopened",)]
+
+
+def test_a_corrected_deadline_is_told_once_it_is_published(gm):
+    seq = gm.act("start_scene", phase="day", deadline="2020-01-01T21:00Z")["seq"]
+    assert told(gm, as_="public") == [("scene_closed",)]
+    gm.act("amend", target=seq, patch={"deadline": after(days=1)}, reason="A typo")
+    assert len(told(gm, as_="public")) == 1
+    gm.act("publish")
+    gm.post("/scenes/2/close", None, 200)
+    assert told(gm, as_="public")[1:] == [
+        ("deadline_moved",),
+        ("scene_reopened",),
+        ("scene_closed",),
+    ]
+
+
+def test_a_team_that_has_left_hears_only_of_the_end(server):
+    gm = server.create(war(azure=MELEE, crimson=MELEE, violet=MELEE))
+    leaver, opening = (
+        gm.seat("violet"),
+        {"region": "bridge", "sides": [side("azure"), side("crimson")]},
+    )
+    path = "/battles/" + gm.post("/battles", opening)["id"]
+    gm.post(f"{path}/fighters", {"front": ["violet"]})
+    gm.delete(f"{path}/fighters/violet")
+    assert told(leaver) == [("battle_opened",), ("cards_awaited",), ("battle_ended",)]
+    gm.post(f"{path}/fighters", {"front": ["violet"]})
+    gm.post(f"{path}/turns", {"plays": [{"actor": "violet", "flee": True}]})
+    for _ in range(2):
+        gm.post(
+            f"{path}/turns", {"plays": [{"actor": "azure", "card": "normal", "target": "crimson"}]}
+        )
+    for turn in (3, 2, 1):
+        gm.delete(f"{path}/turns/{turn}")
+    assert told(leaver, "turn")[5:] == [
+        ("turn_played", 1),
+        ("turn_taken_back", 1),
+        ("cards_awaited", 1),
+    ]

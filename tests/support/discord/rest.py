@@ -22,6 +22,7 @@ class Rest:
         webhook = "/webhooks/{application}/{token}"
         table = [
             ("GET", "/users/@me", lambda _: self.discord.bot.payload()),
+            ("GET", "/users/{user}", lambda call: self.discord.members[int(call.user)].payload()),
             ("GET", "/oauth2/applications/@me", self.application),
             ("GET", "/gateway/bot", self.gateway),
             ("GET", "/applications/{application}/commands", lambda _: self.discord.commands),

@@ -135,9 +135,14 @@ class Table:
     def seat(self, name, *characters, locale="en-US"):
         member = self.discord.member(name, locale)
         options = dict(zip(("character", "second"), characters, strict=False))
-        assert "now plays" in self.command("seat", member=member, **options).text
+        assert "now plays" in self.assign(member, **options).text
         self.seats[member] = characters
         return member
+
+    def assign(self, member, **options):
+        """Whatever the doubts."""
+        answer = self.command("seat", member=member, **options)
+        return self.owner.press(answer, "Seat them") if answer.message.buttons else answer
 
     def order(self, member, menu, title, *answers, character=None):
         """Chooses an action and answers its questions, in English. Returns the panel."""
