@@ -1,11 +1,13 @@
+import gc
 import os
+import sys
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support", "tests.simulator")
 
-from tests.support import postgres, scenarios  # noqa: E402
-from tests.support.server import Server  # noqa: E402
+from tests.support import postgres, scenarios, warm  # noqa: E402
+from tests.support.server import PARENTS, SETTINGS, Server  # noqa: E402
 
 DATABASES = ("sqlite", "postgres")
 # These are slow, and are about what is shown, whichever database holds it.
@@ -18,6 +20,14 @@ ONE_DATABASE = (
 )
 
 
+def pytest_configure():
+    gc.set_threshold(20_000)  # as the server does
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     items[:] = [
@@ -26,6 +36,16 @@ def pytest_collection_modifyitems(items):
         if not (item.nodeid.startswith(ONE_DATABASE) and "postgres" in item.name.partition("[")[2])
         or item.get_closest_marker("both_databases")
     ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_starts():
+    """Two, so that a restart changes the hash seed, as it does for a user."""
+    if sys.platform == "linux":  # elsewhere the system's libraries may not survive a fork
+        PARENTS[:] = [warm.Parent(os.environ | SETTINGS) for _ in range(2)]
+    yield
+    while PARENTS:
+        PARENTS.pop().close()
 
 
 @pytest.fixture(scope="session")
@@ -37,24 +57,30 @@ def cluster():
         yield running
 
 
-def new_database(request, folder):
-    if request.param == "postgres":
-        return request.getfixturevalue("cluster").new_database()
-    return str(folder / "grail.db")
-
-
-@pytest.fixture(scope="session", params=DATABASES)
-def server(request, tmp_path_factory):
-    """One server on each database, for all the tests that only need campaigns of their own."""
-    workers = ("--workers", "2") if request.param == "postgres" else ()
-    with Server(new_database(request, tmp_path_factory.mktemp("server")), *workers) as running:
+@pytest.fixture(scope="session")
+def sqlite_server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server") / "grail.db") as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres_server(cluster):
+    with Server(cluster.new_database(), "--workers", "2") as running:
+        yield running
+
+
+@pytest.fixture(scope="module", params=DATABASES)
+def server(request):
+    """One server on each database, for all the tests that only need campaigns of their own."""
+    return request.getfixturevalue(f"{request.param}_server")
 
 
 @pytest.fixture(params=DATABASES)
 def database(request, tmp_path):
     """An empty database of each kind, for a test that starts its own server."""
-    return new_database(request, tmp_path)
+    if request.param == "postgres":
+        return request.getfixturevalue("cluster").new_database()
+    return str(tmp_path / "grail.db")
 
 
 @pytest.fixture

@@ -4,12 +4,12 @@ from collections import defaultdict
 from contextlib import contextmanager
 from html.parser import HTMLParser
 
-import httpx
+from tests.support.server import http_client
 
 
 @contextmanager
 def console(server, token):
-    with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client:
+    with http_client(server.url) as client:
         assert client.post("/join", data={"token": token}).status_code == 303
         yield client
 

@@ -1,6 +1,8 @@
 """The campaign files in `tests/scenarios/`, and what is expected of them."""
 
 import json
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -10,6 +12,11 @@ FUYUKI = SCENARIOS / "fuyuki.yaml"
 
 
 def load(name):
+    return deepcopy(_parsed(name))
+
+
+@cache
+def _parsed(name):
     return YAML(typ="safe", pure=True).load(SCENARIOS / name)
 
 

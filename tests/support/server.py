@@ -4,28 +4,55 @@ import json
 import os
 import re
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import httpx
 
 ROOT = Path(__file__).parents[2]
 ADMIN = "the-operator-token-of-the-tests"
+SETTINGS = {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en"}
+PARENTS = []
+"""Warm processes to fork, while pytest runs. Without them every start is cold, as a user's is."""
+
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # httpx would load every authority, each time
+
+
+def http_client(url, timeout=60, **options):
+    return httpx.Client(base_url=url, timeout=timeout, trust_env=False, verify=_NO_TLS, **options)
+
+
+def _launch(arguments, settings, stdout, stderr, *, cold, turn=0, launcher=()):
+    environment = os.environ | SETTINGS | settings
+    if PARENTS and not cold:
+        return PARENTS[turn % len(PARENTS)].fork(arguments, environment, stdout, stderr)
+    command = [*launcher, sys.executable, "-m", "api", *arguments]
+    return subprocess.Popen(
+        command, stdout=stdout, stderr=stderr, env=environment, start_new_session=True
+    )
 
 
 def grail(*arguments, **environment):
-    """Runs the command to its end."""
-    return subprocess.run(
-        [sys.executable, "-m", "api", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en"} | environment,
-        timeout=120,
-    )
+    """Runs the command to its end. With variables of its own, it starts cold."""
+    arguments = list(map(str, arguments))
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8") as stdout,
+        tempfile.TemporaryFile("w+", encoding="utf-8") as stderr,
+    ):
+        process = _launch(arguments, environment, stdout, stderr, cold=bool(environment), turn=1)
+        try:
+            status = process.wait(120)
+        finally:
+            process.kill()
+        stdout.seek(0)
+        stderr.seek(0)
+        return subprocess.CompletedProcess(arguments, status, stdout.read(), stderr.read())
 
 
 def free_port():
@@ -34,28 +61,32 @@ def free_port():
 
 
 class Server:
+    """With a launcher or variables of its own, it starts cold."""
+
     def __init__(self, database, *options, admin=ADMIN, launcher=(), **environment):
         self.database, self.options, self.admin = str(database), options, admin
         self.launcher, self.environment, self.port = launcher, environment, 0
+        self._starts = count()
 
     def start(self):
         """After the first start it keeps its port, so that clients can retry through a restart."""
         self._log = tempfile.NamedTemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
         command = ["serve", "--db", self.database, "--port", str(self.port), *self.options]
-        settings = {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en", "GRAIL_ADMIN_TOKEN": self.admin}
-        self.process = subprocess.Popen(
-            [*self.launcher, sys.executable, "-m", "api", *command],
-            stdout=self._log,
-            stderr=subprocess.STDOUT,
-            env=os.environ | settings | self.environment,
-            start_new_session=True,
+        self.process = _launch(
+            command,
+            {"GRAIL_ADMIN_TOKEN": self.admin} | self.environment,
+            self._log,
+            self._log,
+            cold=bool(self.environment or self.launcher),
+            turn=next(self._starts),
+            launcher=self.launcher,
         )
         deadline = time.monotonic() + 60
         while not (found := re.search(r"is at (http://127.0.0.1:(\d+))", self.output)):
             assert self.process.poll() is None and time.monotonic() < deadline, self.output
             time.sleep(0.02)
         self.url, self.port = found[1], int(found[2])
-        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+        self.http = http_client(self.url, timeout=120)
         self.http.get("/health").raise_for_status()
         return self
 

@@ -28,7 +28,7 @@ from tests.support.hosting import (
 )
 from tests.support.mangling import LONGER
 from tests.support.postgres import Cluster
-from tests.support.server import Client, Server, grail
+from tests.support.server import Client, Server, grail, http_client
 
 KILLS = 10 * LONGER
 
@@ -43,7 +43,7 @@ class Steady:
     """Stands for a server, with connections that outlast its restarts."""
 
     def __init__(self, server):
-        self.http = httpx.Client(base_url=server.url, timeout=30, trust_env=False)
+        self.http = http_client(server.url, timeout=30)
 
 
 @contextmanager
