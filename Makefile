@@ -9,7 +9,7 @@ run: .venv/.run $(if $(filter --discord,$(ARGS)),.venv/.discord)
 # The tests start the program hundreds of times, also where Python is told to keep no bytecode.
 test: .venv/.dev
 	$(BIN)/python -m compileall -q api domain projections replays
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
