@@ -25,10 +25,6 @@ WRITTEN_BY_THE_GM = re.compile(
 )
 
 
-def visit(page, gm, path):
-    page.goto(f"{gm.server.url}/c/{gm.id}{path}")
-
-
 def search(page, text):
     page.get_by_role("searchbox").fill(text)
     with page.expect_navigation():
@@ -36,10 +32,9 @@ def search(page, text):
     return page.locator(".entry .seq").all_inner_texts()
 
 
-def test_the_journal_reads_as_sentences_and_search_finds_what_it_says(gm, sign_in):
+def test_the_journal_reads_as_sentences_and_search_finds_what_it_says(gm, visit):
     gm.post("/actions/batch", {"actions": CORRECTIONS})
-    page = sign_in(gm.token, 375, "ko-KR")
-    visit(page, gm, "/journal")
+    page = visit(gm, "/journal", width=375, locale="ko-KR")
     expect(page.locator("#entry-23 .told")).to_have_text(
         "한서연이 대교를 정찰했습니다. 강민준과 붉은 망토의 사수를 발견했습니다."
     )
@@ -56,7 +51,7 @@ def test_the_journal_reads_as_sentences_and_search_finds_what_it_says(gm, sign_i
     said = WRITTEN_BY_THE_GM.sub("", said + page.locator("#events").text_content())
     assert re.findall(r"\S*[a-z]{2}\S*|\d-\d\dT", said) == []
 
-    visit(page, gm, "/journal")
+    visit(gm, "/journal", width=375, locale="ko-KR")
     at_the_bridge = ["#39", "#30", "#25", "#24", "#23", "#20", "#19", "#3"]
     assert search(page, "대교") == search(page, "bridge") == at_the_bridge
     assert search(page, "대교 잔류") == ["#30"]
@@ -73,10 +68,9 @@ def test_a_search_of_a_long_journal_goes_back_in_stages(server):
         assert 'id="entry-1"' in client.get(f"/c/{gm.id}/journal?text=florist&before=2").text
 
 
-def test_an_entry_offers_the_next_step(gm, sign_in):
-    page = sign_in(gm.token)
+def test_an_entry_offers_the_next_step(gm, visit):
     seq = gm.act("rest", actor="azure")["seq"]
-    visit(page, gm, f"/journal/{seq}")
+    page = visit(gm, f"/journal/{seq}")
     expect(page.locator(".entry .tag")).to_have_text("Not published")
     expect(page.get_by_role("link", name="Another “Rest”")).to_be_visible()
     assert_accessible(page)
@@ -87,13 +81,13 @@ def test_an_entry_offers_the_next_step(gm, sign_in):
     expect(page).to_have_url(re.compile(f"/journal/{void}/void$"))
 
 
-def test_an_explanation_says_what_its_number_means(server, gm, sign_in):
+def test_an_explanation_says_what_its_number_means(server, gm, visit):
     about = {"character": "ashen", "account": "intel", "subject": "elise", "reason": "r"}
     for track, amount in (("encounter", 3), ("combat", 1)):
         gm.act("adjust", track=track, amount=amount, **about)
     gm.act("adjust", track="workshop", amount=2, **about | {"subject": "minjun"})
-    page = sign_in(server.admin)
-    visit(page, gm, "/table")
+    operator = gm.using(server.admin)
+    page = visit(operator, "/table")
     row = page.locator(".grid tbody tr", has_text="잿빛 그림자")
     expect(row.locator('[data-label="강민준"]')).to_have_text("0")  # a workshop is no grade
     row.locator('[data-label="Élise Moreau"]').get_by_role("link", name="3").click()
@@ -104,7 +98,7 @@ def test_an_explanation_says_what_its_number_means(server, gm, sign_in):
     gm.act("adopt_rules", rules=rules, scope="from_now", reason="r")
     for remove in (False, True):
         gm.act("mark", character="azure", mark="wanted", remove=remove)
-    visit(page, gm, "/characters/azure/marks?subject=wanted")
+    visit(operator, "/characters/azure/marks?subject=wanted")
     expect(page.locator("h1")).to_contain_text("Wanted: not held")
     expect(page.locator(".posting h3")).to_contain_text(["Wanted: set", "Wanted: removed"])
     expect(page.locator("main")).not_to_contain_text("→")
@@ -112,6 +106,6 @@ def test_an_explanation_says_what_its_number_means(server, gm, sign_in):
     lake = server.operator.post(
         "/imports", content=(ROOT / "api/demo/misty-lake.yaml").read_bytes()
     )
-    visit(page, Client(server, "", f"/v1/campaigns/{lake['id']}"), "/characters/akari/tokens")
+    visit(Client(server, server.admin, f"/v1/campaigns/{lake['id']}"), "/characters/akari/tokens")
     beauty = page.locator(".posting", has_text="÷ 3").first.locator("li").first
     expect(beauty).to_contain_text(re.compile(r"\+ 9 → 9.*earns its beauty divided by 3"))

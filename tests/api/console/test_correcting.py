@@ -8,20 +8,15 @@ from tests.support.hosting import WAR
 from tests.support.pages import enter, field, follow, press
 
 
-def open_at(sign_in, gm, path):
-    page = sign_in(gm.token)
-    page.goto(f"{gm.server.url}/c/{gm.id}/{path}")
-    return page
-
-
 def confirm(page, **values):
     enter(page, {"reason": "r"} | values)
     press(page, "See the difference")
     press(page, "Confirm")
 
 
-def test_two_gms_who_amend_different_fields_do_not_undo_each_other(gm, sign_in):
-    one, other = (open_at(sign_in, gm, "journal/46/amend") for _ in range(2))
+def test_two_gms_who_amend_different_fields_do_not_undo_each_other(gm, visit):
+    second = gm.using(gm.post("/tokens", {"name": "second", "role": "gm"})["token"])
+    one, other = (visit(each, "/journal/46/amend") for each in (gm, second))
     confirm(one, **{"action/region": "temple"})
     confirm(other, **{"action/turns": 20})
     events = gm.events()
@@ -32,19 +27,19 @@ def test_two_gms_who_amend_different_fields_do_not_undo_each_other(gm, sign_in):
     assert events[46]["amended_action"] == events[46]["action"] | {"region": "temple", "turns": 20}
 
 
-def test_a_rule_is_changed_emptied_and_set_back(gm, sign_in):
-    page = open_at(sign_in, gm, "rules/contracts.upkeep")
+def test_a_rule_is_changed_emptied_and_set_back(gm, visit):
+    page = visit(gm, "/rules/contracts.upkeep")
     confirm(page, value=8, scope="from_now")
     expect(page.locator("main")).to_contain_text(": 5 → 8")
-    page = open_at(sign_in, gm, "rules/secrecy.recovery")
+    page = visit(gm, "/rules/secrecy.recovery")
     enter(page, {"reason": "r", "value": 10})
     press(page, "See the difference")
     expect(page.locator(".preview tr:has(td + td)")).to_have_count(3)  # Crimson, the rule, a head
     press(page, "Confirm")
-    confirm(open_at(sign_in, gm, "rules/secrecy.recovery"), value=20)
-    confirm(page := open_at(sign_in, gm, "rules/daily_life.study"), **{"value/background": ""})
+    confirm(visit(gm, "/rules/secrecy.recovery"), value=20)
+    confirm(page := visit(gm, "/rules/daily_life.study"), **{"value/background": ""})
     assert gm.events()[-1]["action"]["changes"] == {"daily_life": {"study": {"background": None}}}
-    confirm(open_at(sign_in, gm, "rules/items.cat_claw"))
+    confirm(visit(gm, "/rules/items.cat_claw"))
     basis = {rule["id"]: rule["basis"] for rule in gm.get("/rules")["rules"]}
     assert [basis[r] for r in ("secrecy.recovery", "items.cat_claw", "daily_life.study")] == [
         *("source", "source", "house")
@@ -53,9 +48,9 @@ def test_a_rule_is_changed_emptied_and_set_back(gm, sign_in):
     expect(page.locator("#changes")).to_contain_text(re.compile(r"20 secrecy.*: 10 → 20"))
 
 
-def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
+def test_a_dossier_typed_only_at_high_grades_stays_there(server, visit):
     gm = server.create(WAR | {"auto_publish": True})
-    page = open_at(sign_in, gm, "actions/add_master")
+    page = visit(gm, "/actions/add_master")
     enter(page, {"name": "Hidden"})
     hidden = field(page, "/id").input_value()
     page.get_by_text("More", exact=True).click()
@@ -72,7 +67,7 @@ def test_a_dossier_typed_only_at_high_grades_stays_there(server, sign_in):
     assert shown == [None, None, None, ["", "", "", "fourth"], ["", "", "", "fourth", "fifth"]]
 
 
-def test_a_waiver_without_effect_is_said_so_on_the_entry(gm, sign_in):
+def test_a_waiver_without_effect_is_said_so_on_the_entry(gm, visit):
     seq = gm.act("publish", waive=["secrecy.exposed"])["seq"]
-    page = open_at(sign_in, gm, f"journal/{seq}")
+    page = visit(gm, f"/journal/{seq}")
     expect(page.locator("main")).to_contain_text(re.compile(r"Waiving “.*secrecy.*” had no effect"))

@@ -20,25 +20,19 @@ CLAIM = {"claim": "It was at the temple", "character": "violet", "account": "sec
 FIX = {"target": "noon", "patch": {"region": "temple"}, "reason": "Wrong region"}
 
 
-def open_at(sign_in, client, path, **options):
-    page = sign_in(client.token, **options)
-    page.goto(f"{client.server.url}/c/{client.id}{path}")
-    return page
-
-
 def lose(gm, amount):
     gm.act("adjust", character="violet", account="secrecy", amount=-amount, reason="A fine")
 
 
 @pytest.mark.both_databases
-def test_the_gm_amends_rules_and_publishes_and_the_player_gets_both_at_once(gm, sign_in):
-    player = open_at(sign_in, gm.seat("violet"), "/characters/violet/secrecy", width=375)
+def test_the_gm_amends_rules_and_publishes_and_the_player_gets_both_at_once(gm, visit):
+    player = visit(gm.seat("violet"), "/characters/violet/secrecy", width=375)
     follow(player, "Raise a dispute")
     enter(player, {"claim": CLAIM["claim"]}, "claim")
     press(player, "Raise a dispute", sure=True)
     gm.act("feed", actor="violet", region="market", victims=1)  # later play
 
-    page = open_at(sign_in, gm, "/disputes")
+    page = visit(gm, "/disputes")
     follow(page, "보랏빛 마녀 · secrecy")
     page.get_by_role("textbox", name="Ruling").fill("Upheld.")
     follow(page, "#46 Amend")
@@ -66,11 +60,11 @@ def test_the_gm_amends_rules_and_publishes_and_the_player_gets_both_at_once(gm, 
     assert_accessible(player)
 
 
-def test_a_ruling_is_for_the_numbers_that_were_shown(gm, sign_in):
+def test_a_ruling_is_for_the_numbers_that_were_shown(gm, visit):
     player = gm.seat("violet")
     path = f"/disputes/{player.post('/disputes', CLAIM)['id']}"
     lose(gm, 6)
-    page = open_at(sign_in, gm, path)
+    page = visit(gm, path)
     outcome = page.locator("#proposal .outcome")
     expect(outcome).to_contain_text("96 → 90")
     page.get_by_role("textbox", name="Ruling").fill("Upheld.")
@@ -87,7 +81,7 @@ def test_a_ruling_is_for_the_numbers_that_were_shown(gm, sign_in):
     assert [(c["before"], c["after"]) for c in player.get(path)["outcome"]] == [(96, 161)]
 
 
-def test_the_list_tells_disputes_apart_and_holds_back_a_bots_ruling(gm, sign_in):
+def test_the_list_tells_disputes_apart_and_holds_back_a_bots_ruling(gm, visit):
     player = gm.seat("violet", name="민지")
     events = [e for e in player.events() if (e.get("action") or {}).get("type") == "battle"]
     for event in events:
@@ -96,7 +90,7 @@ def test_the_list_tells_disputes_apart_and_holds_back_a_bots_ruling(gm, sign_in)
     gm.act("amend", **FIX | {"reason": "지역 착오"})
     gm.post(f"{path}/close", {"ruling": "인정합니다"}, 200)
 
-    page = open_at(sign_in, player, "/disputes", width=375, locale="ko-KR")
+    page = visit(player, "/disputes", width=375, locale="ko-KR")
     expect(page.locator("#disputes h3")).to_have_text(
         [
             "보랏빛 마녀 · 신비은닉도 판정 대기",
@@ -106,9 +100,9 @@ def test_the_list_tells_disputes_apart_and_holds_back_a_bots_ruling(gm, sign_in)
     )
     assert "인정합니다" not in page.content()
 
-    page = open_at(sign_in, gm, "/disputes", locale="ko-KR")
+    page = visit(gm, "/disputes", locale="ko-KR")
     expect(page.locator("#disputes h3").last).to_contain_text("판정함, 미공개")
-    page.goto(f"{gm.server.url}/c/{gm.id}{path}?for=gm")
+    visit(gm, f"{path}?for=gm", locale="ko-KR")
     text = page.locator("main").text_content()
     assert "96 → 161" in page.locator("pre").inner_text()
     assert re.findall(r"\S*[a-z]{2}\S*|\d-\d\dT", text.replace("Élise Moreau", "")) == []

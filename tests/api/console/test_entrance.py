@@ -13,11 +13,12 @@ from api.texts.plain_words import PlainWords
 from domain.refusals import Refusal
 from tests.support.browsing import console, forms_of
 from tests.support.pages import assert_accessible, assert_fits, follow, press
-from tests.support.server import Server
+from tests.support.server import Server, http_client
 
 
 def status_with(server, cookies, path):
-    return httpx.get(server.url + path, cookies=cookies, trust_env=False).status_code
+    with http_client(server.url, cookies=cookies) as client:
+        return client.get(path).status_code
 
 
 def open_link(page, server, token):

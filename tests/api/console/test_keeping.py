@@ -8,16 +8,6 @@ from tests.support.pages import answered, assert_in_view, enter, field, follow, 
 STATS = {f"stats/{stat}": "C" for stat in ("strength", "endurance", "agility", "mana", "luck")}
 
 
-@pytest.fixture
-def visit(gm, sign_in):
-    def open_at(path, width=1280):
-        page = sign_in(gm.token, width)
-        page.goto(f"{gm.server.url}/c/{gm.id}/{path}")
-        return page
-
-    return open_at
-
-
 def add_rows(page, pointer, count):
     for _ in range(count):
         page.locator(f'[value="add {pointer}"]').click()
@@ -28,8 +18,8 @@ def values(page, ending):
     return page.locator(f'[name$="{ending}"]').evaluate_all("all => all.map((e) => e.value)")
 
 
-def test_rows_are_removed_as_asked_and_a_doubtful_one_is_asked_about(visit):
-    page = visit("actions/add_servant", 375)
+def test_rows_are_removed_as_asked_and_a_doubtful_one_is_asked_about(gm, visit):
+    page = visit(gm, "/actions/add_servant", width=375)
     enter(page, STATS | {"name": "Lancer", "class": "lancer", "true_name": "Scathach"})
     add_rows(page, "/skills", 3)
     skills = ("instinct", "charisma", "clairvoyance")
@@ -60,7 +50,7 @@ def test_rows_are_removed_as_asked_and_a_doubtful_one_is_asked_about(visit):
 
 
 def test_a_blank_row_among_others_is_not_dropped(gm, visit):
-    page, before = visit("actions/battle"), len(gm.events())
+    page, before = visit(gm, "/actions/battle"), len(gm.events())
     add_rows(page, "/blows", 2)
     enter(page, {"blows/1/from": "azure"})
     press(page, "Record")
@@ -70,7 +60,7 @@ def test_a_blank_row_among_others_is_not_dropped(gm, visit):
 
 @pytest.mark.both_databases
 def test_neither_back_nor_a_reload_nor_a_lost_answer_records_twice(gm, visit):
-    page = visit("actions/adjust?character=azure&account=merit", 375)
+    page = visit(gm, "/actions/adjust?character=azure&account=merit", width=375)
     enter(page, {"amount": 2, "reason": "A gift"})
 
     def lose_the_answer(route):

@@ -23,16 +23,6 @@ from tests.support.receiver import Receiver
 from tests.support.server import Server, grail
 
 
-@pytest.fixture
-def manage(server, sign_in):
-    def open_page(gm, width=1280):
-        page = sign_in(gm.token, width)
-        page.goto(f"{server.url}/c/{gm.id}/manage")
-        return page
-
-    return open_page
-
-
 def card(page, name):
     return page.locator("article", has=page.get_by_role("heading", name=name, exact=True))
 
@@ -62,8 +52,8 @@ def asked(page, name, within):
     return question
 
 
-def test_a_full_table_is_seated_at_once(server, manage):
-    page = manage(gm := server.create(full_war()), 375)
+def test_a_full_table_is_seated_at_once(server, visit):
+    page = visit(gm := server.create(full_war()), "/manage", width=375)
     cast = [key for team in zip(MASTERS, SERVANTS, strict=True) for key in team]
     press(page, "Seat them and make their links")
     expect(page.get_by_role("alert")).to_have_text(
@@ -89,8 +79,8 @@ def test_a_full_table_is_seated_at_once(server, manage):
 
 
 @pytest.mark.both_databases
-def test_a_link_outlives_a_reload_and_ends_only_when_asked(server, gm, manage):
-    page, requested = manage(gm), []
+def test_a_link_outlives_a_reload_and_ends_only_when_asked(server, gm, visit):
+    page, requested = visit(gm, "/manage"), []
     page.on("request", lambda request: requested.append(request.url))
     page.locator('[name="seat/seoyeon"]').fill("Mina")
     press(page, "Seat them and make their links")
@@ -131,10 +121,10 @@ def test_a_post_that_is_sent_twice_keeps_its_link(server, gm):
     assert seats(gm) == {"Jun": ["minjun"]}
 
 
-def test_a_risky_seat_is_warned_of_before_and_after(gm, manage):
+def test_a_risky_seat_is_warned_of_before_and_after(gm, visit):
     gm.seat("seoyeon", name="Mina")
     jun = gm.seat("minjun", name="Jun").player
-    page = manage(gm, 375)
+    page = visit(gm, "/manage", width=375)
     unfold(row := card(page, "Jun"), "Edit")
     offered = [box.get_attribute("value") for box in row.get_by_role("checkbox").all()]
     assert offered.index("azure") < offered.index("seoyeon")
@@ -156,8 +146,8 @@ def test_a_risky_seat_is_warned_of_before_and_after(gm, manage):
     assert seats(gm) == {"Mina": ["seoyeon"], "Jun": ["minjun"]}
 
 
-def test_links_take_a_public_address_and_warn_without_one(gm, manage):
-    page = manage(gm)
+def test_links_take_a_public_address_and_warn_without_one(gm, visit):
+    page = visit(gm, "/manage")
     expect(page.locator("#address .note")).to_contain_text("only on this computer")
     page.locator("#others").fill("Mina")
     press(page, "Seat them and make their links")
@@ -187,13 +177,12 @@ def test_the_operator_gives_every_campaign_a_public_address(tmp_path):
     assert "https://wars.example.org/join#grail_" in made.text
 
 
-def test_tokens_and_webhooks_are_told_apart_and_named_when_they_end(sign_in, tmp_path):
+def test_tokens_and_webhooks_are_told_apart_and_named_when_they_end(visit, tmp_path):
     with Server(tmp_path / "grail.db", "--allow-private-webhooks") as server, Receiver() as inbox:
         gm = server.create(scenarios.load("fuyuki.yaml"))
         gm.post("/tokens", {"name": "bot", "players": [gm.seat("seoyeon", name="Mina").player]})
         gm.post("/webhooks", {"url": f"{inbox.url}/secret-aaaa", "audience": "public"})
-        page = sign_in(f"{server.url}/join#{gm.token}", 375)
-        page.goto(f"{server.url}/c/{gm.id}/manage")
+        page = visit(gm, "/manage", width=375)
         unfold(page, "Co-GMs and bots")
         enter(page, {"name": "bot"}, "token")
         press(page, "Issue a token")

@@ -4,7 +4,6 @@ import html
 import json
 import re
 
-import httpx
 import pytest
 import yaml
 
@@ -13,7 +12,7 @@ from projections.games import game_of, resolve_rules
 from tests.support import scenarios
 from tests.support.browsing import forms_of
 from tests.support.secrets import MARKER, filled, leaked, seat_players, secret_war
-from tests.support.server import ROOT
+from tests.support.server import ROOT, http_client
 
 QUERIES = [{}, {"scene": 1}, {"at": 20}, {"as": "minjun"}, {"subject": "azur"}, {"after": 17}]
 LAKE = (ROOT / "api/demo/misty-lake.yaml").read_text(encoding="utf-8").replace("２０", "20")
@@ -26,7 +25,7 @@ def session(server):
     clients = []
 
     def start(token=None):
-        clients.append(client := httpx.Client(base_url=server.url, timeout=60, trust_env=False))
+        clients.append(client := http_client(server.url))
         if token:
             assert client.post("/join", data={"token": token}).status_code == 303
         return client

@@ -24,20 +24,6 @@ LAKE = yaml.safe_load((ROOT / "api/demo/misty-lake.yaml").read_text("utf-8").rep
 UP_TO_THE_FIRST_ATTACK = 10
 
 
-@pytest.fixture
-def visit(sign_in):
-    """Opens one page after another, in one browser profile."""
-    opened = []
-
-    def go(gm, path, **options):
-        if not opened:
-            opened.append(sign_in(gm.token, **options))
-        opened[0].goto(f"{gm.server.url}/c/{gm.id}/{path}")
-        return opened[0]
-
-    return go
-
-
 def last(gm):
     return gm.events()[-1]
 
@@ -53,7 +39,7 @@ def assert_held(page, gm, seq, why):
 
 @pytest.mark.both_databases
 def test_only_what_was_previewed_is_confirmed(gm, visit):
-    page, seq = visit(gm, "rules/contracts.upkeep"), gm.state()["seq"]
+    page, seq = visit(gm, "/rules/contracts.upkeep"), gm.state()["seq"]
     enter(page, {"value": 8, "reason": "r"})
     press(page, "See the difference")
     enter(page, {"value": 6})
@@ -71,8 +57,8 @@ def test_only_what_was_previewed_is_confirmed(gm, visit):
     assert gm.get("/rules")["contracts"]["upkeep"] == 5
 
     for path, number, buttons in (
-        ("journal/46/amend", "action/turns", ("See the difference", "Confirm")),
-        ("actions/adjust?character=azure&account=merit", "amount", ("Preview", "Record")),
+        ("/journal/46/amend", "action/turns", ("See the difference", "Confirm")),
+        ("/actions/adjust?character=azure&account=merit", "amount", ("Preview", "Record")),
     ):
         page, seq = visit(gm, path), gm.state()["seq"]
         enter(page, {number: 7, "reason": "r"})
@@ -96,7 +82,7 @@ def test_a_correction_needs_its_preview_and_counts_once(server, gm):
 
 def test_open_dice_are_said_to_be_open_and_a_session_may_fail(server, visit):
     gm = server.create(LAKE | {"actions": LAKE["actions"][:UP_TO_THE_FIRST_ATTACK]})
-    page = visit(gm, "actions/attack?actor=shizuku&back=duel")
+    page = visit(gm, "/actions/attack?actor=shizuku&back=duel")
     enter(page, {"targets/0/target": "akari", "targets/0/damage": 1, "roll": "6 6"})
     press(page, "Preview")
     expect(page.locator(".preview")).to_contain_text("still to be rolled")
@@ -110,9 +96,9 @@ def test_open_dice_are_said_to_be_open_and_a_session_may_fail(server, visit):
     expect(page).to_have_url(re.compile("/duel$"))
     assert len(last(gm)["action"]["targets"][0]["roll"]) == 2
 
-    expect(offered(visit(gm, "actions/activate_card"), "/card")).to_have_count(5)
+    expect(offered(visit(gm, "/actions/activate_card"), "/card")).to_have_count(5)
     gm.act("end_duel", winner="akari")
-    press(visit(gm, "actions/end_session"), "Record")
+    press(visit(gm, "/actions/end_session"), "Record")
     assert last(gm)["action"] == {"type": "end_session", "success": False}
 
 
@@ -126,7 +112,7 @@ def test_what_cannot_be_undone_or_told_apart_is_asked_about(gm, visit):
         ("add_master", {"name": "강민준"}, "There is a “강민준” already"),
         ("end_campaign", None, "Every secret opens"),
     ):
-        page, seq = visit(gm, f"actions/{path}?back=scene"), gm.state()["seq"]
+        page, seq = visit(gm, f"/actions/{path}?back=scene"), gm.state()["seq"]
         field(page, "/reveal").check() if typed is None else enter(page, typed)
         press(page, "Record")
         assert_held(page, gm, seq, "Nothing was recorded yet")
@@ -140,7 +126,7 @@ def test_what_cannot_be_undone_or_told_apart_is_asked_about(gm, visit):
 def test_a_mended_name_stays_with_its_player_and_leads_back_to_the_dispute(gm, visit):
     player = gm.seat("seoyeon")
     dispute = player.post("/disputes", {"character": "seoyeon", "account": "hp", "claim": "x"})
-    page = visit(gm, f"journal/6/amend?dispute={dispute['id']}")
+    page = visit(gm, f"/journal/6/amend?dispute={dispute['id']}")
     enter(page, {"action/name": "한서윤", "reason": "A typo"})
     press(page, "See the difference")
     press(page, "Confirm")
@@ -151,7 +137,7 @@ def test_a_mended_name_stays_with_its_player_and_leads_back_to_the_dispute(gm, v
 
 
 def test_voiding_names_its_entry_and_explains_each_way_out(gm, visit):
-    page = visit(gm, "journal/52/void", width=375, locale="ko-KR")
+    page = visit(gm, "/journal/52/void", width=375, locale="ko-KR")
     expect(page.locator("h1")).to_have_text("#52 예장 구입 무효 처리")
     expect(page.locator("#entry")).to_contain_text("박스테이프")
     expect(page.locator(".explained li")).to_have_text(
@@ -175,17 +161,17 @@ def test_voiding_names_its_entry_and_explains_each_way_out(gm, visit):
 
 
 def test_ranks_phantasms_targets_and_waivers_are_picked(gm, visit):
-    page = visit(gm, "actions/use_phantasm")
+    page = visit(gm, "/actions/use_phantasm")
     own = field(page, "/phantasm").locator('optgroup[label="푸른 갑주의 기사"] option')
     expect(own).to_have_text(["부러지지 않는 검", "마지막 외침"])
 
-    page = visit(gm, "actions/adjust")
+    page = visit(gm, "/actions/adjust")
     expect(field(page, "/subject")).to_have_count(0)
     enter(page, {"account": "items"})
     expect(offered(page, "/subject").first).to_have_text("Crystal ball", ignore_case=True)
 
     gm.act("adjust", character="azure", account="experience", amount=-1000, reason="r")
-    page = visit(gm, "actions/spend_experience?actor=azure")
+    page = visit(gm, "/actions/spend_experience?actor=azure")
     enter(page, {"upgrade": "skill_rank"})
     expect(offered(page, "/target")).to_have_text(["Magic Resistance", "Bravery", "Instinct"])
     enter(page, {"target": "instinct"})
@@ -197,7 +183,7 @@ def test_ranks_phantasms_targets_and_waivers_are_picked(gm, visit):
     press(page, "Record")
     assert last(gm)["action"]["waive"] == ["upgrades.servant.skill_rank"]
 
-    page = visit(gm, "actions/add_region")
+    page = visit(gm, "/actions/add_region")
     enter(page, {"name": "Cave"})
     page.get_by_text("More", exact=True).click()
     page.get_by_label("leyline").check()
@@ -207,7 +193,7 @@ def test_ranks_phantasms_targets_and_waivers_are_picked(gm, visit):
 
 
 def test_a_sheet_is_revised_in_its_own_form_also_in_the_past(gm, visit):
-    page = visit(gm, "actions")
+    page = visit(gm, "/actions")
     expect(page.locator("section", has_text="The cast and the map")).to_contain_text("from now on")
     for link in ("Revise sheet", "푸른 갑주의 기사"):
         follow(page, link)
@@ -217,8 +203,8 @@ def test_a_sheet_is_revised_in_its_own_form_also_in_the_past(gm, visit):
     seq = last(gm)["seq"]
     assert last(gm)["action"]["patch"] == {"stats": {"strength": "B", "luck": "D"}}
     for path, title in (
-        (f"journal/{seq}/amend", "빛"),
-        ("actions/revise_sheet?after=14&character=azure", "검"),
+        (f"/journal/{seq}/amend", "빛"),
+        ("/actions/revise_sheet?after=14&character=azure", "검"),
     ):
         page = visit(gm, path)
         enter(page, {"patch/secret": title, "reason": "r"})
@@ -235,7 +221,7 @@ def test_a_player_searches_the_rules_and_reads_a_chance_table(server, visit):
     rows[1]["do"].append({"tell": "비밀", "audience": "gm"})
     table = {"tables": {"lots": {"name": "복권", "rows": rows}}}
     gm.act("change_rules", changes=table, scope="from_now", reason="r")
-    page = visit(gm.seat("seoyeon"), "rules", width=375, locale="ko-KR")
+    page = visit(gm.seat("seoyeon"), "/rules", width=375, locale="ko-KR")
     cells = ["1", "75%", "아무 일도 없음", "2", "25%", "자금 +2 · “{본인} 당첨!”"]
     expect(page.get_by_role("article", name="복권").locator("td")).to_have_text(cells)
     assert_fits(page)

@@ -23,12 +23,6 @@ def war(server):
     return server.create(full_war())
 
 
-def open_at(sign_in, gm, path, **options):
-    page = sign_in(gm.token, **options)
-    page.goto(f"{gm.server.url}/c/{gm.id}{path}")
-    return page
-
-
 def overlap(one, other):
     across = min(one["right"], other["right"]) - max(one["left"], other["left"])
     return across > 0 and min(one["bottom"], other["bottom"]) > max(one["top"], other["top"])
@@ -47,8 +41,8 @@ def assert_uncut(section, cells):
     assert max(box["right"] for box in boxes) <= frame["x"] + frame["width"]
 
 
-def test_nothing_is_cut_off_and_no_labels_collide(war, sign_in):
-    page = open_at(sign_in, war, "/table", locale="ko-KR")
+def test_nothing_is_cut_off_and_no_labels_collide(war, visit):
+    page = visit(war, "/table", locale="ko-KR")
     for width in (1280, 1060, 800, 375):
         page.set_viewport_size({"width": width, "height": 800})
         assert_fits(page)
@@ -83,9 +77,9 @@ def test_a_road_between_regions_that_are_drawn_apart_keeps_to_the_gaps():
     assert all("." not in corner for road in far for corner in road.points.split()[1:-1])
 
 
-def test_a_sanction_is_a_warning_only_until_the_next_scene_has_passed(war, sign_in):
+def test_a_sanction_is_a_warning_only_until_the_next_scene_has_passed(war, visit):
     # A daylight battle of 10 turns costs a Servant in front 2 x 2 x 2 x 2 + 30, above the limit.
-    page, black = open_at(sign_in, war, "/table?scene=18"), NAMES["black"]
+    page, black = visit(war, "/table?scene=18"), NAMES["black"]
     expect(page.locator("#warnings")).to_contain_text(f"sanctioned {black} in scene 17")
     follow(page, "Later scene")
     expect(page.locator("h1")).to_contain_text("Scene 19")
@@ -94,8 +88,8 @@ def test_a_sanction_is_a_warning_only_until_the_next_scene_has_passed(war, sign_
     expect(row.locator('[data-label="sanctions"]')).to_have_text("1")
 
 
-def test_the_slider_steps_by_scene_and_its_end_stays_the_present(war, sign_in):
-    page = open_at(sign_in, war, "/table")
+def test_the_slider_steps_by_scene_and_its_end_stays_the_present(war, visit):
+    page = visit(war, "/table")
     slider, title, past = page.get_by_role("slider"), page.locator("h1"), page.locator("#past")
     slider.press("ArrowLeft")
     expect(title).to_contain_text(f"Scene {SCENES - 1}")
@@ -112,8 +106,8 @@ def test_the_slider_steps_by_scene_and_its_end_stays_the_present(war, sign_in):
     expect(past).to_have_count(0)
 
 
-def test_an_old_link_into_the_past_stays_there_and_says_so(gm, sign_in):
-    page = open_at(sign_in, gm, "?at=25")  # right after the first battle, which cost Azure 40
+def test_an_old_link_into_the_past_stays_there_and_says_so(gm, visit):
+    page = visit(gm, "?at=25")  # right after the first battle, which cost Azure 40
     expect(page.get_by_role("slider")).to_have_value("2")
     for link, heading in (
         ("푸른 갑주의 기사", "푸른 갑주의 기사"),
@@ -128,7 +122,7 @@ def test_an_old_link_into_the_past_stays_there_and_says_so(gm, sign_in):
     expect(page.locator("h1")).to_have_text("푸른 갑주의 기사 · secrecy: 0")
     expect(page.locator("#past")).to_have_count(0)
 
-    player = open_at(sign_in, gm.seat("azure"), "/characters/azure?scene=2", width=375)
+    player = visit(gm.seat("azure"), "/characters/azure?scene=2", width=375)
     follow(player, "푸른 갑주의 기사 secrecy 160")
     expect(player.locator("h1")).to_contain_text("160")
     expect(player.locator("#past")).to_contain_text("the end of scene 2")
