@@ -25,7 +25,7 @@ def pytest_configure():
 
 
 def pytest_collection_finish():
-    gc.freeze()
+    gc.freeze()  # or each full collection walks through all the tests again
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -40,9 +40,9 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def warm_starts():
-    """Two, so that a restart changes the hash seed, as it does for a user."""
+    """Three by turns, so that one start after another has another hash seed, as for a user."""
     if sys.platform == "linux":  # elsewhere the system's libraries may not survive a fork
-        PARENTS[:] = [warm.Parent(os.environ | SETTINGS) for _ in range(2)]
+        PARENTS[:] = [warm.Parent(os.environ | SETTINGS) for _ in range(3)]
     yield
     while PARENTS:
         PARENTS.pop().close()

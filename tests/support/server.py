@@ -21,6 +21,7 @@ SETTINGS = {"PYTHONPATH": str(ROOT), "GRAIL_LANG": "en"}
 PARENTS = []
 """Warm processes to fork, while pytest runs. Without them every start is cold, as a user's is."""
 
+_TURNS = count()
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # httpx would load every authority, each time
 
 
@@ -28,10 +29,10 @@ def http_client(url, timeout=60, **options):
     return httpx.Client(base_url=url, timeout=timeout, trust_env=False, verify=_NO_TLS, **options)
 
 
-def _launch(arguments, settings, stdout, stderr, *, cold, turn=0, launcher=()):
+def _launch(arguments, settings, stdout, stderr, *, cold, launcher=()):
     environment = os.environ | SETTINGS | settings
     if PARENTS and not cold:
-        return PARENTS[turn % len(PARENTS)].fork(arguments, environment, stdout, stderr)
+        return PARENTS[next(_TURNS) % len(PARENTS)].fork(arguments, environment, stdout, stderr)
     command = [*launcher, sys.executable, "-m", "api", *arguments]
     return subprocess.Popen(
         command, stdout=stdout, stderr=stderr, env=environment, start_new_session=True
@@ -45,7 +46,7 @@ def grail(*arguments, **environment):
         tempfile.TemporaryFile("w+", encoding="utf-8") as stdout,
         tempfile.TemporaryFile("w+", encoding="utf-8") as stderr,
     ):
-        process = _launch(arguments, environment, stdout, stderr, cold=bool(environment), turn=1)
+        process = _launch(arguments, environment, stdout, stderr, cold=bool(environment))
         try:
             status = process.wait(120)
         finally:
@@ -66,7 +67,6 @@ class Server:
     def __init__(self, database, *options, admin=ADMIN, launcher=(), **environment):
         self.database, self.options, self.admin = str(database), options, admin
         self.launcher, self.environment, self.port = launcher, environment, 0
-        self._starts = count()
 
     def start(self):
         """After the first start it keeps its port, so that clients can retry through a restart."""
@@ -78,7 +78,6 @@ class Server:
             self._log,
             self._log,
             cold=bool(self.environment or self.launcher),
-            turn=next(self._starts),
             launcher=self.launcher,
         )
         deadline = time.monotonic() + 60
