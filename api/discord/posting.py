@@ -71,7 +71,7 @@ def account_of(member: int | str) -> str:
 
 
 class Poster(ABC, Generic[P]):
-    """It starts when it is made. The feed is the `reader`'s, and its progress the `keeper`'s memo."""
+    """It starts at once. The feed is the `reader`'s, and its progress a memo of the `keeper`."""
 
     def __init__(
         self, client: discord.Client, reader: Ledger, keeper: Ledger, progress: P, tell: Tell

@@ -20,7 +20,7 @@ COMMAND_LINE = (
     *("refusal.output_is_database", "refusal.foreign_database", "refusal.output_holds_more"),
     *("refusal.not_a_backup", "refusal.ambiguous_campaign", "refusal.not_as_expected"),
 )
-HTTP = ("console.api.", "refusal.bad_idempotency_key")
+HTTP = ("console.api.", "refusal.bad_idempotency_key", "refusal.not_your_player")
 # Whoever wrote a file or an expression must be told of its own keys.
 WRITTEN_BY_HAND = (
     *("refusal.many_documents", "refusal.outside_fence", "refusal.entry_invalid"),
@@ -29,7 +29,7 @@ WRITTEN_BY_HAND = (
     *("refusal.expression_value", "refusal.looping_macro", "refusal.slow_pattern"),
     *("refusal.bad_pattern", "webhook.discord_220001"),
 )
-UNSAID = ("term.", "spelling.", "plain.", *COMMAND_LINE, *HTTP, *WRITTEN_BY_HAND)
+UNSAID = ("term.", "spelling.", "plain.", "discord.", *COMMAND_LINE, *HTTP, *WRITTEN_BY_HAND)
 FOR_PROGRAMS = re.compile(
     r"`|[a-z]_[a-z]|(?<!\w)--\w|(?<![\w:/])/[a-z]|Idempotency|If-Match|\d-\d\dT\d"
     r"|(?<![A-Za-z])(seq|ref|id|ID)(?![A-Za-z])"

@@ -198,6 +198,7 @@ def test_a_corrected_deadline_is_told_once_it_is_published(gm):
     gm.act("amend", target=seq, patch={"deadline": after(days=1)}, reason="A typo")
     assert len(told(gm, as_="public")) == 1
     gm.act("publish")
+    assert len(told(gm, as_="public")) == 3
     gm.post("/scenes/2/close", None, 200)
     assert told(gm, as_="public")[1:] == [
         ("deadline_moved",),
