@@ -4,7 +4,7 @@ import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import discord
 
@@ -17,7 +17,6 @@ from api.discord.wars import War, Wars
 from domain.values import Json, Language
 from domain.wording import LANGUAGES, Words
 
-T = TypeVar("T")
 Handler = Callable[..., Awaitable[Reply | Form]]
 
 AT_ONCE = 2  # seconds for what cannot be deferred. Discord waits for 3.
@@ -137,11 +136,10 @@ class Exchange:
             try:
                 async with turn or asyncio.timeout(AT_ONCE):
                     answer = await handle()
-            except Exception as failure:
-                await self._send(self._apology(failure), in_place=is_command)
-            else:
                 is_new = isinstance(answer, Reply) and answer.is_new
                 await self._send(answer, in_place=is_command or not is_new)
+            except Exception as failure:
+                await self._send(self._apology(failure), in_place=is_command)
         except (discord.HTTPException, *OFFLINE) as error:
             # The error's own text may have the address, with the interaction's token in it.
             cause = error.text if isinstance(error, discord.HTTPException) else type(error).__name__
@@ -151,6 +149,8 @@ class Exchange:
         """What was typed into a form comes back, since Discord does not keep it."""
         if isinstance(failure, OFFLINE):
             failure = TroubleError("slow")
+        elif isinstance(failure, discord.HTTPException):
+            failure = TroubleError("post_refused", cause=failure.text)
         elif not isinstance(failure, TroubleError):
             log.error("A command failed", exc_info=failure)
             failure = TroubleError("internal")
@@ -159,10 +159,8 @@ class Exchange:
 
     async def _send(self, answer: Reply | Form, *, in_place: bool) -> None:
         """The controls go on the last message."""
-        interaction, drawing = (
-            self.interaction,
-            Drawing(self._seal(self._war), self.words, *self._turned),
-        )
+        interaction = self.interaction
+        drawing = Drawing(self._seal(self._war), self.words, *self._turned)
         if isinstance(answer, Form):
             await interaction.response.send_modal(drawing.modal(answer))
             return

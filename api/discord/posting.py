@@ -43,7 +43,8 @@ _FOR_A_PLAYER = (
 
 class Progress(Struct, frozen=True, kw_only=True):
     after: str  # the cursor of the last event that is dealt with
-    sent: int = 0  # parts of the one after it
+    begun: str = ""  # the cursor of the event of which so many parts are `sent`
+    sent: int = 0
     last: Snowflake  # the last message that is known to have arrived
 
 
@@ -128,13 +129,16 @@ class Poster(ABC, Generic[P]):
         async for cursor, event in self._reader.follow(self._progress.after, longest):
             is_due = await self._is_due(event.get("table"))
             parts = event.get("parts", []) if is_due else []
-            for n in range(self._progress.sent, len(parts)):
+            sent = self._progress.sent if cursor == self._progress.begun else 0
+            for n in range(sent, len(parts)):
                 nonce = mark(self._reader.player, cursor, n, length=25)
                 last = await self._send(heading + parts[n], nonce)
-                self._progress = replace(self._progress, sent=n + 1, last=last)
+                self._progress = replace(self._progress, begun=cursor, sent=n + 1, last=last)
                 self.trouble, self._pause = None, 1
                 await self._save()
-            self._progress = replace(self._progress, after=cursor, sent=0)
+            self._progress = replace(self._progress, after=cursor)
+            if parts:
+                await self._save()
 
     async def _save(self) -> None:
         await self._keeper.keep(memo(self._client, FEED), self._progress)

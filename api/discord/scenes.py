@@ -10,12 +10,7 @@ from api.discord.exchange import Exchange, control
 from api.discord.ledger import Ledger
 from api.discord.ledger import at as path
 from api.discord.reading import clock
-from api.discord.replies import (
-    Button,
-    Reply,
-    stressed,
-    text,
-)
+from api.discord.replies import Button, Reply, stressed, text
 from api.discord.seats import members_of
 from api.discord.troubles import TroubleError
 from api.texts.markup import Bullet, Heading
@@ -97,9 +92,8 @@ async def deadline(
         raise TroubleError("paused")
     if hours:
         present = datetime.fromisoformat(scene["deadline"]) if scene["deadline"] else _LONG_AGO
-        at = (
-            max(present, now.replace(second=0, microsecond=0)) + timedelta(hours=hours)
-        ).isoformat()
+        start = max(present, now.replace(second=0, microsecond=0))
+        at = (start + timedelta(hours=hours)).isoformat()
     elif at:
         with times.local_times(times.zone_of((await ledger.get("/schedule"))["time_zone"])):
             if (wanted := times.moment(at)) and wanted < now:  # which would close the scene

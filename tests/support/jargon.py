@@ -15,7 +15,8 @@ PROPER_NAMES = (
     "Cloudflare Tunnel",
     "ngrok",
 )
-_COMMANDS = ("grail serve --open", "grail token reset")  # for an operator who is locked out
+# For an operator who is locked out.
+_COMMANDS = ("grail serve --open", "Start.cmd (Windows)", "grail token reset")
 _SAID_BY = ("title", "alt", "placeholder", "aria-label", "aria-description", "label", "data-sure")
 _NOT_TEXT = ("hidden", "checkbox", "radio", "range", "datetime-local")
 _TO_COPY = re.compile(r"https?://\S*|[0-9a-f]{64}|\bgrail_\S+")  # addresses, hashes and tokens

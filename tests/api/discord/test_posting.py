@@ -124,3 +124,14 @@ def test_a_seat_that_the_console_hands_on_gets_no_more_direct_messages(table):
         publish(table, f"Note {n}")
         table.channel.until(f"Note {n}")
     assert len(ann.dm.messages) == 1
+
+
+def test_a_long_post_goes_on_where_it_was_held_up(table):
+    note = " ".join(f"word{n}" for n in range(800))
+    table.discord.hang_next_message()
+    publish(table, note)
+    table.channel.until("word0 ")
+    table.discord.forget_nonces()
+    table.command("bind", war=table.gm.id)  # which starts its feed anew, as a restart does
+    table.channel.until("word799")
+    assert " ".join(post for post in table.posts() if "word" in post).split() == note.split()
