@@ -64,6 +64,7 @@ async def _panel(exchange: Exchange, key: str, who: str = "", note: str = "") ->
         label = words.say("console.arena.withdraw")
         buttons.append(Button(label, take_back(key, hand.mark), "danger"))
     pieces += _described(exchange, hand, hand.character in awaited, other is not hand)
+    pieces += await _ticked(exchange, hands)
     return Reply(pieces, [*_choices(exchange, hand, await hand.extras()), buttons])
 
 
@@ -137,17 +138,31 @@ async def pick_card(exchange: Exchange, key: str, marked: str) -> Reply:
 
 
 async def _picked(exchange: Exchange, hand: Hand, pick: str) -> Reply:
-    """It goes in at once, unless it needs a target, or a slip of the finger would cost dear."""
+    """A plain card goes in at once. Anything more is shown whole first, since the turn may play."""
     offer, act = hand.fighter["picks"][int(pick)], confirm_card(hand.battle, hand.mark, pick)
+    extras = await hand.extras()
+    others = await Hand.all_in(exchange, hand.ledger, hand.battle)
+    forgotten = await _ticked(exchange, [o for o in others if o.character != hand.character])
     if len(offer["targets"]) > 1:
         options = [Option(mark(key), name) for key, name in offer["targets"].items()]
         asking: Row = Menu(exchange.say("battle.target"), act, options)
-    elif offer["weighty"]:
+    elif offer["weighty"] or extras or forgotten:
         asking = [Button(exchange.say("orders.hand_in"), act, "danger")]
     else:
         return await _hand_in(exchange, hand, [offer])
     back = Button(exchange.say("back"), show_battle(hand.battle, mark(hand.character)))
-    return Reply(text(Heading(offer["title"], 3), offer["help"]), [asking, [back]])
+    parts = (Bullet(f"{each['title']}: {each['help']}") for each in (offer, *extras))
+    return Reply([*text(Heading(hand.fighter["name"], 3), *parts), *forgotten], [asking, [back]])
+
+
+async def _ticked(exchange: Exchange, hands: list[Hand]) -> list[str]:
+    """A warning of each that has extras chosen, and nothing handed in."""
+    pieces = []
+    for hand in (hand for hand in hands if not hand.fighter["handed_in"]):
+        if titles := [each["title"] for each in await hand.extras()]:
+            name = hand.fighter["name"]
+            pieces += stressed(exchange.say("battle.ticked", name=name, titles=titles))
+    return pieces
 
 
 @control
@@ -165,11 +180,13 @@ async def confirm_card(exchange: Exchange, key: str, marked: str, pick: str) -> 
 async def _hand_in(
     exchange: Exchange, hand: Hand, picked: list[Json], aimed: list[str] | None = None
 ) -> Reply:
-    play = play_of([*picked, *await hand.extras()])
+    play = play_of(parts := [*picked, *await hand.extras()])
     if targets := aimed or [target for offer in picked for target in offer["targets"]]:
         play["target"] = targets[0]
     await hand.hand_in([play])
-    return await _panel(exchange, hand.battle, note=exchange.words.say("console.arena.handed_in"))
+    titles = " + ".join(each["title"] for each in parts)
+    note = exchange.say("battle.sent", name=hand.fighter["name"], play=titles)
+    return await _panel(exchange, hand.battle, note=note)
 
 
 @control

@@ -27,6 +27,7 @@ class Orders(Struct, frozen=True, omit_defaults=True):
 class Draft(Struct, frozen=True):
     scene: int
     orders: Orders
+    over: str  # the mark of what held when it was last changed
 
 
 class Typed(Struct, frozen=True):
@@ -43,25 +44,28 @@ class Desk:
     character: str
     held: Orders
     is_overriding: bool
+    is_locked: bool  # by a Master's command spell
     written: Orders
     offered: Json
-    left_from: int | None  # the earlier scene in which the draft was written
+    draft: Draft | None
 
     @classmethod
     async def of(cls, exchange: Exchange, ledger: Ledger, scene: Json, character: str) -> Self:
-        listed = await ledger.get(at("scenes", scene["scene"], "declarations"))
-        found = next((d for d in listed["declarations"] if d["character"] == character), None)
-        is_overriding = character not in (await ledger.me())["characters"]
-        is_ours = found and (found["overridden_by"] or not is_overriding)
-        written = held = msgspec.convert(found, Orders) if is_ours else Orders()
-        name, left_from = _memo_of(exchange, character), None
-        if draft := await ledger.recall(name, Draft):
-            if draft.scene == scene["scene"]:
-                written = draft.orders
-            elif held == Orders():
-                written, left_from = draft.orders, draft.scene
+        own, name = (await ledger.me())["characters"], _memo_of(exchange, character)
+        held, author = await _held(ledger, scene["scene"], character, own)
+        is_locked = author is not None and author not in own
+        draft = None if is_locked else await ledger.recall(name, Draft)
+        if draft and draft.scene != scene["scene"]:
+            # It is left over only if nothing has been handed in since, by any door.
+            is_last = draft.scene == scene["scene"] - 1 and held == Orders()
+            then = (await _held(ledger, draft.scene, character, own))[0] if is_last else None
+            draft = draft if then and mark(then) == draft.over else None
+        written = draft.orders if draft else held
         offered = await _offers(ledger, character, written)
-        return cls(ledger, name, scene, character, held, is_overriding, written, offered, left_from)
+        is_overriding = character not in own
+        return cls(
+            ledger, name, scene, character, held, is_overriding, is_locked, written, offered, draft
+        )
 
     @classmethod
     async def again(cls, exchange: Exchange, place: str) -> Self:
@@ -72,12 +76,18 @@ class Desk:
             if place == place_of(scene, character):
                 if not scene["open"]:
                     raise TroubleError("closed")
-                return await cls.of(exchange, ledger, scene, character)
+                if (desk := await cls.of(exchange, ledger, scene, character)).is_locked:
+                    break
+                return desk
         raise TroubleError("stale")
 
     @property
     def place(self) -> str:
         return place_of(self.scene, self.character)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.scene["open"]) and not self.is_locked
 
     @property
     def _path(self) -> str:
@@ -106,11 +116,11 @@ class Desk:
         self.offered = await _offers(self.ledger, self.character, wanted)
         actions = tuple(each["action"] for each in self.offered["chosen"])
         self.written = msgspec.structs.replace(wanted, actions=actions)
-        self.left_from = None
+        self.draft = Draft(self.scene["scene"], self.written, mark(self.held))
         if self.written == self.held:
             await self.discard()
         else:
-            await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.written))
+            await self.ledger.keep(self.memo, self.draft)
 
     async def add(self, order: Json, *, is_main: bool) -> None:
         """The main action comes last, so that it can count on what is bought for it."""
@@ -127,19 +137,30 @@ class Desk:
 
     async def withdraw(self) -> None:
         """They stay as a draft, so a slip of the finger loses nothing."""
-        await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.held))
         await self.ledger.send("DELETE", self._path)
+        await self.ledger.keep(self.memo, Draft(self.scene["scene"], self.held, mark(Orders())))
 
 
 def _memo_of(exchange: Exchange, character: str) -> str:
     return memo(exchange.wars.client, f"draft.{mark(character, length=12)}")
 
 
+async def _held(
+    ledger: Ledger, scene: int, character: str, own: list[str]
+) -> tuple[Orders, str | None]:
+    """With who wrote them by a command spell. To that Master, a Servant's own count as none."""
+    for each in (await ledger.get(at("scenes", scene, "declarations")))["declarations"]:
+        if each["character"] == character and (each["overridden_by"] or character in own):
+            return msgspec.convert(each, Orders), each["overridden_by"]
+    return Orders(), None
+
+
 async def unsent(exchange: Exchange, ledger: Ledger, scene: Json) -> list[str]:
     """The characters that have a draft which could still be handed in."""
     memos = (await ledger.get("/memos"))["memos"]
-    drafts = {key: memos.get(_memo_of(exchange, key), {}) for key in scene["writable"]}
-    return [key for key, d in drafts.items() if scene["open"] and d.get("scene") == scene["scene"]]
+    drafted = (key for key in scene["writable"] if _memo_of(exchange, key) in memos)
+    desks = [await Desk.of(exchange, ledger, scene, key) for key in drafted if scene["open"]]
+    return [desk.character for desk in desks if desk.written != desk.held]
 
 
 def place_of(scene: Json, character: str) -> str:

@@ -80,12 +80,24 @@ class Exchange:
         """The channel's, or its thread's, or else the server's. In private, the member's own."""
         interaction = self.interaction
         if interaction.guild_id is None:
-            return [war for war in self.wars if await war.seat_of(self.member)]
+            return await self._own_wars()
         here = [war for war in self.wars if war.binding.server == str(interaction.guild_id)]
         for channel in (interaction.channel_id, getattr(interaction.channel, "parent_id", None)):
             if found := [war for war in here if war.binding.channel == str(channel)]:
                 return found
         return here
+
+    async def _own_wars(self) -> list[War]:
+        """Another table's trouble matters only if it may be the member's own."""
+        own, troubles = [], []
+        for war in self.wars:
+            try:
+                own += [war] if await war.seat_of(self.member) else []
+            except TroubleError as trouble:
+                troubles.append(trouble)
+        if troubles and not own:
+            raise troubles[0]
+        return own
 
     async def seat(self) -> Json:
         if (seat := await (await self.war()).seat_of(self.member)) is None:

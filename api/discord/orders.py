@@ -58,23 +58,29 @@ async def _panel(exchange: Exchange, desk: Desk, *notes: str) -> Reply:
         *text(*notes, Heading(f"{names[desk.character]} · {desk.scene['title']}", 3)),
         *clock(desk.scene, exchange.words),
         *text(*_lines(exchange, desk)),
-        *stressed(exchange.say(f"orders.{_standing(desk)}", scene=desk.left_from)),
+        *stressed(exchange.say(f"orders.{_standing(desk)}", scene=desk.draft and desk.draft.scene)),
     ]
     if desk.held == Orders():
         usual = (await desk.ledger.get("/standing-orders"))["standing_orders"]
         if any(each["character"] == desk.character for each in usual):
             pieces += text(exchange.say("orders.falls_back"))
-    rows = [*_menus(exchange, desk)] if desk.scene["open"] else []
+    rows = [*_menus(exchange, desk)] if desk.is_open else []
     return Reply(pieces, [*rows, [*_buttons(exchange, desk, names)]])
 
 
 def _standing(desk: Desk) -> str:
     is_held, is_open = desk.held != Orders(), desk.scene["open"]
-    if desk.written == desk.held:
+    if desk.is_locked:
+        return "locked"
+    if desk.draft is None or desk.written == desk.held:
         return "held" if is_held else "none" if is_open else "none_in_time"
     if not is_open:
         return "late_over_held" if is_held else "late"
-    return "left_over" if desk.left_from else "draft_over_held" if is_held else "draft"
+    if desk.draft.scene != desk.scene["scene"]:
+        return "left_over"
+    if not is_held:
+        return "draft"
+    return "draft_over_held" if desk.draft.over == mark(desk.held) else "draft_over_newer"
 
 
 def _lines(exchange: Exchange, desk: Desk) -> Iterator[Line | str]:
@@ -118,7 +124,7 @@ def _menus(exchange: Exchange, desk: Desk) -> Iterator[Row]:
 
 def _buttons(exchange: Exchange, desk: Desk, names: dict[str, str]) -> Iterator[Button]:
     say, place, writable = exchange.say, desk.place, desk.scene["writable"]
-    if desk.scene["open"]:
+    if desk.is_open:
         if desk.written not in (desk.held, Orders()):
             yield Button(say("orders.hand_in"), hand_in(place, mark(desk.written)), "success")
         yield Button(say("orders.own_words"), open_prose(place))

@@ -186,6 +186,7 @@ class Drawing:
             custom_id=self._id(menu.act, str(row)),
             placeholder=clipped(menu.placeholder, 150),
             options=options,
+            required=not menu.several,
             min_values=0 if menu.several else 1,
             max_values=len(options) if menu.several else 1,
             row=row,

@@ -87,6 +87,8 @@ async def deadline(
     scene = await running_scene(ledger)
     if [bool(at), bool(hours), lift].count(True) != 1:
         raise TroubleError("one_deadline")
+    if (await (await exchange.war()).bot.get("/scenes/current"))["scene"] != scene["scene"]:
+        raise TroubleError("publish_first")
     now = datetime.now(UTC)
     if hours and scene.get("paused"):
         raise TroubleError("paused")

@@ -66,6 +66,8 @@ class Seats:
         say = self.exchange.say
         if (own := self.held_by(member)) and set(own["characters"]) != set(wanted):
             yield say("seats.doubt_reseat", names=self.names(own["characters"]))
+            if own["id"] not in self.made:
+                yield say("seats.doubt_old_link")
         if len(wanted) > 1 and self.cast[wanted[0]].get("partner") != wanted[1]:
             yield say("seats.doubt_rivals")
         for other in (each for each in self.players if each is not own):
@@ -77,7 +79,8 @@ class Seats:
         account, own, vacant = account_of(member.id), self.held_by(member), self.vacant(wanted)
         if own and set(own["characters"]) == set(wanted):
             return
-        if own and own["id"] in self.made and not vacant:
+        # One who loses a character starts afresh, without the disputes and news of the old team.
+        if own and own["id"] in self.made and set(own["characters"]) < set(wanted) and not vacant:
             await self.ledger.send("PATCH", at("players", own["id"]), {"characters": wanted})
             return
         if own:

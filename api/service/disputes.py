@@ -165,7 +165,7 @@ def _visible(access: Access) -> dict[str, Dispute]:
         key: dispute
         for key, dispute in access.administration.disputes.items()
         if access.caller.is_gm
-        or (access.caller.role == "player" and dispute.opened.action.player == access.caller.id)
+        or (access.caller.role == "player" and dispute.is_for(access.caller.id))
     }
 
 

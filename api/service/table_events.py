@@ -103,7 +103,7 @@ class Onlooker:
 
     def _of_dispute(self, event: OfDispute) -> TableEvent | None:
         dispute, caller = self._access.administration.disputes[event.id], self._access.caller
-        if not (self._is_gm or (caller.id and dispute.opened.action.player == caller.id)):
+        if not (self._is_gm or dispute.is_for(caller.id)):
             return None
         if isinstance(event, events.DisputeOpened):
             return TableEvent("dispute_opened", dispute=event.id)

@@ -21,6 +21,11 @@ class Dispute(Struct, frozen=True):
     opened: Record[events.DisputeOpened]
     closed: Record[events.DisputeClosed] | None = None
     released: bool = False  # a ruling that was held back, in the feeds
+    characters: tuple[str, ...] = ()  # that its player had then
+    passed_on: bool = False  # one of those was another player's by the time of the ruling
+
+    def is_for(self, player: str | None) -> bool:
+        return player is not None and self.opened.action.player == player and not self.passed_on
 
 
 class Submission(Struct, frozen=True):
@@ -146,9 +151,13 @@ class Administration(Stream[Any]):
             case events.WebhookRemoved():
                 del self.webhooks[event.id]
             case events.DisputeOpened():
-                self.disputes[event.id] = Dispute(record)
+                opener = self.players.get(event.player or "")
+                held = opener.characters if opener else ()
+                self.disputes[event.id] = Dispute(record, characters=held)
             case events.DisputeClosed():
-                self.disputes[event.id] = Dispute(self.disputes[event.id].opened, record)
+                dispute = self.disputes[event.id]
+                passed_on = self._has_passed_on(dispute)
+                self.disputes[event.id] = replace(dispute, closed=record, passed_on=passed_on)
             case events.RulingReleased():
                 self.disputes[event.id] = replace(self.disputes[event.id], released=True)
             case events.SheetSubmitted():
@@ -165,6 +174,12 @@ class Administration(Stream[Any]):
             case events.MemoSet():
                 kept_memos = self.memos.get(event.owner, {}) | {event.key: event.value}
                 self.memos[event.owner] = {k: v for k, v in kept_memos.items() if v is not None}
+
+    def _has_passed_on(self, dispute: Dispute) -> bool:
+        """Its ruling is written for a team, of which its opener may now be a rival."""
+        opener = self.players.get(dispute.opened.action.player or "")
+        lost = set(dispute.characters).difference(opener.characters if opener else ())
+        return any(lost.intersection(player.characters) for player in self.players.values())
 
     def _adders(self, added: events.WebhookAdded, by: str) -> frozenset[str]:
         """An older entry has only the token's name, which others may share."""

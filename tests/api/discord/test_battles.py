@@ -18,7 +18,8 @@ def test_a_card_goes_in_with_its_target_and_can_be_taken_back(table):
     panel = ann.choose(panel, "At whom?", "Violet")
     assert "Handed in: smash → Violet" in panel.text
     masters = ann.choose(ann.press(panel.message.copy(), "→ Seoyeon"), "Along with it", "empower")
-    ann.press(masters, "Wait")
+    assert "Chosen for Seoyeon, but not handed in: empower" in masters.text
+    assert "Seoyeon: Wait + empower" in ann.press(ann.press(masters, "Wait"), "Hand in").text
     assert table.gm.get(path)["hands"] == {
         "azure": [{"actor": "azure", "card": "smash", "target": "violet"}],
         "seoyeon": [{"actor": "seoyeon", "spells": ["empower"]}],
@@ -44,7 +45,9 @@ def test_a_quick_tap_has_its_extra_and_a_phantasm_asks_again(table):
     ann, path = table.seat("Ann", "Azure"), open_battle(table, "azure / seoyeon", "crimson")
     before = ann.command(table.channel, "battle").message.copy()
     ann.choose(before, "Along with it", "Cover")
-    ann.press(before, "normal")
+    asked = ann.press(before, "normal")
+    assert "Cover the back row" in asked.text and table.gm.get(path)["hands"] == {}
+    ann.press(asked, "Hand in")
     [play] = table.gm.get(path)["hands"]["azure"]
     assert (play["card"], play["cover"]) == ("normal", True)
     ann.choose(before, "Along with it")

@@ -64,12 +64,16 @@ def test_a_number_that_is_none_comes_back_with_what_was_typed(table, ann):
 
 
 def test_a_master_writes_the_servants_orders_under_a_command_spell(table, ann):
-    table.hand_in(bob := table.seat("Bob", "Azure"), table.write(bob, "I stay"))
+    bob = table.seat("Bob", "Azure")
+    older = table.hand_in(bob, table.write(bob, "I stay"))
     panel = table.hand_in(ann, table.order(ann, FREE, "override"))
     assert "### Azure" in panel.text and "I stay" not in panel.text
     table.hand_in(ann, ann.submit(ann.press(panel, "own words"), "Go"))
     held = table.held()["azure"]
     assert (held["text"], held["overridden_by"]) == ("Go", "seoyeon")
+    locked = bob.command(table.channel, "orders")
+    assert "with a command spell" in locked.text and not locked.message.parts
+    assert "out of date" in bob.press(older, "Withdraw").text
 
 
 def test_a_button_of_someone_elses_or_of_an_older_panel_changes_nothing(table, ann):
@@ -178,3 +182,16 @@ def test_each_kind_of_offer_leads_to_an_order(new_table, campaign, character, lo
                 panel = ann.submit(form, *(each.get("value") or "1" for each in form.modal.inputs))
         assert offer["title"] in panel.text, panel
         ann.press(panel, said(ann, "discord.orders.discard"))
+
+
+def test_a_draft_gives_way_to_orders_from_the_console(table, ann):
+    def panel():
+        return ann.command(table.channel, "orders").text
+
+    table.write(ann, "Older")
+    table.gm.put("/scenes/1/declarations/seoyeon", {"text": "Newer"})
+    assert "handed in elsewhere" in panel()
+    table.gm.put("/scenes/1/declarations/seoyeon", {"text": "Older"})
+    assert "are handed in" in panel() and "draft" not in ann.command(table.channel, "status").text
+    table.finish()
+    assert "No orders yet" in panel()

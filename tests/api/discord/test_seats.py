@@ -41,10 +41,12 @@ def test_a_doubtful_seat_is_asked_about_first(table):
     asked = table.command("seat", member=ann, character="Seoyeon", second="Crimson")
     assert "not partners" in asked.text and table.gm.get("/players")["players"] == []
     table.owner.press(asked, "Seat them")
+    ann.command(table.channel, "dispute", number="crimson mana", claim="ZZcrimson_claim")
     asked = table.command("seat", member=ann, character="Seoyeon")
     assert "Until now they have played: Seoyeon, Crimson" in asked.text
     table.owner.press(asked, "Seat them")
-    assert "ZZcrimson" not in ann.command(table.channel, "dossier").text
+    for command in ("dossier", "status"):
+        assert "ZZcrimson" not in ann.command(table.channel, command).text
 
 
 def test_a_seat_that_has_a_link_is_lent_and_never_changed(table):
@@ -53,7 +55,9 @@ def test_a_seat_that_has_a_link_is_lent_and_never_changed(table):
     assert "the seat of Ben in the console" in asked.text
     table.owner.press(asked, "Seat them")
     assert len(table.gm.get("/players")["players"]) == 1
-    table.assign(ann, character="Seoyeon")
+    asked = table.command("seat", member=ann, character="Seoyeon")
+    assert "old seat has a link" in asked.text
+    table.owner.press(asked, "Seat them")
     assert "ZZazure" not in str(ben.get("/briefing")) and "ZZcrimson" in str(ben.get("/briefing"))
 
     # The bot's own seat is no longer its own once the console has made a link for it.
@@ -145,10 +149,12 @@ def test_unbinding_takes_the_bots_token_away_and_keeps_the_seats(table):
     assert "are in" in table.hand_in(ann, panel).text
 
 
-def test_a_revoked_token_stays_revoked_until_the_war_is_bound_again(table):
+def test_a_revoked_token_stays_revoked_until_the_war_is_bound_again(table, new_table):
     ann = table.seat("Ann", "Seoyeon")
     table.gm.delete("/tokens/" + table.gm.get("/tokens")["tokens"][-1]["id"])
     assert "gives it back with /gm bind" in ann.command(table.channel, "status").text
+    other = new_table().seat("Cho", "Elise")
+    assert "Elise" in other.command(other.dm, "status").text
     table.gm.act("publish", public_note="Meanwhile")
     table.command("bind", war=table.gm.id)
     table.channel.until("Meanwhile")

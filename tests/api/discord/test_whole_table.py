@@ -67,7 +67,7 @@ def test_two_scenes_and_a_battle(tmp_path):
         assert f"Minjun <@{ben.id}>" in table.command("missing").text  # who could still save it
         panel = ben.command(hall, "battle")
         panel = ben.choose(panel, "함께", *panel.message.menus[said(ben, "discord.battle.extras")])
-        ben.press(panel, panel.message.buttons[0])
+        table.hand_in(ben, ben.press(panel, panel.message.buttons[0]))
         preview = owner.press(table.command("finish"), "End the battle at bridge")
 
         # The bot dies between sending a post and noting that, and the nonce has expired.

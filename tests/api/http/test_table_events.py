@@ -230,3 +230,16 @@ def test_a_team_that_has_left_hears_only_of_the_end(server):
         ("turn_taken_back", 1),
         ("cards_awaited", 1),
     ]
+
+
+@pytest.mark.parametrize("is_taken_over", [False, True])
+def test_a_ruling_does_not_follow_its_player_to_a_rival_team(gm, is_taken_over):
+    player = gm.seat("seoyeon")
+    claim = {"claim": "Too low", "character": "azure", "account": "mana"}
+    path = f"/disputes/{player.post('/disputes', claim)['id']}"
+    gm.patch(f"/players/{player.player}", {"characters": ["minjun"]})
+    if is_taken_over:
+        gm.seat("seoyeon", name="Successor")
+    gm.post(f"{path}/close", {"ruling": "Roland drains it"}, 200)
+    seen = player.get("/disputes"), player.send("GET", path).text, told(player, "ruling")
+    assert ["Roland drains" in str(each) for each in seen] == [not is_taken_over] * 3

@@ -66,7 +66,7 @@ def _check_menu(menu):
     sized("placeholder", menu.get("placeholder"), 0, 150)
     most = menu.get("max_values", 1)
     within("max_values", most, 1, len(options))
-    within("min_values", menu.get("min_values", 1), 0, most)
+    within("min_values", menu.get("min_values", 1), int(menu.get("required", False)), most)
     within("default options", sum(bool(option.get("default")) for option in options), 0, most)
 
 
