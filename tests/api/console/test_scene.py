@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import ordering
 from tests.support.driver import cast
 from tests.support.pages import (
     answered,
@@ -227,6 +228,16 @@ def test_a_clash_is_played_by_its_players_and_a_deadline_is_picked(war, sign_in)
     page.get_by_label("Go on, although").check()
     press(page, FINISH, sure=True)
     expect(page.locator("h1")).to_contain_text("Scene 2")
+
+
+def test_a_battle_of_dice_is_opened_from_the_draft(server, visit):
+    gm = server.create(ordering.war(rules="grail-dice"))
+    for key in ("azure", "crimson"):
+        ordering.order(gm, key, ordering.scout("bridge"), stance="fight")
+    page = visit(gm, "/scene")
+    press(page, "Let them play it")
+    press(page, "Record and open the battles", sure=True)
+    expect(page.get_by_role("link", name="Go to the battle")).to_be_visible()
 
 
 def test_a_new_war_is_guided_to_its_first_scene(server, sign_in):
