@@ -16,7 +16,6 @@ from domain.input.reading import Loose, read
 from domain.refusals import ConflictError
 from domain.values import Reason, Text, Value
 from replays.journal.replay import Replay
-from replays.scenes.battles import has_sealed_cards
 from replays.scenes.draft_views import SceneDraftView
 from replays.scenes.editing import LineEdit
 
@@ -113,9 +112,7 @@ class SceneForms:
         sides = next((e.sides for e in self._draft.encounters or () if e.region == region), None)
         if not sides or self._page.field("_seen") != self._draft.version:
             raise ConflictError.of("stale_draft")
-        auto_play = has_sealed_cards(self._access.journal.present.rules)
-        opening = {"region": region, "sides": sides, "auto_play": auto_play}
-        return await self._edit(LineEdit(opening=opening))
+        return await self._edit(LineEdit(opening={"region": region, "sides": sides}))
 
     async def _move_deadline(self, form: Form) -> ASGIResponse:
         page, number = self._page, self._page.shown_number()

@@ -92,8 +92,7 @@ async def play_battle(exchange: Exchange, number: str, version: str, region: str
     ledger = await exchange.as_gm()
     draft = await ledger.get(at("scenes", number, "draft"))
     for found in (e for e in draft["encounters"] if mark(e["region"]) == region and e.get("sides")):
-        auto_play = (await ledger.get("")).get("sealed_cards", False)
-        opening = {"region": found["region"], "sides": found["sides"], "auto_play": auto_play}
+        opening = {"region": found["region"], "sides": found["sides"]}
         return await _edited(exchange, number, version, {"opening": opening})
     raise TroubleError("stale")
 

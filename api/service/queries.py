@@ -21,7 +21,6 @@ from replays.queries import explanations
 from replays.queries.answers import Explanation
 from replays.queries.perspective import Perspective
 from replays.queries.rules import RulesView, described, standing_changes
-from replays.scenes.battles import has_sealed_cards
 
 
 class About(Answer):
@@ -35,7 +34,6 @@ class About(Answer):
     npcs: dict[str, str]
     regions: list[RegionView] | None = None
     shelved: bool | None = None
-    sealed_cards: bool = False
 
 
 async def about(access: Access) -> About:
@@ -51,7 +49,6 @@ async def about(access: Access) -> About:
         npcs=dict(known.state.npcs),
         regions=known.game.regions(known.state, secrets=secrets),
         shelved=access.is_shelved or None,
-        sealed_cards=has_sealed_cards(known.rules),
     )
 
 

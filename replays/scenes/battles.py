@@ -56,11 +56,6 @@ def battle_system_of(rules: RuleSet) -> BattleSystem:
     return system
 
 
-def has_sealed_cards(rules: RuleSet) -> bool:
-    system = game_of(rules).battle_system(rules)
-    return system is not None and system.sealed
-
-
 class PlayedBattle:
     """A battle so far. After a refusal it is of no more use, and must be made again."""
 

@@ -50,7 +50,7 @@ async def listing(page: Page) -> ASGIResponse:
 
 async def _open(page: Page, access: GmAccess, opening: Json, *, drafted: bool) -> ASGIResponse:
     if drafted:
-        edit = LineEdit(opening=Loose(opening | {"auto_play": True}))
+        edit = LineEdit(opening=Loose(opening))
         return await draft_forms.save(page, access, page.shown_number(), edit)
     opened = await battles.open_battle(access, opening, auto_play=True)
     return page.done(page.url("battles", opened.id), page.say("arena.opened"), undo=Undo("unopen"))

@@ -230,14 +230,24 @@ def test_a_clash_is_played_by_its_players_and_a_deadline_is_picked(war, sign_in)
     expect(page.locator("h1")).to_contain_text("Scene 2")
 
 
-def test_a_battle_of_dice_is_opened_from_the_draft(server, visit):
-    gm = server.create(ordering.war(rules="grail-dice"))
+@pytest.mark.parametrize("is_proposed", [True, False])
+@pytest.mark.parametrize("rules", ["grail-cards", "grail-dice"])
+def test_a_drafted_battle_plays_by_itself_if_it_has_cards(server, visit, rules, is_proposed):
+    gm = server.create(ordering.war(rules=rules))
     for key in ("azure", "crimson"):
         ordering.order(gm, key, ordering.scout("bridge"), stance="fight")
-    page = visit(gm, "/scene")
-    press(page, "Let them play it")
+    if is_proposed:
+        press(page := visit(gm, "/scene"), "Let them play it")
+    else:
+        page = visit(gm, "/battles?region=bridge")
+        for side, servant in enumerate(("azure", "crimson"), 1):
+            page.get_by_label(f"Side of {servant}").select_option(index=side)
+        press(page, "Open a battle")
+        press(page, "Add to the draft")
     press(page, "Record and open the battles", sure=True)
     expect(page.get_by_role("link", name="Go to the battle")).to_be_visible()
+    [battle] = gm.get("/battles")["battles"]
+    assert gm.get(f"/battles/{battle['id']}")["auto_play"] == (rules == "grail-cards")
 
 
 def test_a_new_war_is_guided_to_its_first_scene(server, sign_in):
