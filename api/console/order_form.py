@@ -19,12 +19,12 @@ from api.service import orders
 from api.service.orders import Declaration
 from api.service.team_orders import Desk, Version
 from api.texts import ordering
-from domain.input.patches import merge_patch, plain
+from domain.input.patches import at_path, merge_patch, plain
 from domain.input.reading import read
 from domain.refusals import LedgerError, MalformedError, located
 from domain.values import Json, pointer_to
 from domain.wording import Words
-from projections.engine.ordering import Ask, Blank, Offer, Option, at_path
+from projections.engine.ordering import Ask, Blank, Offer, Option
 from replays.scenes.lines import digest
 from replays.scenes.offering import Outlook, answered
 

@@ -1,11 +1,11 @@
 """`/battle`: the last turn, and the cards to tap for the next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from api.discord.commands import command
 from api.discord.exchange import Exchange, control
 from api.discord.hands import Hand, play_of
-from api.discord.ledger import IN_PARTS, Ledger, at
+from api.discord.ledger import IN_PARTS, at
 from api.discord.replies import (
     MOST_IN_A_ROW,
     Button,
@@ -24,13 +24,9 @@ from domain.values import Json
 _MOST_BUTTONS = 3 * MOST_IN_A_ROW  # the other two rows are for the extras and the way on
 
 
-async def _running(ledger: Ledger) -> list[Json]:
-    return [b for b in (await ledger.get("/battles"))["battles"] if b["status"] == "running"]
-
-
 @command("battle")
 async def battle(exchange: Exchange) -> Reply:
-    if not (running := await _running(await exchange.as_player())):
+    if not (running := await (await exchange.as_player()).running_battles()):
         return exchange.reply("battle.none")
     return await _panel(exchange, max(running, key=lambda each: bool(each["awaited"]))["id"])
 
@@ -47,7 +43,7 @@ async def _panel(exchange: Exchange, key: str, who: str = "", note: str = "") ->
         return Reply([*pieces, *stressed(exchange.say("battle.dice"))])
     pieces += text(*(f"⚠ {stall['fault']['message']}" for stall in view["stalls"]))
     buttons = [Button(exchange.say("battle.refresh"), show_battle(key, ""))]
-    if others := [each["id"] for each in await _running(ledger) if each["id"] != key]:
+    if others := [each["id"] for each in await ledger.running_battles() if each["id"] != key]:
         following = min(others, key=lambda other: (other < key, other))
         buttons.append(Button(exchange.say("battle.other"), show_battle(following, "")))
     if not (hands := await Hand.all_in(exchange, ledger, key)):
@@ -64,8 +60,8 @@ async def _panel(exchange: Exchange, key: str, who: str = "", note: str = "") ->
         label = words.say("console.arena.withdraw")
         buttons.append(Button(label, take_back(key, hand.mark), "danger"))
     pieces += _described(exchange, hand, hand.character in awaited, other is not hand)
-    pieces += await _ticked(exchange, hands)
-    return Reply(pieces, [*_choices(exchange, hand, await hand.extras()), buttons])
+    pieces += _ticked(exchange, hands)
+    return Reply(pieces, [*_choices(exchange, hand), buttons])
 
 
 def _described(exchange: Exchange, hand: Hand, is_awaited: bool, has_others: bool) -> list[str]:
@@ -82,8 +78,8 @@ def _described(exchange: Exchange, hand: Hand, is_awaited: bool, has_others: boo
     return [*text(Heading(title, 3), *cards, hint), *stressed(standing)]
 
 
-def _choices(exchange: Exchange, hand: Hand, chosen: list[Json]) -> Iterator[Row]:
-    picks, about = hand.fighter["picks"], (hand.battle, hand.mark)
+def _choices(exchange: Exchange, hand: Hand) -> Iterator[Row]:
+    picks, chosen, about = hand.fighter["picks"], hand.extras, (hand.battle, hand.mark)
     extras = [
         Option(str(n), each["title"], each["help"], each in chosen)
         for n, each in enumerate(hand.fighter["extras"])
@@ -140,9 +136,7 @@ async def pick_card(exchange: Exchange, key: str, marked: str) -> Reply:
 async def _picked(exchange: Exchange, hand: Hand, pick: str) -> Reply:
     """A plain card goes in at once. Anything more is shown whole first, since the turn may play."""
     offer, act = hand.fighter["picks"][int(pick)], confirm_card(hand.battle, hand.mark, pick)
-    extras = await hand.extras()
-    others = await Hand.all_in(exchange, hand.ledger, hand.battle)
-    forgotten = await _ticked(exchange, [o for o in others if o.character != hand.character])
+    extras, forgotten = hand.extras, _ticked(exchange, hand.others)
     if len(offer["targets"]) > 1:
         options = [Option(mark(key), name) for key, name in offer["targets"].items()]
         asking: Row = Menu(exchange.say("battle.target"), act, options)
@@ -155,11 +149,11 @@ async def _picked(exchange: Exchange, hand: Hand, pick: str) -> Reply:
     return Reply([*text(Heading(hand.fighter["name"], 3), *parts), *forgotten], [asking, [back]])
 
 
-async def _ticked(exchange: Exchange, hands: list[Hand]) -> list[str]:
+def _ticked(exchange: Exchange, hands: Sequence[Hand]) -> list[str]:
     """A warning of each that has extras chosen, and nothing handed in."""
     pieces = []
     for hand in (hand for hand in hands if not hand.fighter["handed_in"]):
-        if titles := [each["title"] for each in await hand.extras()]:
+        if titles := [each["title"] for each in hand.extras]:
             name = hand.fighter["name"]
             pieces += stressed(exchange.say("battle.ticked", name=name, titles=titles))
     return pieces
@@ -180,7 +174,7 @@ async def confirm_card(exchange: Exchange, key: str, marked: str, pick: str) -> 
 async def _hand_in(
     exchange: Exchange, hand: Hand, picked: list[Json], aimed: list[str] | None = None
 ) -> Reply:
-    play = play_of(parts := [*picked, *await hand.extras()])
+    play = play_of(parts := [*picked, *hand.extras])
     if targets := aimed or [target for offer in picked for target in offer["targets"]]:
         play["target"] = targets[0]
     await hand.hand_in([play])

@@ -53,7 +53,7 @@ class Tree(app_commands.CommandTree["Bot"]):
             raise TroubleError("stale")
 
         exchange, turn = self.client.begin(interaction)
-        await exchange.run_command(handle, turn)
+        await exchange.answer(handle, turn)
 
 
 class Bot(discord.Client):

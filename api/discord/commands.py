@@ -70,7 +70,7 @@ def declared(each: Command, begin: Begin) -> app_commands.Command[Any, ..., None
     @functools.wraps(each.handle)
     async def callback(interaction: discord.Interaction, **options: Any) -> None:
         exchange, turn = begin(interaction)
-        await exchange.run_command(lambda: each.handle(exchange, **options), turn)
+        await exchange.answer(lambda: each.handle(exchange, **options), turn)
 
     made: app_commands.Command[Any, ..., None] = app_commands.Command(
         name=_worded(f"command.{each.name}.name"),

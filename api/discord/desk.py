@@ -45,7 +45,6 @@ class Desk:
     held: Orders
     is_overriding: bool
     is_locked: bool  # by a Master's command spell
-    written: Orders
     offered: Json
     draft: Draft | None
 
@@ -60,26 +59,25 @@ class Desk:
             is_last = draft.scene == scene["scene"] - 1 and held == Orders()
             then = (await _held(ledger, draft.scene, character, own))[0] if is_last else None
             draft = draft if then and mark(then) == draft.over else None
-        written = draft.orders if draft else held
-        offered = await _offers(ledger, character, written)
+        offered = await _offers(ledger, character, draft.orders if draft else held)
         is_overriding = character not in own
-        return cls(
-            ledger, name, scene, character, held, is_overriding, is_locked, written, offered, draft
-        )
+        return cls(ledger, name, scene, character, held, is_overriding, is_locked, offered, draft)
 
     @classmethod
     async def again(cls, exchange: Exchange, place: str) -> Self:
         """The one that a control was shown for, if that still takes orders."""
         ledger = await exchange.as_player()
         scene = await ledger.get("/scenes/current")
-        for character in scene["writable"]:
-            if place == place_of(scene, character):
-                if not scene["open"]:
-                    raise TroubleError("closed")
-                if (desk := await cls.of(exchange, ledger, scene, character)).is_locked:
-                    break
-                return desk
-        raise TroubleError("stale")
+        character = character_at(scene, place)
+        if not scene["open"]:
+            raise TroubleError("closed")
+        if (desk := await cls.of(exchange, ledger, scene, character)).is_locked:
+            raise TroubleError("stale")
+        return desk
+
+    @property
+    def written(self) -> Orders:
+        return self.draft.orders if self.draft else self.held
 
     @property
     def place(self) -> str:
@@ -115,8 +113,8 @@ class Desk:
         wanted = msgspec.structs.replace(self.written, **changes)
         self.offered = await _offers(self.ledger, self.character, wanted)
         actions = tuple(each["action"] for each in self.offered["chosen"])
-        self.written = msgspec.structs.replace(wanted, actions=actions)
-        self.draft = Draft(self.scene["scene"], self.written, mark(self.held))
+        read = msgspec.structs.replace(wanted, actions=actions)
+        self.draft = Draft(self.scene["scene"], read, mark(self.held))
         if self.written == self.held:
             await self.discard()
         else:
@@ -165,6 +163,13 @@ async def unsent(exchange: Exchange, ledger: Ledger, scene: Json) -> list[str]:
 
 def place_of(scene: Json, character: str) -> str:
     return mark(scene["scene"], character, length=8)
+
+
+def character_at(scene: Json, place: str) -> str:
+    for character in scene["writable"]:
+        if place_of(scene, character) == place:
+            return str(character)
+    raise TroubleError("stale")
 
 
 async def _offers(ledger: Ledger, character: str, orders: Orders) -> Json:

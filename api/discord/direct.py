@@ -5,9 +5,8 @@ from msgspec.structs import replace
 
 from api.discord.commands import command
 from api.discord.exchange import Exchange
-from api.discord.posting import CLOSED_DMS, Subscription
+from api.discord.posting import Subscription, refused_in_private
 from api.discord.replies import Reply
-from api.discord.troubles import TroubleError
 
 
 @command("dm")
@@ -20,8 +19,7 @@ async def dm(exchange: Exchange, on: bool) -> Reply:
     try:
         greeting = await exchange.interaction.user.send(exchange.say("dm.greeting"))
     except discord.HTTPException as error:
-        key = "closed_dms" if error.code in CLOSED_DMS else "post_refused"
-        raise TroubleError(key, cause=error.text) from None
+        raise refused_in_private(error) from None
     await war.hush(seat["id"])  # so that its progress stands still
     wanted = await war.subscription(seat) or Subscription(
         after=await ledger.latest(),

@@ -56,6 +56,7 @@ class Exchange:
         self.typed = list(_typed(self._data))
         self.chosen: list[str] = self._data.get("values", [])
         self._war: War | None = None
+        self._seat: Json | None = None
         self._turned: tuple[str, int] = ("", 0)
 
     def say(self, key: str, /, **params: Any) -> str:
@@ -100,9 +101,10 @@ class Exchange:
         return own
 
     async def seat(self) -> Json:
-        if (seat := await (await self.war()).seat_of(self.member)) is None:
+        self._seat = self._seat or await (await self.war()).seat_of(self.member)
+        if self._seat is None:
             raise TroubleError("not_seated")
-        return seat
+        return self._seat
 
     async def as_player(self) -> Ledger:
         player = (await self.seat())["id"]
@@ -118,9 +120,6 @@ class Exchange:
         """Ties a control to its war and to its member."""
         return mark(war and war.id, self.member, length=8)
 
-    async def run_command(self, handle: Callable[[], Awaitable[Reply]], turn: asyncio.Lock) -> None:
-        await self._answer(handle, turn)
-
     async def run_control(self, turn: asyncio.Lock) -> None:
         seal, name, arguments = replies.read_id(self._data["custom_id"])
         found = _CONTROLS.get(name)
@@ -135,9 +134,9 @@ class Exchange:
                 raise TroubleError("stale")  # of another release
             return await found.handle(self, *arguments)
 
-        await self._answer(handle, None if found and found.opens_form else turn)
+        await self.answer(handle, None if found and found.opens_form else turn)
 
-    async def _answer(
+    async def answer(
         self, handle: Callable[[], Awaitable[Reply | Form]], turn: asyncio.Lock | None
     ) -> None:
         """A member's requests take their `turn`, so that a double tap cannot overtake itself."""

@@ -16,7 +16,7 @@ from api.discord.replies import (
     stressed,
     text,
 )
-from api.discord.scenes import overview, region_names, running_battles, running_scene
+from api.discord.scenes import Situation, overview
 from api.discord.troubles import TroubleError
 from api.texts.markup import Bullet, Heading, Line
 from domain.values import Json
@@ -30,39 +30,36 @@ async def finish(exchange: Exchange) -> Reply:
 
 
 async def _preview(exchange: Exchange, ledger: Ledger, note: str = "") -> Reply:
-    scene, say = await running_scene(ledger), exchange.say
-    draft = await ledger.get(at("scenes", scene["scene"], "draft"))
-    orders = (await ledger.get(at("scenes", scene["scene"], "declarations")))["declarations"]
-    battles, shown = await running_battles(ledger), (draft["scene"], draft["version"])
-    buttons = list(_about_battles(exchange, draft, battles, await region_names(ledger)))
+    now, say = await Situation.of(ledger), exchange.say
+    draft = await ledger.get(at("scenes", now.scene["scene"], "draft"))
+    orders = (await ledger.get(at("scenes", now.scene["scene"], "declarations")))["declarations"]
+    shown, buttons = (draft["scene"], draft["version"]), [*_about_battles(exchange, draft, now)]
     opens = any(line["status"] == "to_play" for line in draft["lines"])
     label = exchange.words.say(f"console.finishing.{'open_battles' if opens else 'finish'}")
     last = [
         Button(label, finish_scene(*shown), "danger"),
         Button(say("scene.with_note"), open_note(*shown), "danger"),
     ]
-    held_up = bool(battles) and not opens
+    held_up = bool(now.battles) and not opens
     pieces = [
         *text(note),
-        *await overview(exchange, ledger, scene),
-        *text(*_lines(exchange, draft, orders, await ledger.names())),
+        *await overview(exchange, ledger, now),
+        *text(*_lines(exchange, draft, orders, now.names)),
         *stressed(say("scene.held_up" if held_up else "scene.sure")),
     ]
     return Reply(pieces, [*in_rows(buttons[:_MOST_BATTLES]), [] if held_up else last])
 
 
-def _about_battles(
-    exchange: Exchange, draft: Json, battles: list[Json], regions: dict[str, str]
-) -> Iterator[Button]:
+def _about_battles(exchange: Exchange, draft: Json, now: Situation) -> Iterator[Button]:
     def label(key: str, about: Json) -> str:
-        return exchange.say(f"scene.{key}", region=regions.get(about["region"], ""))
+        return exchange.say(f"scene.{key}", region=now.regions.get(about["region"], ""))
 
     shown = draft["scene"], draft["version"]
     for each in (each for each in draft.get("encounters", ()) if each.get("sides")):
         yield Button(label("play", each), play_battle(*shown, mark(each["region"])))
     for line in (line for line in draft["lines"] if line["status"] == "to_play"):
         yield Button(label("leave_out", line["opening"]), leave_out(*shown, line["id"]))
-    for each in (each for each in battles if each["decided"]):
+    for each in (each for each in now.battles if each["decided"]):
         yield Button(label("end", each), end_battle(each["id"], mark(each["log"])), "danger")
 
 
@@ -134,4 +131,4 @@ async def finish_scene(exchange: Exchange, number: str, version: str) -> Reply:
     said = exchange.say(
         "scene.battles_opened" if done["battles"] else "scene.finished", scene=number
     )
-    return Reply([*text(said), *await overview(exchange, ledger, await running_scene(ledger))])
+    return Reply([*text(said), *await overview(exchange, ledger, await Situation.of(ledger))])

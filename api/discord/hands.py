@@ -1,7 +1,7 @@
 """One fighter's choices in one turn, and the play that they make."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from msgspec import Struct
@@ -30,13 +30,19 @@ class Hand:
     battle: str
     turn: int
     fighter: Json
+    kept: Extras | None
+    others: tuple["Hand", ...] = ()  # of the same player
 
     @classmethod
     async def all_in(cls, exchange: Exchange, ledger: Ledger, battle: str) -> list[Self]:
         choices = await ledger.get(at("battles", battle, "choices"))
         able = (f for f in choices["fighters"] if f["picks"] or f["extras"] or f["handed_in"])
         named = ((memo(exchange.wars.client, f"extras.{mark(f['character'])}"), f) for f in able)
-        return [cls(ledger, name, battle, choices["turn"], fighter) for name, fighter in named]
+        hands = [
+            cls(ledger, name, battle, choices["turn"], fighter, await ledger.recall(name, Extras))
+            for name, fighter in named
+        ]
+        return [replace(h, others=tuple(o for o in hands if o is not h)) for h in hands]
 
     @property
     def character(self) -> str:
@@ -47,9 +53,9 @@ class Hand:
         offered = self.fighter["picks"], self.fighter["extras"]
         return mark(self.battle, self.turn, self.character, offered)
 
-    async def extras(self) -> list[Json]:
-        kept = await self.ledger.recall(self.memo, Extras)
-        chosen = kept.chosen if kept and kept.hand == self.mark else ()
+    @property
+    def extras(self) -> list[Json]:
+        chosen = self.kept.chosen if self.kept and self.kept.hand == self.mark else ()
         return [extra for n, extra in enumerate(self.fighter["extras"]) if n in chosen]
 
     async def choose_extras(self, chosen: Sequence[int]) -> None:

@@ -59,6 +59,9 @@ class Ledger:
         """Of the characters that this caller knows."""
         return {key: each["name"] for key, each in (await self.get("/state"))["characters"].items()}
 
+    async def running_battles(self) -> list[Json]:
+        return [b for b in (await self.get("/battles"))["battles"] if b["status"] == "running"]
+
     async def recall(self, memo: str, kind: type[T]) -> T | None:
         """A player can write its own memos, so one that makes no sense counts as none."""
         with suppress(msgspec.ValidationError):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from api.discord.commands import command, meant
-from api.discord.desk import Desk, Orders, place_of
+from api.discord.desk import Desk, Orders, character_at, place_of
 from api.discord.exchange import Exchange, control, form_control
 from api.discord.ledger import Ledger
 from api.discord.questions import Questions
@@ -141,9 +141,8 @@ def _buttons(exchange: Exchange, desk: Desk, names: dict[str, str]) -> Iterator[
 async def show_orders(exchange: Exchange, place: str) -> Reply:
     ledger = await exchange.as_player()
     scene = await ledger.get("/scenes/current")
-    for character in (key for key in scene["writable"] if place_of(scene, key) == place):
-        return await _opened(exchange, ledger, character)
-    raise TroubleError("stale")
+    desk = await Desk.of(exchange, ledger, scene, character_at(scene, place))
+    return await _panel(exchange, desk)
 
 
 async def _chosen(exchange: Exchange, place: str) -> Reply:

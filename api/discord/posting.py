@@ -31,7 +31,7 @@ Tell = Callable[[TroubleError], None]
 
 FEED = "feed"
 OFFLINE = (aiohttp.ClientError, OSError, TimeoutError, discord.DiscordServerError)
-CLOSED_DMS = (50007, 50278)
+_CLOSED_DMS = (50007, 50278)
 _FILTERED = (200000, 200001, 240000)  # by AutoMod, or for a harmful link
 _FINAL = ("bot_token", "ledger_token", "not_your_player", "closed_dms")
 _LONGEST_PAUSE, _PATIENCE = 60, 120  # seconds
@@ -196,6 +196,11 @@ def refused_in_channel(error: discord.HTTPException) -> TroubleError:
     return TroubleError(key, cause=error.text)
 
 
+def refused_in_private(error: discord.HTTPException) -> TroubleError:
+    key = "closed_dms" if error.code in _CLOSED_DMS else "post_refused"
+    return TroubleError(key, cause=error.text)
+
+
 class DirectPoster(Poster[Subscription]):
     """One player's feed, for the member who asked for it and only while the seat is theirs."""
 
@@ -214,9 +219,8 @@ class DirectPoster(Poster[Subscription]):
         return told["type"] in _FOR_A_PLAYER and told.get("missing") != []
 
     async def _refused(self, error: discord.HTTPException) -> TroubleError:
-        if error.code not in CLOSED_DMS:
-            return TroubleError("post_refused", cause=error.text)
-        self._progress = replace(self._progress, closed=True)
-        with suppress(TroubleError):  # then it is found out again at the next start
-            await self._save()
-        return TroubleError("closed_dms")
+        if (trouble := refused_in_private(error)).key == "closed_dms":
+            self._progress = replace(self._progress, closed=True)
+            with suppress(TroubleError):  # then it is found out again at the next start
+                await self._save()
+        return trouble

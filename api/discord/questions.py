@@ -6,7 +6,7 @@ from functools import reduce
 
 from api.discord.replies import MOST_BLANKS, Blank, Option, mark
 from api.discord.troubles import TroubleError
-from domain.input.patches import merge_patch
+from domain.input.patches import at_path, merge_patch
 from domain.values import Json
 from domain.wording import Words
 
@@ -93,5 +93,4 @@ def _filled(blank: Json, text: str) -> Json:
             value = int(unicodedata.normalize("NFKC", text))
         except ValueError:
             raise TroubleError("not_a_number", label=blank["label"]) from None
-    *outer, last = blank["field"].split("/")
-    return reduce(lambda inner, key: {key: inner}, reversed(outer), {last: value})
+    return at_path(blank["field"], value)

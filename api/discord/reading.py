@@ -36,9 +36,8 @@ async def status(exchange: Exchange) -> Reply:
         pieces += stressed(say("status.missing", names=[names[key] for key in scene["missing"]]))
     if drafted := await unsent(exchange, ledger, scene):
         pieces += stressed(say("status.draft", names=[names[key] for key in drafted]))
-    for battle in (await ledger.get("/battles"))["battles"]:
-        if battle["status"] == "running":
-            pieces += stressed(say("status.awaited" if battle["awaited"] else "status.battle"))
+    for battle in await ledger.running_battles():
+        pieces += stressed(say("status.awaited" if battle["awaited"] else "status.battle"))
     subscription = await (await exchange.war()).subscription(await exchange.seat())
     if subscription and subscription.closed:
         pieces += stressed(TroubleError("closed_dms").said(exchange.words))
@@ -93,36 +92,45 @@ async def _results(exchange: Exchange, wanted: int | None) -> Reply:
     return Reply([*report["public"], *private], [buttons], is_new=True)
 
 
-async def _numbers(ledger: Ledger) -> dict[str, Json]:
-    numbers = (await _briefing(ledger))["numbers"]
-    return {mark(n["character"], n["account"], n["subject"], length=12): n for n in numbers}
+def _key(number: Json) -> str:
+    return mark(number["character"], number["account"], number["subject"], length=12)
+
+
+async def _numbers(exchange: Exchange) -> dict[str, Json]:
+    return {_key(each): each for each in (await _briefing(await exchange.as_player()))["numbers"]}
+
+
+def _labels(numbers: dict[str, Json]) -> dict[str, str]:
+    return {key: each["label"] for key, each in numbers.items()}
 
 
 async def _known_numbers(exchange: Exchange) -> dict[str, str]:
-    return {
-        key: each["label"] for key, each in (await _numbers(await exchange.as_player())).items()
-    }
+    return _labels(await _numbers(exchange))
 
 
-async def _number(ledger: Ledger, key: str) -> Json:
-    if (found := (await _numbers(ledger)).get(key)) is None:
+async def _typed_number(exchange: Exchange, typed: str) -> Json:
+    numbers = await _numbers(exchange)
+    return numbers[meant(typed, _labels(numbers))]
+
+
+async def _shown_number(exchange: Exchange, key: str) -> Json:
+    if (found := (await _numbers(exchange)).get(key)) is None:
         raise TroubleError("stale")
     return found
 
 
 @command("why", number=_known_numbers)
 async def why(exchange: Exchange, number: str) -> Reply:
-    return await _arithmetic(exchange, meant(number, await _known_numbers(exchange)), 0)
+    return await _arithmetic(exchange, await _typed_number(exchange, number), 0)
 
 
 @control
 async def show_why(exchange: Exchange, key: str, page: str) -> Reply:
-    return await _arithmetic(exchange, key, int(page))
+    return await _arithmetic(exchange, await _shown_number(exchange, key), int(page))
 
 
-async def _arithmetic(exchange: Exchange, key: str, page: int) -> Reply:
-    ledger = await exchange.as_player()
-    number = await _number(ledger, key)
+async def _arithmetic(exchange: Exchange, number: Json, page: int) -> Reply:
+    ledger, key = await exchange.as_player(), _key(number)
     path = at("characters", number["character"], "accounts", number["account"], "text")
     parts = (await ledger.get(path, subject=number["subject"], **IN_PARTS))["parts"]
     page = min(page, len(parts) - 1)
@@ -137,7 +145,7 @@ async def _arithmetic(exchange: Exchange, key: str, page: int) -> Reply:
 @command("dispute", number=_known_numbers)
 async def dispute(exchange: Exchange, number: str, claim: str) -> Reply:
     exchange.typed = [claim]  # to be given back if this fails
-    return await _disputed(exchange, meant(number, await _known_numbers(exchange)), claim)
+    return await _disputed(exchange, await _typed_number(exchange, number), claim)
 
 
 @form_control
@@ -148,12 +156,11 @@ async def open_claim(exchange: Exchange, key: str) -> Form:
 
 @control
 async def send_claim(exchange: Exchange, key: str) -> Reply:
-    return await _disputed(exchange, key, exchange.typed[0])
+    return await _disputed(exchange, await _shown_number(exchange, key), exchange.typed[0])
 
 
-async def _disputed(exchange: Exchange, key: str, claim: str) -> Reply:
+async def _disputed(exchange: Exchange, number: Json, claim: str) -> Reply:
     ledger = await exchange.as_player()
-    number = await _number(ledger, key)
     about = {field: number[field] for field in ("character", "account", "subject") if number[field]}
     await ledger.send("POST", "/disputes", about | {"claim": claim}, exchange.key)
     return exchange.reply("why.disputed", label=number["label"])

@@ -1,7 +1,9 @@
 """Running a scene: who is missing, and the deadline."""
 
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Self
 
 from discord.app_commands import Range
 
@@ -21,26 +23,34 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 _MOST_LINKS = 5
 
 
-async def running_scene(ledger: Ledger) -> Json:
+async def _running_scene(ledger: Ledger) -> Json:
     scene = await ledger.get("/scenes/current")
     if scene["ended"] or not scene["scene"]:
         raise TroubleError("ended" if scene["ended"] else "no_scene")
     return scene
 
 
-async def running_battles(ledger: Ledger) -> list[Json]:
-    listed = (await ledger.get("/battles"))["battles"]
-    return [await ledger.get(path("battles", b["id"])) for b in listed if b["status"] == "running"]
+@dataclass(frozen=True)
+class Situation:
+    """The running scene and its battles, with the names of characters and of regions."""
+
+    scene: Json
+    battles: list[Json]
+    names: dict[str, str]
+    regions: dict[str, str]
+
+    @classmethod
+    async def of(cls, ledger: Ledger) -> Self:
+        scene, running = await _running_scene(ledger), await ledger.running_battles()
+        battles = [await ledger.get(path("battles", each["id"])) for each in running]
+        regions = (await ledger.get("")).get("regions", ())
+        named = {each["id"]: each.get("name") or each["id"] for each in regions}
+        return cls(scene, battles, await ledger.names(), named)
 
 
-async def region_names(ledger: Ledger) -> dict[str, str]:
-    regions = (await ledger.get("")).get("regions", ())
-    return {each["id"]: each.get("name") or each["id"] for each in regions}
-
-
-async def overview(exchange: Exchange, ledger: Ledger, scene: Json) -> list[str]:
+async def overview(exchange: Exchange, ledger: Ledger, now: Situation) -> list[str]:
     """All that waits for someone."""
-    say, words, names = exchange.say, exchange.words, await ledger.names()
+    say, words, scene, names = exchange.say, exchange.words, now.scene, now.names
     players = (await ledger.get("/players"))["players"]
 
     def awaited(characters: list[str], tagged: Container[str] = (), tag: str = "") -> Iterator[str]:
@@ -59,10 +69,9 @@ async def overview(exchange: Exchange, ledger: Ledger, scene: Json) -> list[str]
         usual = {o["character"] for o in (await ledger.get("/standing-orders"))["standing_orders"]}
         pieces += text(words.say("console.agenda.missing", count=len(absent)))
         pieces += awaited(absent, usual, words.say("console.draft.standing"))
-    regions = await region_names(ledger)
-    for battle in await running_battles(ledger):
+    for battle in now.battles:
         key = "awaits" if battle["awaited"] else "decided" if battle["decided"] else "is_stuck"
-        pieces += text(say(f"scene.battle_{key}", region=regions.get(battle["region"], "")))
+        pieces += text(say(f"scene.battle_{key}", region=now.regions.get(battle["region"], "")))
         pieces += awaited(battle["awaited"])
     disputes = (await ledger.get("/disputes"))["disputes"]
     if count := sum(each["status"] == "open" for each in disputes):
@@ -73,7 +82,7 @@ async def overview(exchange: Exchange, ledger: Ledger, scene: Json) -> list[str]
 @command("missing")
 async def missing(exchange: Exchange) -> Reply:
     ledger = await exchange.as_gm()
-    return Reply(await overview(exchange, ledger, await running_scene(ledger)))
+    return Reply(await overview(exchange, ledger, await Situation.of(ledger)))
 
 
 @command("deadline")
@@ -84,7 +93,7 @@ async def deadline(
     lift: bool = False,
 ) -> Reply:
     ledger = await exchange.as_gm()
-    scene = await running_scene(ledger)
+    scene = await _running_scene(ledger)
     if [bool(at), bool(hours), lift].count(True) != 1:
         raise TroubleError("one_deadline")
     if (await (await exchange.war()).bot.get("/scenes/current"))["scene"] != scene["scene"]:

@@ -176,7 +176,7 @@ async def following(
     else:
         found = await _with_table(access, start, limit + 1)
     shown = found[:-1] if _is_cut(found) else found[:limit]
-    if layout:
+    if layout and shown:
         told = await reports.messages(access, [(at.seq, event) for at, event in shown])
         both = zip(shown, told, strict=True)
         shown = [(at, replace(event, parts=layout.parts(lines))) for (at, event), lines in both]

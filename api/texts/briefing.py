@@ -58,10 +58,8 @@ def of(seen: Perspective, layout: Layout) -> Briefing:
 
 
 def _number(character: str, figure: Figure, words: Words) -> KnownNumber:
-    named = [words.who(character), words.term("account", figure.account)]
-    if figure.subject:
-        named.append(labels.subject_name(figure.account, figure.subject, words))
-    return KnownNumber(character, figure.account, figure.subject, " · ".join(named))
+    label = f"{words.who(character)} · {labels.account_title(figure, words)}"
+    return KnownNumber(character, figure.account, figure.subject, label)
 
 
 def _heading(view: CharacterView, words: Words) -> Heading:

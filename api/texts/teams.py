@@ -19,6 +19,7 @@ class Figure(Struct, frozen=True):
     explained: bool = True
     held: int = 0
     most: int | None = None
+    track: str | None = None
 
 
 class Member(Struct, frozen=True):

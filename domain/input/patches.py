@@ -25,6 +25,12 @@ def merge_patch(target: object, patch: object) -> Any:
     return merged
 
 
+def at_path(path: str, value: object) -> Json:
+    """The patch that sets a field such as `card/name`."""
+    first, _, rest = path.partition("/")
+    return {first: at_path(rest, value) if rest else value}
+
+
 def patch_between(before: Json, after: Json) -> Json:
     """The least patch that makes the one into the other."""
     patch: Json = {}

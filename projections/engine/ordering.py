@@ -6,7 +6,7 @@ from typing import Any, Generic
 from msgspec import Struct
 
 from domain.actions import Action
-from domain.input.patches import merge_patch
+from domain.input.patches import at_path, merge_patch
 from domain.values import Json
 from projections.engine.book import Price, R, S
 from projections.engine.state import State
@@ -67,11 +67,6 @@ class Offer(Struct, frozen=True):
         for ask in (ask for ask in self.asks if ask.preset):
             order = merge_patch(order, answers(ask)[0])
         return order
-
-
-def at_path(path: str, value: object) -> Json:
-    first, _, rest = path.partition("/")
-    return {first: at_path(rest, value) if rest else value}
 
 
 def answers(ask: Ask) -> list[Json]:

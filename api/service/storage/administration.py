@@ -106,9 +106,9 @@ class Administration(Stream[Any]):
 
     def index(self, record: Record[Any]) -> None:
         super().index(record)
-        before = self._situation(record.action)
+        before = self._situation(record.action) if happenings.is_told(record.action) else None
         self._take_in(record)
-        if happenings.is_told(record.action):
+        if before is not None:
             self.happenings.append(Happening(record, before, self._situation(record.action)))
 
     def _situation(self, event: object) -> Situation:
